@@ -42,7 +42,7 @@ const TSLanguage* grammar_of(const Language& language) {
                                                    {"tsx", tree_sitter_tsx},
                                                    {"typescript", tree_sitter_typescript}});
   const auto* found = std::ranges::find(kGrammars, language.name, &Entry::name);
-  return found == kGrammars.end() ? nullptr : found->load();
+  return found == kGrammars.end() || language.structure != Structure::Grammar ? nullptr : found->load();
 }
 
 /// Hands the text to the parser in pieces, and counts its work. Some lexers read ahead to the end of the text again

@@ -124,10 +124,10 @@ Result<std::string> Repository::head() const {
 }
 
 Result<std::string> Repository::merge_base(std::string_view ref, std::string_view other) const {
-  const std::string first = STET_TRY(resolve(ref));
-  const std::string second = STET_TRY(resolve(other));
-  const auto base = git({"merge-base", first, second});
+  const auto base = git({"merge-base", "--end-of-options", std::string(ref), std::string(other)});
   if (base) return std::string(trim(*base));
+  STET_TRY(resolve(ref));
+  STET_TRY(resolve(other));
   if (base.error().kind != ErrorKind::NotFound) return base;
   const bool shallow = trim(STET_TRY(git({"rev-parse", "--is-shallow-repository"}))) == "true";
   return fail(ErrorKind::Usage,

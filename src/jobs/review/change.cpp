@@ -17,6 +17,12 @@ using Target = Request::Target;
 using TreeKind = Change::Tree::Kind;
 using Diffs = std::vector<git::FileDiff>;
 
+void decode_in_place(std::optional<std::string>& bytes) {
+  if (!bytes) return;
+  auto decoded = decode(*std::move(bytes));
+  bytes = decoded ? std::optional(std::move(decoded->text)) : std::nullopt;
+}
+
 Result<Texts> read_tree(const Services& services, const Change& change, const Change::Tree& tree,
                         const std::vector<std::string>& paths) {
   Texts texts(paths.size());
@@ -33,9 +39,7 @@ Result<Texts> read_tree(const Services& services, const Change& change, const Ch
     if (tree.kind == TreeKind::GitHub && std::ranges::count(paths[i], '/') <= 1) {
       texts[i] = STET_TRY(change.github->file_at(tree.commit, paths[i]));
     }
-    if (!texts[i]) continue;
-    auto decoded = decode(*std::move(texts[i]));
-    texts[i] = decoded ? std::optional(std::move(decoded->text)) : std::nullopt;
+    decode_in_place(texts[i]);
   }
   return texts;
 }
@@ -165,17 +169,20 @@ std::optional<std::string> before_patch(const Diffs& patch, const std::string& p
 
 Result<> read_whole_files(const Services& services, Change& change, bool may_be_old) {
   std::vector<ChangedFile*> wanted;
-  std::vector<std::string> paths;
+  // Git finds a file several times sooner by its id than by its path.
+  const bool by_id = change.new_tree.kind == TreeKind::Git;
+  std::vector<std::string> names;
   for (ChangedFile& file : change.files) {
     if (file.diff.status == git::FileDiff::Status::Added) {
       set_sides(file, std::nullopt, false);
     } else if (file.diff.status != git::FileDiff::Status::Deleted && !file.diff.is_symlink() &&
                !file.diff.hunks.empty()) {
       wanted.push_back(&file);
-      paths.push_back(file.diff.path);
+      names.push_back(by_id ? file.diff.blob : file.diff.path);
     }
   }
-  auto texts = STET_TRY(read_after(services, change, paths));
+  auto texts = STET_TRY(by_id ? change.repository->read(names) : read_after(services, change, names));
+  if (by_id) std::ranges::for_each(texts, decode_in_place);
   for (std::size_t i = 0; i < wanted.size(); ++i) set_sides(*wanted[i], std::move(texts[i]), may_be_old);
   return {};
 }

@@ -6,15 +6,14 @@
 #include <iterator>
 
 #include "core/base/strings.h"
-#include "core/outline/outline.h"
 #include "core/text/lines.h"
 #include "infra/context/budget.h"
+#include "jobs/review/enclosing.h"
 
 namespace stet::review {
 namespace {
 
 constexpr std::size_t kPieceBytes = 1600;
-constexpr std::size_t kMostBlockLines = 150;
 
 std::string heading_of(const git::FileDiff& diff) {
   std::string what(name_of(diff.status));
@@ -25,68 +24,6 @@ std::string heading_of(const git::FileDiff& diff) {
   }
   return replace_all(fmt::format("File: {} ({})", diff.path, what), "\n", "\\n") + '\n';
 }
-
-/// From the first to the last line of the new file that the hunk changes, or that borders a removal.
-LineRange changed_lines_of(const Hunk& hunk) {
-  const auto is_context = [](const HunkLine& line) { return line.kind == HunkLine::Kind::Context; };
-  const auto before = static_cast<std::size_t>(std::ranges::find_if_not(hunk.lines, is_context) - hunk.lines.begin());
-  const auto after = static_cast<std::size_t>(std::find_if_not(hunk.lines.rbegin(), hunk.lines.rend(), is_context) -
-                                              hunk.lines.rbegin());
-  const std::size_t last = std::max<std::size_t>(hunk.new_start + hunk.new_count - after, 2) - 1;
-  return {std::clamp<std::size_t>(hunk.new_start + before, 1, last), last};
-}
-
-/// Finds the blocks around the hunks of one file, in order. Parsing costs far more than all else in a plan, so of
-/// code it parses only the stretch between two lines that plainly start something at the top level.
-class BlockFinder {
- public:
-  BlockFinder(std::string_view path, std::string_view text)
-      : path_(path), lines_(git::lines_of(text)), language_(outline::language_of(path, text)) {}
-
-  void add_block(const Hunk& hunk, Piece& piece, SecretMask& mask) {
-    const LineRange changed = changed_lines_of(hunk);
-    if (changed.last > lines_.size()) return;
-    if (changed.first < parsed_.first || changed.last > parsed_.last) parse_around(changed);
-    const std::string_view part = text_in(parsed_);
-    const outline::Block* block = outline_.named_around(span_of(trim(text_in({changed.first, changed.first})), part));
-    while (block != nullptr && block->kind == outline::BlockKind::Variable && block->parent) {
-      block = outline_.parent_of(*block);
-    }
-    if (block == nullptr) return;
-    // Of a very long block, the part around the change.
-    const LineRange shown{
-        std::max(parsed_.first + block->lines.first - 1, changed.first - std::min(changed.first, kMostBlockLines / 2)),
-        std::min({parsed_.first + block->lines.last - 1, changed.first + kMostBlockLines / 2, lines_.size()})};
-    if (shown.first > shown.last || (shown.first >= hunk.new_start && shown.last < hunk.new_start + hunk.new_count)) {
-      return;
-    }
-    piece.block_title = mask.mask(fmt::format("{}:{}-{} ({})", path_, shown.first, shown.last, block->label()));
-    piece.block = mask.mask(text_in(shown));
-  }
-
- private:
-  [[nodiscard]] std::string_view text_in(LineRange lines) const {
-    return {lines_[lines.first - 1].begin(), lines_[lines.last - 1].end()};
-  }
-
-  [[nodiscard]] bool opens_top_level(std::size_t line) const {
-    const char first = lines_[line - 1].front();
-    return !language_.is_prose() && is_blank(lines_[line - 2]) && (is_alpha(first) || first == '@' || first == '/');
-  }
-
-  void parse_around(LineRange changed) {
-    parsed_ = changed;
-    while (parsed_.first > 1 && !opens_top_level(parsed_.first)) --parsed_.first;
-    while (parsed_.last < lines_.size() && !opens_top_level(parsed_.last + 1)) ++parsed_.last;
-    outline_ = outline::Outline(language_, text_in(parsed_));
-  }
-
-  std::string_view path_;
-  std::vector<std::string_view> lines_;
-  const outline::Language& language_;
-  LineRange parsed_;
-  outline::Outline outline_;
-};
 
 void add_hunk_pieces(const Hunk& hunk, const Piece& blank, SecretMask& mask, std::vector<Piece>& pieces) {
   const auto texts = rewritten_lines(hunk, [&](std::string_view text) { return mask.mask(text); });
@@ -134,12 +71,16 @@ std::vector<Piece> pieces_of(const Change& change, SecretMask& mask) {
     if (file.withheld) continue;
     Piece blank{.file = index, .heading = heading_of(file.diff)};
     if (file.diff.hunks.empty()) pieces.push_back(blank);
-    std::optional<BlockFinder> blocks;
+    std::optional<EnclosingBlocks> blocks;
     if (file.after && file.diff.status != git::FileDiff::Status::Added) blocks.emplace(file.diff.path, *file.after);
     for (const Hunk& hunk : file.diff.hunks) {
       const std::size_t first = pieces.size();
       add_hunk_pieces(hunk, blank, mask, pieces);
-      if (blocks) blocks->add_block(hunk, pieces[first], mask);
+      if (const auto block = blocks ? blocks->around(hunk) : std::nullopt) {
+        pieces[first].block_title = mask.mask(
+            fmt::format("{}:{}-{} ({})", file.diff.path, block->lines.first, block->lines.last, block->label));
+        pieces[first].block = mask.mask(block->text);
+      }
       ++blank.hunk;
     }
   }

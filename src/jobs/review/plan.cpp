@@ -18,11 +18,13 @@ namespace {
 using context::Document;
 using context::Role;
 
+/// Sorted.
 Result<std::vector<std::string>> project_files(const Services& services, const Change& change) {
   if (change.github && !change.repository) return std::vector<std::string>{"README.md", "docs/ARCHITECTURE.md"};
   auto files = STET_TRY(change.repository ? change.repository->files() : workspace::list_files(services.workspace));
   // The base still has a document that the change deletes.
-  files.insert(files.end(), change.touched.begin(), change.touched.end());
+  std::ranges::inplace_merge(files, files.insert(files.end(), change.touched.begin(), change.touched.end()));
+  files.erase(std::unique(files.begin(), files.end()), files.end());
   return files;
 }
 
@@ -41,7 +43,15 @@ std::vector<Document> wanted_documents(const Request& request, const Change& cha
   settings.auto_detect_related_tests &= request.auto_context;
   // Those that are switched off are named too, so that no search hit brings them back.
   settings.architecture.enabled = settings.readme.enabled = true;
-  return context::documents_for(change.paths(), files, settings);
+  auto documents = context::documents_for(change.paths(), files, settings);
+  // Asking git for the rules of every folder is slow. But the checkout says nothing of a pull request's base.
+  if (!change.github) {
+    std::erase_if(documents, [&](const Document& document) {
+      return document.role == Role::Rules && document.path.contains('/') &&
+             !std::ranges::binary_search(files, document.path);
+    });
+  }
+  return documents;
 }
 
 /// Tests come from after the change, and all else from before it.
