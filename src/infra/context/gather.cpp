@@ -10,6 +10,7 @@
 #include "core/base/glob.h"
 #include "core/base/strings.h"
 #include "infra/config/config.h"
+#include "infra/context/terms.h"
 
 namespace stet::context {
 namespace {
@@ -45,24 +46,13 @@ constexpr std::size_t kMostTestsOfOneFile = 2;
 constexpr std::size_t kMostRelatedTests = 20;
 constexpr std::size_t kMostGlobMatches = 50;
 
-/// In lower case, split at punctuation and humps: "src/userAuth.ts" gives src, user, auth, ts.
+/// "src/userAuth2.ts" gives src, user, auth2, auth, userauth2, userauth and ts.
 std::set<std::string> path_words(std::string_view path) {
   std::set<std::string> words;
-  for (std::size_t at = 0; at < path.size();) {
-    std::size_t end = at;
-    while (end < path.size() && (is_alnum(path[end]) || !is_ascii(path[end]))) ++end;
-    const std::string_view run = path.substr(at, end - at);
-    words.insert(to_lower(run.substr(0, run.find_last_not_of("0123456789") + 1)));
-    std::size_t begin = 0;
-    for (std::size_t i = 1; i <= run.size(); ++i) {
-      if (i < run.size() &&
-          !(is_upper(run[i]) && (!is_upper(run[i - 1]) || (i + 1 < run.size() && is_lower(run[i + 1]))))) {
-        continue;
-      }
-      words.insert(to_lower(run.substr(begin, i - begin)));
-      begin = i;
-    }
-    at = end + 1;
+  const std::string terms = index_terms(replace_all(path, "_", " "));
+  for (const std::string_view term : split(trim(terms), ' ')) {
+    words.emplace(term);
+    words.emplace(term.substr(0, term.find_last_not_of("0123456789") + 1));
   }
   return words;
 }

@@ -13,6 +13,7 @@
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "infra/config/config.h"
+#include "infra/context/generated.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
 #include "infra/workspace/listing.h"
@@ -23,11 +24,8 @@ namespace {
 constexpr std::size_t kLargestIndexed = 4 * limits::kMiB;
 constexpr std::size_t kFilesPerTransaction = 200;
 
-bool is_generated(std::string_view name) {
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{".lock", "-lock.json", "-lock.yaml", "-shrinkwrap.json", "go.sum",
-                                              ".min.js", ".min.css", ".map", ".svg", ".snap"},
-      [&](std::string_view ending) { return name.ends_with(ending); });
+bool is_worth_indexing(std::string_view name) {
+  return !is_lockfile(name) && !is_named_as_generated(name) && !name.ends_with(".map") && !name.ends_with(".svg");
 }
 
 /// A relative glob may come from a cloned stet.yaml, so among ignored files it reaches only documents and packages.
@@ -78,7 +76,7 @@ Result<std::set<std::string>> searched_files(const Corpus& corpus, const Run& ru
   }
   for (const std::string& glob : corpus.config.knowledge) add_knowledge(corpus.workspace, glob, names, run);
   std::erase_if(names, [&](const std::string& name) {
-    return is_generated(name) || any_glob_matches(corpus.config.ignore, name);
+    return !is_worth_indexing(name) || any_glob_matches(corpus.config.ignore, name);
   });
   return names;
 }

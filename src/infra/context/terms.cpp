@@ -70,17 +70,9 @@ class TermWriter {
   }
 
   void add_identifier(std::string_view word) {
-    std::size_t parts = 0;
-    for (std::size_t begin = 0, at = 0; at <= word.size(); ++at) {
-      const bool at_gap = at == word.size() || word[at] == '_';
-      if (!at_gap && !starts_a_part(word, at)) continue;
-      if (begin < at) {
-        add(word.substr(begin, at - begin));
-        ++parts;
-      }
-      begin = at_gap ? at + 1 : at;
-    }
-    if (parts > 1) add(replace_all(word, "_", ""));
+    const auto parts = identifier_parts(word);
+    for (const std::string_view part : parts) add(part);
+    if (parts.size() > 1) add(join(parts, ""));
   }
 
   void add_pairs(std::string_view run) {
@@ -102,6 +94,17 @@ class TermWriter {
 };
 
 }  // namespace
+
+std::vector<std::string_view> identifier_parts(std::string_view word) {
+  std::vector<std::string_view> parts;
+  for (std::size_t begin = 0, at = 0; at <= word.size(); ++at) {
+    const bool at_gap = at == word.size() || word[at] == '_';
+    if (!at_gap && !starts_a_part(word, at)) continue;
+    if (begin < at) parts.push_back(word.substr(begin, at - begin));
+    begin = at_gap ? at + 1 : at;
+  }
+  return parts;
+}
 
 std::string index_terms(std::string_view text) { return TermWriter(false).read(text); }
 

@@ -7,6 +7,8 @@
 
 namespace stet::context {
 
+/// "parseHTTPReply_v2" gives parse, HTTP, Reply and v2.
+[[nodiscard]] std::vector<std::string_view> identifier_parts(std::string_view word);
 /// Separated by spaces. "getUserName" gives its three parts and "getusername", as "get_user_name" does. Chinese,
 /// Japanese, Korean and Thai give each character and each pair of neighbours.
 [[nodiscard]] std::string index_terms(std::string_view text);

@@ -8,6 +8,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "infra/context/terms.h"
 
 namespace stet::review {
 namespace {
@@ -41,20 +42,6 @@ std::string_view stem_of(std::string_view word) {
     }
   }
   return word;
-}
-
-/// "parseHTTPReply_v2" gives parse, http, reply, v, 2.
-std::vector<std::string> identifier_parts(std::string_view word) {
-  std::vector<std::string> parts;
-  char last = '_';
-  for (std::size_t at = 0; at < word.size(); last = word[at++]) {
-    const char c = word[at];
-    if (c == '_') continue;
-    const bool hump = is_upper(c) && (!is_upper(last) || (at + 1 < word.size() && is_lower(word[at + 1])));
-    if (last == '_' || hump || is_digit(c) != is_digit(last)) parts.emplace_back();
-    parts.back() += to_lower(c);
-  }
-  return parts;
 }
 
 /// In a script without gaps, each pair of neighbouring characters stands for a word.
@@ -95,12 +82,13 @@ std::map<std::string, double> weighted_terms(std::string_view text) {
   for (const std::string_view run : split(text, ' ')) {
     for (const std::string_view word : words_in(run)) {
       double weight = std::ranges::count(run, '/') >= 2 ? kPathWeight : 1;
-      const auto parts = identifier_parts(word);
+      const auto parts = context::identifier_parts(word);
       if (parts.size() > 1) {
-        add("#" + join(parts, ""), weight * kIdentifierWeight);
+        add("#" + to_lower(join(parts, "")), weight * kIdentifierWeight);
         weight *= kIdentifierPartWeight;
       }
-      for (const std::string& part : parts) {
+      for (const std::string_view written : parts) {
+        const std::string part = to_lower(written);
         if (stop_words.contains(part)) continue;
         const std::string_view stem = stem_of(part);
         add(stem.substr(0, is_ascii(stem[0]) ? kStemLetters : 2 * kStemLetters),

@@ -5,20 +5,11 @@
 #include "core/base/glob.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "infra/context/generated.h"
 #include "infra/workspace/listing.h"
 
 namespace stet::review {
 namespace {
-
-bool ends_with_any(std::string_view name, std::string_view endings) {
-  return std::ranges::any_of(split(endings, ' '), [&](std::string_view ending) { return name.ends_with(ending); });
-}
-
-bool is_lockfile(std::string_view path) {
-  return ends_with_any("/" + std::string(path),
-                       ".lock .lockfile /package-lock.json /npm-shrinkwrap.json /pnpm-lock.yaml /go.sum /go.work.sum "
-                       "/packages.lock.json /Package.resolved /.terraform.lock.hcl /conda-lock.yml /pylock.toml");
-}
 
 /// The last line of .gitattributes that speaks of it decides.
 std::optional<bool> generated_by_attributes(std::string_view path, std::string_view attributes) {
@@ -56,9 +47,8 @@ std::string_view reason_to_drop(const git::FileDiff& diff, const config::Config&
 std::string_view reason_to_withhold(const ChangedFile& file, std::string_view attributes) {
   const std::string& path = file.diff.path;
   if (workspace::may_hold_secrets(path) || workspace::may_hold_secrets(file.diff.old_path)) return "may hold secrets";
-  if (is_lockfile(path)) return "lockfile";
-  const bool named_so =
-      ends_with_any(path, ".min.js .min.css .js.map .css.map .pb.go .pb.cc .pb.h _pb2.py _pb2_grpc.py .g.dart .snap");
+  if (context::is_lockfile(path)) return "lockfile";
+  const bool named_so = context::is_named_as_generated(path);
   return generated_by_attributes(path, attributes).value_or(named_so || says_it_is_generated(file)) ? "generated" : "";
 }
 
