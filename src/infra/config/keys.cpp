@@ -1,6 +1,9 @@
 #include "infra/config/keys.h"
 
 #include <algorithm>
+#include <array>
+
+#include "infra/config/change_types.h"
 
 namespace stet::config {
 namespace {
@@ -17,9 +20,20 @@ std::monostate add_item(std::vector<T>& items) {
 }
 
 constexpr std::string_view kSeverities = "low medium high critical";
-constexpr std::string_view kChangeTypes = "auth database api security config testing docs frontend";
 constexpr std::string_view kContextParts =
     "customFiles relatedTests designDocs relevantDocs architecture readme customInstructions searchHits";
+constexpr auto kRequestTypes = std::to_array<std::string_view>({"NEW", "ADD", "MODIFY", "DELETE", "QUESTION"});
+constexpr auto kGadflyTools = std::to_array<std::string_view>({"writing", "research", "counterpoint", "question"});
+constexpr auto kChangeTypeNames = [] {
+  std::array<std::string_view, kChangeTypes.size()> names;
+  std::ranges::transform(kChangeTypes, names.begin(), &ChangeType::name);
+  return names;
+}();
+
+constexpr Key not_zero(Key key) {
+  key.refuses_zero = true;
+  return key;
+}
 
 // clang-format off
 #define STET_AT(...) []([[maybe_unused]] Config& c, [[maybe_unused]] const std::string& name) -> Slot { return __VA_ARGS__; }
@@ -35,16 +49,16 @@ constexpr Key kKeys[] = {
   {"providers.*.maxRetries", Trusted, STET_AT(&provider_entry(c, name).max_retries)},
   {"providers.*.timeout", Trusted, STET_AT(&provider_entry(c, name).timeout)},
   {"providers.*.stallTimeout", Trusted, STET_AT(&provider_entry(c, name).stall_timeout)},
-  {"providers.*.maxTokens", Trusted, STET_AT(&provider_entry(c, name).max_tokens)},
-  {"providers.*.contextWindow", Trusted, STET_AT(&provider_entry(c, name).context_window)},
+  not_zero({"providers.*.maxTokens", Trusted, STET_AT(&provider_entry(c, name).max_tokens)}),
+  not_zero({"providers.*.contextWindow", Trusted, STET_AT(&provider_entry(c, name).context_window)}),
   {"providers.*.temperature", Trusted, STET_AT(&provider_entry(c, name).temperature)},
   {"providers.*.effort", Trusted, STET_AT(&provider_entry(c, name).effort)},
   {"providers.*.tools", Trusted, STET_AT(&provider_entry(c, name).tools)},
   {"providers.*.structuredOutput", Trusted, STET_AT(&provider_entry(c, name).structured_output)},
   {"providers.*.stream", Trusted, STET_AT(&provider_entry(c, name).stream)},
   {"providers.*.promptTemplate", Open, STET_AT(&c.review.templates[name])},
-  {"models.*.contextWindow", Trusted, STET_AT(&c.models[name].context_window)},
-  {"models.*.maxOutput", Trusted, STET_AT(&c.models[name].max_output)},
+  not_zero({"models.*.contextWindow", Trusted, STET_AT(&c.models[name].context_window)}),
+  not_zero({"models.*.maxOutput", Trusted, STET_AT(&c.models[name].max_output)}),
   {"models.*.input", Trusted, STET_AT(&c.models[name].input)},
   {"models.*.output", Trusted, STET_AT(&c.models[name].output)},
   {"models.*.cacheRead", Trusted, STET_AT(&c.models[name].cache_read)},
@@ -73,7 +87,7 @@ constexpr Key kKeys[] = {
   {"context.autoDetectRelevantDocs", Open, STET_AT(&c.context.auto_detect_relevant_docs)},
   {"context.autoDetectRelatedTests", Open, STET_AT(&c.context.auto_detect_related_tests)},
   {"context.search", Lower, STET_AT(&c.context.search)},
-  {"context.docMapping.*", Inside, STET_AT(&c.context.doc_mapping[name]), "", kChangeTypes},
+  {"context.docMapping.*", Inside, STET_AT(&c.context.doc_mapping[name]), "", kChangeTypeNames},
   {"context.maxContextTokens", Lower, STET_AT(&c.context.max_context_tokens)},
   {"context.truncationOrder", Open, STET_AT(&c.context.truncation_order), kContextParts},
   {"context.intelligentPruning", Lower, STET_AT(&c.context.intelligent_pruning)},
@@ -106,23 +120,23 @@ constexpr Key kKeys[] = {
   {"annotation.enabled", Lower, STET_AT(&c.annotation.enabled)},
   {"annotation.provider", Trusted, STET_AT(&c.annotation.model.provider)},
   {"annotation.model", Trusted, STET_AT(&c.annotation.model.model)},
-  {"annotation.maxTokens", Trusted, STET_AT(&c.annotation.max_tokens)},
+  not_zero({"annotation.maxTokens", Trusted, STET_AT(&c.annotation.max_tokens)}),
   {"annotation.temperature", Trusted, STET_AT(&c.annotation.temperature)},
   {"annotation.confidenceThreshold", Open, STET_AT(Fraction{&c.annotation.confidence_threshold})},
-  {"annotation.thresholds.*", Open, STET_AT(Fraction{&c.annotation.thresholds[name]}), "", "NEW ADD MODIFY DELETE QUESTION"},
+  {"annotation.thresholds.*", Open, STET_AT(Fraction{&c.annotation.thresholds[name]}), "", kRequestTypes},
   {"annotation.ensemble", Trusted, STET_AT(&c.annotation.ensemble)},
   {"annotation.sample", Trusted, STET_AT(Fraction{&c.annotation.sample})},
   {"annotation.timeout", Open, STET_AT(&c.annotation.timeout)},
 
-  {"edit.maxContextTokens", Lower, STET_AT(&c.edit.max_context_tokens)},
+  not_zero({"edit.maxContextTokens", Lower, STET_AT(&c.edit.max_context_tokens)}),
   {"edit.maxRepairs", Lower, STET_AT(&c.edit.max_repairs)},
   {"edit.requireFence", Open, STET_AT(&c.edit.require_fence)},
 
-  {"gadfly.density", Open, STET_AT(&c.gadfly.density)},
+  not_zero({"gadfly.density", Open, STET_AT(&c.gadfly.density)}),
   {"gadfly.strict", Open, STET_AT(&c.gadfly.strict)},
   {"gadfly.disable", Open, STET_AT(&c.gadfly.disable)},
-  {"gadfly.tools.*", Open, STET_AT(&c.gadfly.tools[name]), "", "writing research counterpoint question"},
-  {"gadfly.maxTurns", Lower, STET_AT(&c.gadfly.max_turns)},
+  {"gadfly.tools.*", Open, STET_AT(&c.gadfly.tools[name]), "", kGadflyTools},
+  not_zero({"gadfly.maxTurns", Lower, STET_AT(&c.gadfly.max_turns)}),
   {"gadfly.rules.[]", Open, STET_AT(add_item(c.gadfly.rules))},
   {"gadfly.rules.[].id", Open, STET_AT(&c.gadfly.rules.back().id)},
   {"gadfly.rules.[].category", Open, STET_AT(&c.gadfly.rules.back().category), "clarity structure evidence tone logic"},

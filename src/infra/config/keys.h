@@ -33,8 +33,9 @@ struct Key {
   Trust trust;
   /// Makes the slot if need be. `name` is what `*` stood for.
   Slot (*slot)(Config& config, const std::string& name);
-  std::string_view choices = {};  ///< The allowed values, with spaces between; empty for any.
-  std::string_view names = {};    ///< The same for `*`.
+  std::string_view choices = {};                 ///< The allowed values, with spaces between; empty for any.
+  std::span<const std::string_view> names = {};  ///< What `*` may stand for; empty for any name.
+  bool refuses_zero = false;                     ///< For a count at which the job would do nothing, and not say why.
 };
 
 [[nodiscard]] std::span<const Key> all_keys();

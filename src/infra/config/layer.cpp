@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 
 #include "core/base/strings.h"
@@ -47,9 +48,7 @@ Strings parts_below(const std::string& pattern) {
 /// What the `*` below `pattern` may stand for; empty for any name.
 Strings names_below(const std::string& pattern) {
   const Key* key = key_at(pattern + ".*");
-  if (key == nullptr || key->names.empty()) return {};
-  const auto names = split(key->names, ' ');
-  return {names.begin(), names.end()};
+  return key == nullptr ? Strings() : Strings(key->names.begin(), key->names.end());
 }
 
 /// A near sibling, or else the same key at another level, which is a slip of indentation.
@@ -185,28 +184,26 @@ class LayerReader {
     if (trusted_ && !std::holds_alternative<TemplateText*>(slot)) {
       for (Node& scalar : scalars) {
         auto expanded = expand_variables(scalar.text);
-        if (!expanded && place.pattern.starts_with("providers.")) return defer(expanded.error(), place);
+        if (!expanded && place.pattern.starts_with("providers.")) {
+          note_problem(place, place.shown + " " + expanded.error().message);
+          return true;
+        }
         scalar.text = STET_TRY(std::move(expanded));
       }
     }
-    STET_TRY(assign(slot, value, key.choices, file_));
-    if (place.pattern.starts_with("providers.") && key.trust == Trust::Trusted) forget_problem(place);
+    STET_TRY(assign(key, slot, value, file_));
+    if (place.pattern.starts_with("providers.") && key.trust == Trust::Trusted) note_problem(place, {});
     return true;
   }
 
-  Provider& provider_of(const Place& place) {
-    return *std::ranges::find(loaded_.config.providers, place.name, &Provider::name);
-  }
-
-  /// One provider's unset variable must not stop the others.
-  bool defer(const Error& error, const Place& place) {
-    provider_of(place).problem = place.shown + " " + error.message;
-    return true;
-  }
-
-  void forget_problem(const Place& place) {
-    std::string& problem = provider_of(place).problem;
-    if (problem.starts_with(place.shown + " ")) problem.clear();
+  /// One provider's unset variable must not stop the others, so it fails only when called. An empty `problem` mends
+  /// this key alone: a provider whose baseUrl is still unknown must not fall back on its maker's.
+  void note_problem(const Place& place, std::string problem) {
+    auto& problems = loaded_.unexpanded[place.name];
+    problems.erase(place.shown);
+    if (!problem.empty()) problems.emplace(place.shown, std::move(problem));
+    Provider& provider = *std::ranges::find(loaded_.config.providers, place.name, &Provider::name);
+    provider.problem = problems.empty() ? "" : problems.begin()->second;
   }
 
   Loaded& loaded_;
@@ -215,11 +212,35 @@ class LayerReader {
   Strings ignored_;
 };
 
+std::size_t count_nodes(const Node& node) {
+  std::size_t count = 1;
+  for (const Node& child : node.children) count += count_nodes(child);
+  return count;
+}
+
+/// Where tabs and spaces are mixed, the width that its author saw is the one at which every key is in its place. Too
+/// wide a tab may also fold a line into the value above it, so the reading with the most values wins.
+std::size_t tab_width_of(std::string_view text, const std::string& file, Origin origin) {
+  std::size_t best = 4;
+  if (!text.contains('\t')) return best;
+  std::pair<std::size_t, std::size_t> best_rank;
+  for (const std::size_t width : {4, 2, 8}) {
+    const auto root = parse_yaml(tidy_yaml(text, width), file);
+    Loaded trial;
+    if (!root || !LayerReader(trial, file, origin).read_file(*root)) continue;
+    const std::pair rank(SIZE_MAX - trial.warnings.size(), count_nodes(*root));
+    if (rank <= best_rank) continue;
+    best = width;
+    best_rank = rank;
+  }
+  return best;
+}
+
 }  // namespace
 
 Result<> apply_layer(Loaded& loaded, std::string_view text, const std::string& file, Origin origin) {
   if (is_blank(text)) return {};
-  const Node root = STET_TRY(parse_yaml(tidy_yaml(text), file));
+  const Node root = STET_TRY(parse_yaml(tidy_yaml(text, tab_width_of(text, file, origin)), file));
   return LayerReader(loaded, file, origin).read_file(root);
 }
 

@@ -18,6 +18,7 @@ namespace stet::config {
 namespace {
 
 constexpr std::size_t kLargestConfig = limits::kMiB;
+constexpr std::string_view kPromptFolder = "prompts";
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kVariables{{
     {"ENABLE_CODE_ANNOTATION", "annotation.enabled"},
@@ -33,6 +34,16 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kVariable
 bool is_present(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
+}
+
+/// Whether the file is there. If only its twin with the other usual ending is, says so.
+bool look_for(Loaded& loaded, const fs::path& path) {
+  if (is_present(path)) return true;
+  const fs::path twin = fs::path(path).replace_extension(".yml");
+  if (std::error_code ignored; is_present(twin) && !fs::equivalent(twin, loaded.config.sources.config_file, ignored)) {
+    loaded.warnings.push_back(fmt::format("{} is not read. Rename it to {}.", twin.string(), path.filename().string()));
+  }
+  return false;
 }
 
 Result<> apply_file(Loaded& loaded, const fs::path& path, const std::string& shown, Origin origin) {
@@ -57,7 +68,7 @@ Result<> apply_workspace(Loaded& loaded, const Sources& sources) {
     return apply_layer(loaded, decoded->text, name, Origin::Workspace);
   }
   const fs::path path = sources.root / name;
-  if (sources.root.empty() || !is_present(path)) return {};
+  if (sources.root.empty() || !look_for(loaded, path)) return {};
   std::error_code ignored;
   if (fs::equivalent(path, sources.config_file, ignored)) return {};
   if (!is_file_inside(path, sources.root)) {
@@ -69,8 +80,7 @@ Result<> apply_workspace(Loaded& loaded, const Sources& sources) {
 
 Result<> set_from_text(Config& config, std::string_view path, std::string_view given_as, std::string text) {
   const Key& key = *std::ranges::find(all_keys(), path, &Key::path);
-  const auto done =
-      assign(key.slot(config, ""), {.kind = Node::Kind::Scalar, .text = std::move(text)}, key.choices, "");
+  const auto done = assign(key, key.slot(config, ""), {.kind = Node::Kind::Scalar, .text = std::move(text)}, "");
   if (!done) return fail(ErrorKind::Config, fmt::format("{} {}", given_as, done.error().message));
   return {};
 }
@@ -86,9 +96,9 @@ Result<Loaded> load(const Sources& sources) {
   Config& config = loaded.config;
   config.sources = sources;
   const fs::path folder = config_folder();
-  config.prompt_folder = folder / "prompts";
+  config.prompt_folder = folder / kPromptFolder;
 
-  if (const fs::path user = folder / "config.yaml"; is_present(user)) {
+  if (const fs::path user = folder / kUserFile; look_for(loaded, user)) {
     STET_TRY(apply_file(loaded, user, user.string(), Origin::User));
   }
   STET_TRY(apply_workspace(loaded, sources));
@@ -102,6 +112,14 @@ Result<Loaded> load(const Sources& sources) {
   STET_TRY(resolve_providers(config, flag_or_variable(sources.provider, "STET_PROVIDER"),
                              flag_or_variable(sources.model, "STET_MODEL")));
   return loaded;
+}
+
+std::vector<fs::path> own_paths(const Sources& sources) {
+  // The file and the prompts are named too, since either may be a link into a repository of dotfiles.
+  const fs::path folder = config_folder();
+  std::vector<fs::path> paths{folder, folder / kUserFile, folder / kPromptFolder, sources.root / kWorkspaceFile};
+  if (!sources.config_file.empty()) paths.push_back(real_path(sources.config_file));
+  return paths;
 }
 
 Result<Loaded> reload_with_workspace_text(const Config& config, std::string workspace_text) {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
@@ -11,12 +10,13 @@ namespace {
 
 constexpr std::string_view kNoBreakSpace = "\u00A0";
 
-/// Tabs count only in a line that starts with one, since after spaces they may be a block scalar's own.
-std::string with_plain_indent(std::string_view line) {
-  const bool tabbed = line.starts_with('\t');
+/// A tab at or past the column `text_column` is a block scalar's own, and stays.
+std::string with_plain_indent(std::string_view line, std::size_t tab_width,
+                              std::size_t text_column = std::string::npos) {
   std::string indent;
-  while (line.starts_with(' ') || line.starts_with(kNoBreakSpace) || (tabbed && line.starts_with('\t'))) {
-    indent.append(line.starts_with('\t') ? 4 : 1, ' ');
+  while (line.starts_with(' ') || line.starts_with(kNoBreakSpace) ||
+         (line.starts_with('\t') && indent.size() < text_column)) {
+    indent.append(line.starts_with('\t') ? tab_width - indent.size() % tab_width : 1, ' ');
     line.remove_prefix(line.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 1);
   }
   return indent.append(line);
@@ -60,21 +60,28 @@ bool opens_block_scalar(std::string_view line) {
 
 }  // namespace
 
-std::string tidy_yaml(std::string_view text) {
+std::string tidy_yaml(std::string_view text, std::size_t tab_width) {
   if (text.ends_with('\x1A')) text.remove_suffix(1);
   const std::string unix_text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
   std::string tidy;
-  std::optional<std::size_t> block_owner;  // The column of the key whose block scalar is being read.
+  std::optional<std::size_t> block_owner;       // The column of the key whose block scalar is being read.
+  std::size_t text_column = std::string::npos;  // Where its first line starts.
   for (const std::string_view raw : split(unix_text, '\n')) {
-    std::string line = with_plain_indent(raw);
-    if (!block_owner || (!is_blank(line) && line.find_first_not_of(' ') <= *block_owner)) {
-      line = with_plain_indent(replace_all(line, kNoBreakSpace, " "));
+    std::string line = with_plain_indent(raw, tab_width);
+    if (block_owner && (is_blank(line) || indent_of(line).size() > *block_owner)) {
+      if (text_column == std::string::npos && !is_blank(line)) {
+        const std::size_t spaces = raw.find_first_not_of(' ');
+        text_column = spaces > *block_owner && raw[spaces] == '\t' ? spaces : indent_of(line).size();
+      }
+      line = with_plain_indent(raw, tab_width, text_column);
+    } else {
+      line = replace_all(line, kNoBreakSpace, " ");
       line.resize(trim_end(line).size());
-      std::replace(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(indent_of(line).size()), '\t', ' ');
       if (line.starts_with("```")) line.clear();
       space_after_key(line);
       straighten_quotes(line);
       block_owner.reset();
+      text_column = std::string::npos;
       if (opens_block_scalar(line) && !trim_start(line).starts_with('#')) {
         block_owner = line.contains(':') ? line.find_first_not_of(" -") : indent_of(line).size();
       }

@@ -149,12 +149,13 @@ Result<std::size_t> read_count(std::string_view text) {
   return *count;
 }
 
-Result<> assign(const Slot& slot, const Node& value, std::string_view choices, std::string_view file) {
+Result<> assign(const Key& key, const Slot& slot, const Node& value, std::string_view file) {
   if (auto* const* list = std::get_if<Strings*>(&slot)) {
-    **list = STET_TRY(read_list(value, choices));
+    **list = STET_TRY(read_list(value, key.choices));
     return {};
   }
-  const std::string text = STET_TRY(read_scalar(value, choices));
+  const std::string text = STET_TRY(read_scalar(value, key.choices));
+  if (key.refuses_zero && STET_TRY(read_count(text)) == 0) return must_be("1 or more", text);
   if (auto* const* source = std::get_if<TemplateText*>(&slot)) {
     const bool block = value.line == value.key_line && value.text.ends_with('\n');
     **source = {value.text, std::string(file), value.line + (block ? 1 : 0)};

@@ -17,8 +17,8 @@ namespace stet::config {
 [[nodiscard]] Result<bool> read_switch(std::string_view text);
 [[nodiscard]] Result<std::size_t> read_count(std::string_view text);
 
-/// `file` is where a template says that it came from.
-[[nodiscard]] Result<> assign(const Slot& slot, const Node& value, std::string_view choices, std::string_view file);
+/// `slot` is one of `key`'s. `file` is where a template says that it came from.
+[[nodiscard]] Result<> assign(const Key& key, const Slot& slot, const Node& value, std::string_view file);
 
 /// Replaces ${NAME} and ${NAME:-default}. Fails if a variable is not set.
 [[nodiscard]] Result<std::string> expand_variables(std::string_view text);

@@ -26,6 +26,6 @@ struct Node {
 /// Mends what editors and hands do to YAML, keeping each line's number: CRLF, indenting by tabs or no-break spaces,
 /// curly quotes around a value, no space after a key's colon, and a Markdown fence copied with it. The text of a block
 /// scalar is left alone.
-[[nodiscard]] std::string tidy_yaml(std::string_view text);
+[[nodiscard]] std::string tidy_yaml(std::string_view text, std::size_t tab_width);
 
 }  // namespace stet::config

@@ -9,38 +9,12 @@
 
 #include "core/base/glob.h"
 #include "core/base/strings.h"
+#include "infra/config/change_types.h"
 #include "infra/config/config.h"
 #include "infra/context/terms.h"
 
 namespace stet::context {
 namespace {
-
-struct ChangeType {
-  std::string_view name;
-  std::string_view words;  ///< Extensions count as words.
-  std::string_view docs;   ///< The default of `docMapping`.
-};
-
-constexpr std::array<ChangeType, 8> kChangeTypes{{
-    {"auth",
-     "auth authn authz authenticate authentication authorization authorize oauth oidc saml sso jwt login logout signin "
-     "session sessions password passwords permission permissions rbac",
-     "docs/SECURITY.md docs/AUTHENTICATION.md"},
-    {"database",
-     "db database databases sql sqlite postgres mysql migration migrations migrate schema schemas store orm prisma",
-     "docs/DATABASE.md docs/STORE_INTEGRATION_DESIGN.md"},
-    {"api",
-     "api apis endpoint endpoints route routes router handler handlers controller controllers http rest grpc graphql "
-     "openapi proto",
-     "docs/API.md docs/HTTP_CLIENT_DESIGN.md"},
-    {"security",
-     "security secure crypto encrypt encryption secret secrets tls ssl cert certs csrf xss cors sanitize sanitizer",
-     ""},
-    {"config", "config configs configuration settings conf cfg env ini toml yaml yml dockerfile", ""},
-    {"testing", "test tests testing testdata spec specs fixture fixtures conftest e2e", ""},
-    {"docs", "doc docs documentation readme changelog md mdx rst adoc", ""},
-    {"frontend", "frontend ui component components jsx tsx vue svelte css scss html", ""},
-}};
 
 constexpr std::size_t kMostTestsOfOneFile = 2;
 constexpr std::size_t kMostRelatedTests = 20;
@@ -162,7 +136,7 @@ void add_docs_by_type(DocumentList& list, const std::vector<std::string>& change
     if (const auto mapped = settings.doc_mapping.find(name); mapped != settings.doc_mapping.end()) {
       for (const std::string& pattern : mapped->second) list.add_matches(Role::RelevantDocs, pattern);
     } else {
-      const ChangeType& type = *std::ranges::find(kChangeTypes, name, &ChangeType::name);
+      const auto& type = *std::ranges::find(config::kChangeTypes, name, &config::ChangeType::name);
       for (const std::string_view doc : split(type.docs, ' ')) list.add_first(Role::RelevantDocs, doc);
     }
   }
@@ -181,7 +155,7 @@ std::vector<std::string> change_types_of(const std::vector<std::string>& paths) 
   std::set<std::string, std::less<>> words;
   for (const std::string& path : paths) words.merge(path_words(path));
   std::vector<std::string> types;
-  for (const ChangeType& type : kChangeTypes) {
+  for (const config::ChangeType& type : config::kChangeTypes) {
     if (std::ranges::any_of(split(type.words, ' '), [&](std::string_view word) { return words.contains(word); })) {
       types.emplace_back(type.name);
     }

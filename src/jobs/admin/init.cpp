@@ -60,7 +60,7 @@ Result<Initialised> initialise(const fs::path& root) {
   Initialised done;
   for (const config::Provider& provider : found.providers) done.providers.push_back(provider.name);
   done.files.push_back(
-      STET_TRY(write_unless_present(config_folder() / "config.yaml", "data/init/config.yaml.tmpl", user)));
+      STET_TRY(write_unless_present(config_folder() / config::kUserFile, "data/init/config.yaml.tmpl", user)));
   done.files.push_back(STET_TRY(
       write_unless_present(root / config::kWorkspaceFile, "data/init/stet.yaml.tmpl", workspace_for_template(root))));
   return done;

@@ -52,6 +52,47 @@ TEST(ConfigLayer, LeavesATemplatesTextAlone) {
   EXPECT_EQ(config.ignore, Strings{"dist"});
 }
 
+TEST(ConfigLayer, ReadsTabsAmongSpacesAtTheWidthThatFits) {
+  for (const char* text : {
+           "context:\n\treadme:\n    path: a.md\n  search: no\nignore:\n  - a\n\t- b\n",
+           "context:\n  readme:\n  \tpath: a.md\n\tsearch: no\nignore:\n\t- a\n  - b\n",
+           "context:\n    readme:\n\t\tpath: a.md\n\tsearch: no\nignore:\n    - a\n\t- b\n",
+           "context:\n    readme:\n\tpath: a.md\n    search: no\nignore:\n        - a\n\t- b\n",
+           "context: {readme: {path: a.md}, search: no}\nignore:\n  - a\n\t- b\n",
+       }) {
+    for (const Origin origin : {Origin::User, Origin::Workspace}) {
+      SCOPED_TRACE(text);
+      const Loaded loaded = layered(text, origin);
+      EXPECT_EQ(loaded.config.context.readme.path, "a.md");
+      EXPECT_FALSE(loaded.config.context.search);
+      EXPECT_EQ(loaded.config.ignore, (Strings{"a", "b"}));
+      EXPECT_EQ(loaded.warnings, Strings());
+    }
+  }
+}
+
+TEST(ConfigLayer, ATabInsideABlockOfTextIsPartOfTheText) {
+  EXPECT_EQ(layered("templates:\n\ta: |\n\t\tx\n\t\t\ty\n").config.templates.at("a").text, "x\n\ty\n");
+  const Config config = layered("review:\n  instructions: |\n    x\n    \ty\n\tfailOn: high\n").config;
+  EXPECT_EQ(config.review.instructions, "x\n\ty");
+  EXPECT_EQ(config.review.fail_on, "high");
+}
+
+TEST(ConfigLayer, RefusesAZeroThatWouldSilenceAJob) {
+  EXPECT_EQ(mistake_in("gadfly: {density: 0}"), "c.yaml:1: gadfly.density must be 1 or more, not \"0\"|");
+  EXPECT_EQ(mistake_in("providers: {a: {maxTokens: 0}}"),
+            "c.yaml:1: providers.a.maxTokens must be 1 or more, not \"0\"|");
+  EXPECT_EQ(mistake_in("providers: {a: {maxRetries: 0}}\ncontext: {maxContextTokens: 0}"), "none");
+}
+
+TEST(ConfigLayer, MendingOneUnsetVariableLeavesTheOtherStanding) {
+  Loaded loaded = layered("providers: {openai: {baseUrl: '${STET_UNSET_URL}', apiKey: '${STET_UNSET_KEY}'}}");
+  ASSERT_TRUE(apply_layer(loaded, "providers: {openai: {apiKey: k}}", "d.yaml", Origin::User));
+  EXPECT_EQ(loaded.config.providers[0].problem, "providers.openai.baseUrl uses STET_UNSET_URL, which is not set");
+  ASSERT_TRUE(apply_layer(loaded, "providers: {openai: {baseUrl: u}}", "e.yaml", Origin::User));
+  EXPECT_EQ(loaded.config.providers[0].problem, "");
+}
+
 TEST(ConfigLayer, ReadsListsOfMapsAndMergeKeys) {
   const Config config = layered("documents:\n- &a {files: a.md, noBrokenLinks: yes}\n- {files: b.md, <<: *a}\n").config;
   ASSERT_EQ(config.documents.size(), 2U);
