@@ -6,11 +6,21 @@
 #include <utility>
 
 #include "infra/model/models.h"
+#include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "infra/system/environment.h"
 #include "infra/system/log.h"
 
 namespace stet::model {
+namespace {
+
+Result<> store_usage(store::Store& store, std::string workspace, const json::object& body) {
+  store::Records& records = *STET_TRY(store.records());
+  STET_TRY(store::expire_history(records, kUsageRecord));
+  return records.put({std::string(kUsageRecord), random_hex(24), std::move(workspace), body});
+}
+
+}  // namespace
 
 void add_usage(Usage& total, const Usage& more) {
   total.input_tokens += more.input_tokens;
@@ -95,10 +105,7 @@ Usage Meter::close(std::string_view outcome) {
                           {"latencyMs", latency.count()},
                           {"outcome", outcome}};
   log_event("model.call", body);
-  const auto records = store_.records();
-  const Result<> stored =
-      records ? (*records)->put({std::string(kUsageRecord), random_hex(24), config_.sources.root.string(), body})
-              : std::unexpected(records.error());
+  const Result<> stored = store_usage(store_, config_.sources.root.string(), body);
   if (!stored) run_.warn("A model call was not recorded: " + stored.error().message + ".");
   return total_;
 }

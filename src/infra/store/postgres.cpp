@@ -11,6 +11,8 @@
 #include <thread>
 
 #include "core/base/strings.h"
+#include "core/base/utf8.h"
+#include "infra/system/interrupt.h"
 
 namespace stet::store {
 namespace {
@@ -30,9 +32,12 @@ void* libpq() {
 class PostgresConnection final : public Connection {
  public:
   explicit PostgresConnection(const std::string& url) {
-    // Earlier keywords are defaults that the URL may override.
-    const std::array<const char*, 5> keys{"connect_timeout", "application_name", "client_encoding", "dbname", nullptr};
-    const std::array<const char*, 5> values{"10", "stet", "UTF8", url.c_str(), nullptr};
+    // Earlier keywords are defaults that the URL may override. Without the timeouts, a query would wait for hours on a
+    // host that vanished.
+    const auto keys =
+        std::to_array<const char*>({"connect_timeout", "keepalives_idle", "keepalives_interval", "tcp_user_timeout",
+                                    "application_name", "client_encoding", "dbname", nullptr});
+    const auto values = std::to_array<const char*>({"10", "10", "5", "30000", "stet", "UTF8", url.c_str(), nullptr});
     connection_.reset(STET_PQ(PQconnectdbParams)(keys.data(), values.data(), 1));
     STET_PQ(PQsetNoticeProcessor)(connection_.get(), [](void*, const char*) {}, nullptr);
   }
@@ -46,8 +51,10 @@ class PostgresConnection final : public Connection {
   }
 
   Result<TextRows> query(std::string_view sql, const std::vector<std::string_view>& parameters) override {
-    if (std::ranges::any_of(parameters, [](std::string_view text) { return text.contains('\0'); })) {
-      return fail(ErrorKind::Usage, "an id holds a NUL character", "Check the id.");
+    const auto is_text = [](std::string_view text) { return !text.contains('\0') && is_valid_utf8(text); };
+    if (!std::ranges::all_of(parameters, is_text)) {
+      return fail(ErrorKind::Usage, "an id or a path holds a NUL character, or is not UTF-8",
+                  "PostgreSQL cannot store it. Check the id, and the workspace's name.");
     }
     const std::vector<std::string> texts(parameters.begin(), parameters.end());
     std::vector<const char*> values(texts.size());
@@ -116,10 +123,11 @@ Result<std::unique_ptr<Connection>> postgres_connection(const std::string& url, 
     return fail(ErrorKind::Config, "the `store` setting is not a valid PostgreSQL URL",
                 "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, with special characters percent-encoded.");
   }
+  constexpr std::chrono::seconds kTimeForRestart{3};
+  const auto deadline = std::chrono::steady_clock::now() + kTimeForRestart;
   auto connection = std::make_unique<PostgresConnection>(url);
-  // Long enough to ride out a restart of the database.
-  for (auto pause = std::chrono::milliseconds(50); !connection->connected() && pause.count() < 2000; pause *= 2) {
-    std::this_thread::sleep_for(pause);
+  while (!connection->connected() && std::chrono::steady_clock::now() < deadline && !was_interrupted()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
     connection = std::make_unique<PostgresConnection>(url);
   }
   if (!connection->connected()) return connection->failure();

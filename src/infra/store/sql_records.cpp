@@ -38,7 +38,7 @@ class SqliteConnection final : public Connection {
     STET_TRY(done);
     return rows;
   }
-  bool alive() override { return !damaged_; }
+  bool alive() override { return !damaged_ && !database_.has_moved(); }
 
  private:
   Sqlite database_;

@@ -20,8 +20,8 @@ class Connection {
   /// Runs one statement, with `$1`, `$2`... for the parameters, which first appear in that order.
   [[nodiscard]] virtual Result<TextRows> query(std::string_view sql,
                                                const std::vector<std::string_view>& parameters) = 0;
-  /// False once the server has gone, so that a new connection is needed.
-  [[nodiscard]] virtual bool alive() { return true; }
+  /// False once the server or the file has gone, so that a new connection is needed.
+  [[nodiscard]] virtual bool alive() = 0;
 };
 
 using Connect = std::function<Result<std::unique_ptr<Connection>>()>;

@@ -138,7 +138,12 @@ Result<> Sqlite::transaction(const std::function<Result<>()>& work) {
 }
 
 std::int64_t Sqlite::last_row_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
-std::int64_t Sqlite::rows_changed() const { return sqlite3_changes64(connection_.get()); }
+
+bool Sqlite::has_moved() const {
+  int moved = 0;
+  sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
 
 void Sqlite::fold_log_rarely() {
   sqlite3_wal_autocheckpoint(connection_.get(), 0);
@@ -154,7 +159,10 @@ std::unexpected<Error> Sqlite::failure() const {
   const int code = sqlite3_errcode(connection_.get());
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     keep_log_on_close(connection_.get());
-    return set_aside(path_);
+    if (!has_moved()) return set_aside(path_);
+    // Another connection was first, and what has that name now is a sound store.
+    return fail(ErrorKind::Io, fmt::format("{} was damaged, and has been set aside", path_.string()),
+                std::string(kDamageHint));
   }
   return fail(ErrorKind::Io, fmt::format("cannot use {}: {}", path_.string(), sqlite3_errmsg(connection_.get())),
               "Check that its disk has room and that you may write there, or set STET_HOME to another folder.");

@@ -60,7 +60,8 @@ class Sqlite {
   /// Takes the write lock first, and rolls back if `work` fails.
   [[nodiscard]] Result<> transaction(const std::function<Result<>()>& work);
   [[nodiscard]] std::int64_t last_row_id() const;
-  [[nodiscard]] std::int64_t rows_changed() const;
+  /// Whether its file was set aside or deleted after it was opened, so that what it writes would be lost.
+  [[nodiscard]] bool has_moved() const;
 
   /// Spares the three syncs of folding the write-ahead log into the file on closing, unless the log has grown large.
   void fold_log_rarely();

@@ -1,5 +1,6 @@
 #include "jobs/edit/ledger.h"
 
+#include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "infra/workspace/workspace.h"
 
@@ -11,6 +12,7 @@ constexpr std::size_t kMostRejections = 3;
 
 Result<> merge_into_record(const Services& services, std::string_view id, const json::object& fields) {
   auto* records = STET_TRY(services.store.records());
+  STET_TRY(store::expire_history(*records, kEditRecord));
   const store::Record fresh{std::string(kEditRecord), std::string(id), services.workspace.root().string(),
                             json::object()};
   STET_TRY(records->update(fresh, [&](json::value& body) -> Result<> {

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "infra/git/repository.h"
+#include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/review/stored.h"
@@ -22,6 +23,7 @@ Result<Archive> Archive::open(const Services& services) {
 }
 
 Result<> Archive::add(const Review& review) const {
+  for (const std::string_view kind : {kReviewRecord, kDiffRecord}) STET_TRY(store::expire_history(*records_, kind));
   STET_TRY(records_->put(
       {std::string(kDiffRecord), review.id, project_, json::object{{"diff", review.diff}}, review.time_ms}));
   return records_->put({std::string(kReviewRecord), review.id, project_, stored_form(review), review.time_ms});

@@ -75,3 +75,14 @@ def test_calls_wait_for_money_that_another_has_only_reserved(stet, model):
     model.reply(Reply("ok", delay=0.05))
     stet.configure({"providers": {name: model.provider() for name in "abc"}} | PRICES)
     assert stet.run("doctor", "--json", "--max-cost", "0.5").json["usage"]["calls"] == 3
+
+
+def test_a_call_removes_the_usage_of_over_a_year_ago(stet, model):
+    model.reply("ok")
+    stet.configure(model.config())
+    stet.run("doctor")
+    with closing(sqlite3.connect(stet.state / "records.db")) as store, store:
+        store.execute("UPDATE stet_records SET created_us = created_us - 366 * 86400 * 1000000")
+    stet.run("doctor")
+    stet.run("doctor")
+    assert len(usage_records(stet)) == 2

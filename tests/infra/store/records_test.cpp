@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "support/scratch.h"
 
@@ -66,6 +67,25 @@ TEST_F(StoredRecords, LoseNoConcurrentUpdate) {
 TEST_F(StoredRecords, AFailedUpdateStoresNothing) {
   EXPECT_FALSE(records.update({kind, "n"}, [](json::value&) -> Result<> { return fail(ErrorKind::Refused, "no"); }));
   EXPECT_FALSE(records.get(kind, "n").value());
+}
+
+TEST_F(StoredRecords, HistoryIsKeptForAYear) {
+  constexpr std::int64_t kDayMs = std::int64_t{24} * 60 * 60 * 1000;
+  ASSERT_TRUE(records.put({kind, "kept", "", {}, now_ms() - 364 * kDayMs}));
+  ASSERT_TRUE(records.put({kind, "gone", "", {}, now_ms() - 366 * kDayMs}));
+  ASSERT_TRUE(expire_history(records, kind));
+  EXPECT_THAT(ids({kind}), testing::ElementsAre("kept"));
+}
+
+TEST(LocalRecords, FollowTheirFileWhenAnotherProcessSetsItAside) {
+  const Scratch scratch;
+  Store server(scratch.path / "state", {}, {});
+  ASSERT_TRUE(server.records().value()->put({"k", "before"}));
+  std::filesystem::rename(scratch.path / "state", scratch.path / "aside");
+  Store command(scratch.path / "state", {}, {});
+  Records& fresh = *command.records().value();
+  ASSERT_TRUE(server.records().value()->put({"k", "after"}));
+  EXPECT_TRUE(fresh.get("k", "after").value());
 }
 
 }  // namespace
