@@ -1,10 +1,5 @@
 #include "frontends/shared/stats_json.h"
 
-#include "jobs/admin/usage.h"
-#include "jobs/edit/metrics.h"
-#include "jobs/gadfly/metrics.h"
-#include "jobs/review/metrics.h"
-
 namespace stet::frontend {
 namespace {
 
@@ -41,15 +36,6 @@ json::object measure_table_json(const MeasureTable& table) {
 }
 
 }  // namespace
-
-Result<std::vector<MeasureGroup>> gather_stats(const Services& services) {
-  std::vector<MeasureGroup> groups;
-  groups.push_back(STET_TRY(edit::measures(services)));
-  groups.push_back(STET_TRY(review::measures(services)));
-  groups.push_back(STET_TRY(gadfly::measures(services)));
-  groups.push_back(STET_TRY(admin::usage_measures(services)));
-  return groups;
-}
 
 json::object measure_group_json(const MeasureGroup& group) {
   return {{"key", group.key},

@@ -1,15 +1,11 @@
-// Every job's measures, joined.
+// Measures as JSON.
 #pragma once
 #include <vector>
 
-#include "core/base/error.h"
 #include "core/base/json.h"
 #include "jobs/measures.h"
-#include "jobs/services.h"
 
 namespace stet::frontend {
-
-[[nodiscard]] Result<std::vector<MeasureGroup>> gather_stats(const Services& services);
 
 /// {groups:[{key,title,measures,tables:[{key,title,rows:[{name,measures}]}]}]}. `measures` is an object in the order
 /// to show: {KEY:{label,unit,value}}. A unit is count, share, number, ms or dollars; an unknown value is null.

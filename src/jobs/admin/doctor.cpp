@@ -14,6 +14,7 @@
 #include "infra/store/store.h"
 #include "infra/system/http_client.h"
 #include "infra/system/process.h"
+#include "jobs/gadfly/critic/catalogue.h"
 
 namespace stet::admin {
 namespace {
@@ -34,6 +35,9 @@ std::vector<Check> check_config(const config::Config& config) {
       {"config", State::Ok, files.empty() ? "no files, so the defaults apply" : join(files, ", ")}};
   for (const std::string& warning : loaded->warnings) checks.push_back({"config", State::Warning, warning});
   for (const Error& error : model::prompt_mistakes(config)) checks.push_back(failed_check("config", error));
+  if (const auto rules = gadfly::Catalogue::load(config.gadfly); !rules) {
+    checks.push_back(failed_check("config", rules.error()));
+  }
   return checks;
 }
 
@@ -105,9 +109,12 @@ Check check_embeddings(model::Embedder& embedder, const Run& run) {
 
 }  // namespace
 
-bool Diagnosis::setup_works() const {
-  return std::ranges::none_of(checks,
-                              [](const Check& c) { return c.state == State::Failed && c.name != "embeddings"; });
+std::optional<Error> Diagnosis::setup_fault() const {
+  for (const Check& check : checks) {
+    if (check.state != State::Failed || check.name == "embeddings") continue;
+    return Error{check.name == "config" ? ErrorKind::Config : ErrorKind::Io, check.message, check.hint};
+  }
+  return std::nullopt;
 }
 
 bool Diagnosis::models_work() const {
@@ -120,7 +127,7 @@ Result<Diagnosis> diagnose(const Services& services, const Run& run) {
   const config::Config& config = services.config;
   Diagnosis diagnosis{.checks = check_config(config)};
   const auto providers = providers_in_use(config);
-  const bool no_model = providers.empty() && diagnosis.setup_works();
+  const bool no_model = providers.empty() && !diagnosis.setup_fault();
   diagnosis.checks.push_back(check_store(services));
   diagnosis.checks.push_back(check_git(run));
   if (no_model && services.models.builtin_was_asked_for()) {

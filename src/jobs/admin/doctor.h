@@ -30,7 +30,8 @@ struct Diagnosis {
   std::vector<Check> checks;
   std::vector<ProviderCheck> providers;
 
-  [[nodiscard]] bool setup_works() const;
+  /// The first fault in the config or the store.
+  [[nodiscard]] std::optional<Error> setup_fault() const;
   [[nodiscard]] bool models_work() const;
 };
 

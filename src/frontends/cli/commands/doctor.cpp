@@ -4,8 +4,6 @@
 
 #include "frontends/shared/command.h"
 #include "frontends/shared/proposal_json.h"
-#include "infra/config/config.h"
-#include "jobs/gadfly/critic/catalogue.h"
 
 namespace stet::cli {
 namespace {
@@ -46,15 +44,11 @@ json::object diagnosis_json(const admin::Diagnosis& diagnosis, const Spend& spen
                         {"message", check.message},
                         {"hint", check.hint}};
   };
-  json::object report{{"ok", diagnosis.setup_works() && diagnosis.models_work()},
+  json::object report{{"ok", !diagnosis.setup_fault() && diagnosis.models_work()},
                       {"checks", json_array(diagnosis.checks, check_json)},
                       {"providers", json_array(diagnosis.providers, provider_check_json)},
                       {"usage", frontend::spend_json(spend)}};
-  for (const admin::Check& check : diagnosis.checks) {
-    if (check.state != CheckState::Failed || diagnosis.setup_works()) continue;
-    const ErrorKind kind = check.name == "config" ? ErrorKind::Config : ErrorKind::Io;
-    report.emplace("error", field(frontend::error_json({kind, check.message, check.hint}), "error"));
-  }
+  if (const auto fault = diagnosis.setup_fault()) report["error"] = field(frontend::error_json(*fault), "error");
   return report;
 }
 
@@ -81,11 +75,7 @@ admin::Check as_check(const admin::ProviderCheck& check) {
 }
 
 Result<frontend::Exit> run_doctor(const frontend::Invocation& call) {
-  admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, call.run));
-  // Only Gadfly can judge its rules, and it lies in a layer above the diagnosis.
-  if (const auto rules = gadfly::Catalogue::load(call.services.config.gadfly); !rules) {
-    diagnosis.checks.push_back({"config", CheckState::Failed, rules.error().message, rules.error().hint});
-  }
+  const admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, call.run));
   if (call.json) {
     call.console.json(diagnosis_json(diagnosis, call.run.budget->spent()));
   } else {
@@ -95,7 +85,7 @@ Result<frontend::Exit> run_doctor(const frontend::Invocation& call) {
     }
     for (const admin::ProviderCheck& check : diagnosis.providers) print_check(call.console, as_check(check));
   }
-  if (!diagnosis.setup_works()) return frontend::Exit::Usage;
+  if (diagnosis.setup_fault()) return frontend::Exit::Usage;
   return diagnosis.models_work() ? frontend::Exit::Done : frontend::Exit::NoModel;
 }
 

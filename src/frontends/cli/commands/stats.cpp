@@ -1,3 +1,4 @@
+#include "jobs/admin/stats.h"
 #include "frontends/cli/measure_view.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/stats_json.h"
@@ -6,7 +7,7 @@ namespace stet::cli {
 namespace {
 
 Result<frontend::Exit> run_stats(const frontend::Invocation& invocation) {
-  const auto groups = STET_TRY(frontend::gather_stats(invocation.services));
+  const auto groups = STET_TRY(admin::gather_stats(invocation.services));
   if (invocation.json) {
     invocation.console.json(frontend::stats_json(groups));
     return frontend::Exit::Done;

@@ -7,6 +7,7 @@
 #include "frontends/shared/stats_json.h"
 #include "infra/model/models.h"
 #include "infra/workspace/workspace.h"
+#include "jobs/admin/stats.h"
 
 namespace stet::http {
 namespace {
@@ -22,7 +23,7 @@ Result<Reply> get_status(const Call& call) {
 }
 
 Result<Reply> get_stats(const Call& call) {
-  return Reply{frontend::stats_json(STET_TRY(frontend::gather_stats(call.services)))};
+  return Reply{frontend::stats_json(STET_TRY(admin::gather_stats(call.services)))};
 }
 
 Result<Reply> get_openapi(const Call& /*call*/) {

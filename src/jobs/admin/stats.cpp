@@ -1,9 +1,14 @@
-#include "jobs/admin/usage.h"
+#include "jobs/admin/stats.h"
+
+#include <fmt/format.h>
 
 #include <map>
 
 #include "infra/model/models.h"
 #include "infra/store/store.h"
+#include "jobs/edit/metrics.h"
+#include "jobs/gadfly/metrics.h"
+#include "jobs/review/metrics.h"
 
 namespace stet::admin {
 namespace {
@@ -48,14 +53,14 @@ std::vector<MeasureRow> usage_rows(const std::map<std::string, UsageTotal>& tota
   return rows;
 }
 
-}  // namespace
-
 Result<MeasureGroup> usage_measures(const Services& services) {
+  constexpr std::size_t kMostCalls = 100'000;  // All are in memory at once, and a team's store may hold millions.
   UsageTotal all;
   std::map<std::string, UsageTotal> by_model;
   std::map<std::string, UsageTotal> by_purpose;
   auto* records = STET_TRY(services.store.records());
-  for (const auto& record : STET_TRY(records->list({.kind = std::string(model::kUsageRecord)}))) {
+  const auto calls = STET_TRY(records->list({.kind = std::string(model::kUsageRecord), .most = kMostCalls}));
+  for (const auto& record : calls) {
     const auto text = [&](std::string_view key) { return string_field(record.body, key).value_or(""); };
     all.add(record.body);
     by_model[text("provider") + "/" + text("model")].add(record.body);
@@ -63,9 +68,20 @@ Result<MeasureGroup> usage_measures(const Services& services) {
   }
   return MeasureGroup{
       "usage",
-      "Model calls",
+      calls.size() < kMostCalls ? "Model calls" : fmt::format("Model calls (the last {})", kMostCalls),
       all.measures(),
       {{"models", "By model", usage_rows(by_model)}, {"purposes", "By purpose", usage_rows(by_purpose)}}};
+}
+
+}  // namespace
+
+Result<std::vector<MeasureGroup>> gather_stats(const Services& services) {
+  std::vector<MeasureGroup> groups;
+  groups.push_back(STET_TRY(edit::measures(services)));
+  groups.push_back(STET_TRY(review::measures(services)));
+  groups.push_back(STET_TRY(gadfly::measures(services)));
+  groups.push_back(STET_TRY(usage_measures(services)));
+  return groups;
 }
 
 }  // namespace stet::admin

@@ -1,0 +1,11 @@
+#pragma once
+#include <vector>
+
+#include "core/base/error.h"
+#include "jobs/measures.h"
+#include "jobs/services.h"
+
+namespace stet::admin {
+/// Each job's measures, then what the model calls have used: in all, by model and by purpose.
+[[nodiscard]] Result<std::vector<MeasureGroup>> gather_stats(const Services& services);
+}  // namespace stet::admin
