@@ -10,14 +10,10 @@
 #include "frontends/cli/help.h"
 #include "frontends/cli/parser.h"
 #include "frontends/cli/reference.h"
+#include "frontends/shared/project.h"
 #include "frontends/shared/proposal_json.h"
-#include "infra/config/load.h"
-#include "infra/model/models.h"
-#include "infra/system/environment.h"
 #include "infra/system/interrupt.h"
 #include "infra/system/log.h"
-#include "infra/workspace/journal.h"
-#include "infra/workspace/workspace.h"
 
 namespace stet::cli {
 namespace {
@@ -83,18 +79,13 @@ void report_spend(Console& console, const Spend& spend) {
                frontend::Style::Dim);
 }
 
-Result<config::Config> load_config(const Command& command, const Arguments& arguments, const fs::path& root,
-                                   const Run& run) {
-  const config::Sources sources{.root = root,
-                                .config_file = arguments.text("--config"),
-                                .provider = arguments.text("--provider"),
-                                .model = arguments.text("--model"),
-                                .max_cost = arguments.text("--max-cost")};
-  auto loaded = config::load(sources);
-  if (!loaded && command.survives_bad_config) return config::Config{.sources = sources};
-  if (!loaded) return std::unexpected(std::move(loaded.error()));
-  for (std::string& warning : loaded->warnings) run.warn(std::move(warning));
-  return std::move(loaded->config);
+config::Sources sources_of(const Command& command, const Arguments& arguments) {
+  return {.root = arguments.has(command.root_argument) ? std::filesystem::path(arguments.text(command.root_argument))
+                                                       : workspace::Workspace::root_around("."),
+          .config_file = arguments.text("--config"),
+          .provider = arguments.text("--provider"),
+          .model = arguments.text("--model"),
+          .max_cost = arguments.text("--max-cost")};
 }
 
 Result<Exit> invoke(const Command& command, const Arguments& arguments, Console& console, const std::stop_token& stop) {
@@ -103,24 +94,10 @@ Result<Exit> invoke(const Command& command, const Arguments& arguments, Console&
             if (!json || event.kind != Event::Kind::Text) console.show(event);
           }};
   if (arguments.has("--verbose")) enable_log();
-  std::vector<fs::path> own_paths{state_folder(), config_folder(), fs::path(config::kWorkspaceFile)};
-  if (arguments.has("--config")) own_paths.push_back(real_path(arguments.text("--config")));
-  const auto workspace = STET_TRY(workspace::Workspace::open(arguments.has(command.root_argument)
-                                                                 ? fs::path(arguments.text(command.root_argument))
-                                                                 : workspace::Workspace::root_around("."),
-                                                             own_paths));
-
-  // Recovery comes first, so that a broken config cannot leave files half written.
-  const auto warn = [&](std::string text) { run.warn(std::move(text)); };
-  store::Store local(state_folder(), {}, warn);
-  STET_TRY(workspace::Journal::recover(local));
-
-  const config::Config config = STET_TRY(load_config(command, arguments, workspace.root(), run));
-  run.budget = std::make_shared<Budget>(config.max_cost);
-  store::Store store(state_folder(), config.store, warn);
-  model::Models models(config, store);
-  const Services services{config, workspace, store, models};
-  Result<Exit> result = command.run({arguments, services, run, console, json});
+  const auto bad_config = command.survives_bad_config ? frontend::BadConfig::GivesDefaults : frontend::BadConfig::Fails;
+  const auto project = STET_TRY(frontend::Project::open(sources_of(command, arguments), run, bad_config));
+  run.budget = std::make_shared<Budget>(project->services().config.max_cost);
+  Result<Exit> result = command.run({arguments, project->services(), run, console, json});
   report_spend(console, run.budget->spent());
   return result;
 }
@@ -153,6 +130,7 @@ Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::str
 }  // namespace
 
 int run(std::vector<std::string> words, std::vector<Command> servers) {
+  frontend::fill_closed_streams();
   const Interrupts interrupts;
   Console console(interrupts.token());
   std::vector<Command> commands = all_commands();
@@ -171,13 +149,15 @@ int run(std::vector<std::string> words, std::vector<Command> servers) {
         fail(ErrorKind::Io, fmt::format("internal error: {}", bug.what()), "This is a bug in Stet. Please report it.");
   }
   console.clear_status();
-  if (result) return std::to_underlying(*result);
-  if (json) {
-    console.json(frontend::error_json(result.error()));
-  } else {
-    console.error(result.error());
+  // The signal also ends a blocked call or a child process, whose failure is then no fault of its own.
+  if (!result && was_interrupted()) result.error().kind = ErrorKind::Cancelled;
+  if (!result && json) console.json(frontend::error_json(result.error()));
+  if (!result && !json) console.error(result.error());
+  if (const Result<> printed = console.check_output(); !printed) {
+    console.error(printed.error());
+    result = std::unexpected(printed.error());
   }
-  return std::to_underlying(frontend::exit_for(result.error().kind));
+  return std::to_underlying(result ? *result : frontend::exit_for(result.error().kind));
 }
 
 }  // namespace stet::cli

@@ -4,6 +4,6 @@
 #include "frontends/shared/console.h"
 
 namespace stet::cli {
-/// Prints a unified diff: as it is into a pipe, and on a terminal in colour, with the changed words picked out.
+/// Prints a unified diff: plain into a pipe, and on a terminal in colour, with the changed words picked out.
 void print_diff(frontend::Console& console, std::string_view diff);
 }  // namespace stet::cli

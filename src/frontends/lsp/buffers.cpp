@@ -1,5 +1,6 @@
 #include "frontends/lsp/buffers.h"
 
+#include <exception>
 #include <utility>
 
 #include "infra/config/config.h"
@@ -26,8 +27,8 @@ Buffers::Buffers(const Services& given_services, frontend::rpc::Connection& give
     : services(given_services),
       connection(given_connection),
       settings(given_settings),
-      slow_([this](const std::string& uri) { read_with_model(uri); }),
-      quick_([this](const std::string& uri) { read_quickly(uri); }) {}
+      slow_([this](const std::string& uri) { read_guarded(&Buffers::read_with_model, uri); }),
+      quick_([this](const std::string& uri) { read_guarded(&Buffers::read_quickly, uri); }) {}
 
 Buffers::~Buffers() {
   const std::lock_guard lock(mutex_);
@@ -120,6 +121,14 @@ void Buffers::tell(MessageType type, const std::string& text) {
 void Buffers::tell_once(MessageType type, const std::string& text) {
   const std::lock_guard lock(mutex_);
   if (told_.insert(text).second) tell(type, text);
+}
+
+void Buffers::read_guarded(void (Buffers::*read)(const std::string&), const std::string& uri) {
+  try {
+    (this->*read)(uri);
+  } catch (const std::exception& bug) {
+    tell_once(MessageType::Error, std::string("internal error: ") + bug.what());
+  }
 }
 
 void Buffers::read_quickly(const std::string& uri) {

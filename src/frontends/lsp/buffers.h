@@ -51,6 +51,8 @@ class Buffers {
   const Settings settings;
 
  private:
+  /// A bug that one document meets must not take the server down.
+  void read_guarded(void (Buffers::*read)(const std::string&), const std::string& uri);
   void read_quickly(const std::string& uri);
   void read_with_model(const std::string& uri);
   [[nodiscard]] std::optional<std::vector<gadfly::Annotation>> annotate(const Document& document, bool with_model);

@@ -61,7 +61,7 @@ Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::strin
     return fail(ErrorKind::Refused, "the change reaches beyond this buffer's text", "Make it with `stet edit`.");
   }
   const auto latest = buffers.find(call.document.uri);
-  if (!latest || latest->version != current->version) return buffer_moved_on();
+  if (!latest || latest->version != current->version || latest->note != current->note) return buffer_moved_on();
   const json::object params{{"label", label},
                             {"edit", workspace_edit(*current, outcome.changes, buffers.settings.client)}};
   const frontend::rpc::Reply reply = buffers.connection.request("workspace/applyEdit", params, call.run.stop);

@@ -6,10 +6,8 @@
 
 #include "core/base/version.h"
 #include "frontends/lsp/commands.h"
-#include "infra/config/load.h"
-#include "infra/model/models.h"
-#include "infra/system/environment.h"
-#include "infra/workspace/workspace.h"
+#include "frontends/shared/project.h"
+#include "infra/system/files.h"
 #include "jobs/gadfly/analyze.h"
 
 namespace stet::lsp {
@@ -18,20 +16,6 @@ namespace {
 namespace rpc = frontend::rpc;
 
 constexpr int kNotInitialized = -32002;
-
-/// Services for the editor's project, when that is not the one that Stet was started in.
-struct Project {
-  Project(workspace::Workspace opened, config::Config loaded, store::Store& store)
-      : workspace(std::move(opened)),
-        config(std::move(loaded)),
-        models(config, store),
-        services{config, workspace, store, models} {}
-
-  workspace::Workspace workspace;
-  config::Config config;
-  model::Models models;
-  Services services;
-};
 
 Client client_of(const json::value& params) {
   const json::value& capabilities = field(params, "capabilities");
@@ -61,7 +45,8 @@ class Server {
                                        if (buffers_) buffers_->close_all();
                                      }};
     STET_TRY(connection_.serve(handlers, invocation_.run.stop));
-    return shut_down_ ? frontend::Exit::Done : frontend::Exit::Refused;
+    // The protocol asks for 1 when the editor leaves without `shutdown`.
+    return shut_down_ || invocation_.run.stop.stop_requested() ? frontend::Exit::Done : frontend::Exit::Refused;
   }
 
  private:
@@ -98,7 +83,7 @@ class Server {
     if (const Result<> opened = open_project(params); !opened) {
       return rpc::failure(rpc::kInternalError, one_line_of(opened.error()));
     }
-    const Services& services = project_ ? project_->services : invocation_.services;
+    const Services& services = project_ ? project_->services() : invocation_.services;
     const json::value& options = field(params, "initializationOptions");
     // A key in the environment is no consent to send every note that is opened to a hosted model.
     const gadfly::Critic critic = gadfly::critic_of(services);
@@ -125,14 +110,10 @@ class Server {
         !folder || invocation_.arguments.has("DIR") || !std::filesystem::is_directory(*folder, ignored)) {
       return {};
     }
-    auto opened = STET_TRY(workspace::Workspace::open(workspace::Workspace::root_around(*folder),
-                                                      {state_folder(), config_folder(), config::kWorkspaceFile}));
-    if (opened.root() == invocation_.services.workspace.root()) return {};
     config::Sources sources = invocation_.services.config.sources;
-    sources.root = opened.root();
-    config::Loaded loaded = STET_TRY(config::load(sources));
-    for (std::string& warning : loaded.warnings) invocation_.run.warn(std::move(warning));
-    project_ = std::make_unique<Project>(std::move(opened), std::move(loaded.config), invocation_.services.store);
+    sources.root = real_path(workspace::Workspace::root_around(*folder));
+    if (sources.root == invocation_.services.workspace.root()) return {};
+    project_ = STET_TRY(frontend::Project::open(std::move(sources), invocation_.run));
     return {};
   }
 
@@ -161,7 +142,7 @@ class Server {
 
   const frontend::Invocation& invocation_;
   rpc::Connection connection_;
-  std::unique_ptr<Project> project_;
+  std::unique_ptr<frontend::Project> project_;  ///< The editor's, if Stet was started in another.
   std::optional<Buffers> buffers_;
   bool shut_down_ = false;
 };

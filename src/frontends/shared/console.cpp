@@ -1,5 +1,6 @@
 #include "frontends/shared/console.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -7,10 +8,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <climits>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "infra/system/environment.h"
+#include "infra/system/files.h"
+#include "infra/system/interrupt.h"
 
 namespace stet::frontend {
 namespace {
@@ -20,18 +24,24 @@ std::string_view code_of(Style style) {
   return kCodes.at(std::to_underlying(style));
 }
 
-/// A reader that has gone away is no error: the command still finishes what it began.
-void write_fully(int descriptor, std::string_view bytes) {
+/// Gives the system's error, or 0. After Ctrl-C it no longer waits for a reader that takes nothing.
+int write_fully(int descriptor, std::string_view bytes) {
+  constexpr int kPatienceMs = 200;
   while (!bytes.empty()) {
-    const auto written = ::write(descriptor, bytes.data(), bytes.size());
+    const bool leaving = was_interrupted();
+    pollfd wait{descriptor, POLLOUT, 0};
+    if (leaving && poll(&wait, 1, kPatienceMs) == 0) return EINTR;
+    const auto written =
+        ::write(descriptor, bytes.data(), leaving ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size());
     if (written >= 0) {
       bytes.remove_prefix(written);
-    } else if (pollfd wait{descriptor, POLLOUT, 0}; errno == EAGAIN) {
-      poll(&wait, 1, -1);
+    } else if (errno == EAGAIN) {
+      poll(&wait, 1, kPatienceMs);
     } else if (errno != EINTR) {
-      return;
+      return errno;
     }
   }
+  return 0;
 }
 
 /// Reads keys as they are pressed, for as long as it lives.
@@ -85,6 +95,12 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+void fill_closed_streams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 Console::Console(std::stop_token stop)
     : stop_(std::move(stop)),
       out_is_terminal_(isatty(STDOUT_FILENO) == 1),
@@ -92,15 +108,32 @@ Console::Console(std::stop_token stop)
       interactive_(out_is_terminal_ && isatty(STDIN_FILENO) == 1),
       colour_(!environment_variable("NO_COLOR") && environment_variable("TERM") != "dumb") {}
 
+void Console::send(int descriptor, std::string_view bytes) {
+  if (descriptor != STDOUT_FILENO) {
+    write_fully(descriptor, bytes);
+  } else if (output_error_ == 0) {
+    output_error_ = write_fully(descriptor, bytes);
+  }
+}
+
+Result<> Console::check_output() {
+  const std::lock_guard lock(mutex_);
+  if (output_error_ == 0 || output_error_ == EPIPE || output_error_ == ECONNRESET) return {};
+  if (output_error_ == EINTR) return fail(ErrorKind::Cancelled, "cancelled");
+  Error error = system_failure("write", "standard output", output_error_).error();
+  error.hint = "The command has run, but its output is incomplete. `stet log` lists any change that it made.";
+  return std::unexpected(std::move(error));
+}
+
 void Console::write(int descriptor, std::string_view text, Style style) {
   const std::lock_guard lock(mutex_);
   clear_status();
   const bool styled =
       style != Style::Plain && colour_ && (descriptor == STDOUT_FILENO ? out_is_terminal_ : err_is_terminal_);
-  if (!styled) return write_fully(descriptor, printable(text));
+  if (!styled) return send(descriptor, printable(text));
   const std::size_t end = text.find_last_not_of('\n') + 1;
-  write_fully(descriptor,
-              fmt::format("\x1B[{}m{}\x1B[0m{}", code_of(style), printable(text.substr(0, end)), text.substr(end)));
+  send(descriptor,
+       fmt::format("\x1B[{}m{}\x1B[0m{}", code_of(style), printable(text.substr(0, end)), text.substr(end)));
 }
 
 void Console::print(std::string_view text, Style style) { write(STDOUT_FILENO, text, style); }
@@ -110,7 +143,7 @@ void Console::note(std::string_view text, Style style) { write(STDERR_FILENO, fm
 void Console::raw(std::string_view bytes) {
   const std::lock_guard lock(mutex_);
   clear_status();
-  write_fully(STDOUT_FILENO, bytes);
+  send(STDOUT_FILENO, bytes);
 }
 
 void Console::json(const json::value& value) {

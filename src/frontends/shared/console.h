@@ -17,6 +17,10 @@ enum class Style { Plain, Bold, Dim, Red, Green, Yellow, Cyan, Underline, Remove
 /// `text` with control characters made visible, apart from line breaks and tabs.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// Points a standard stream that the caller closed at /dev/null. Otherwise the next file to be opened would take its
+/// number, and receive what is printed.
+void fill_closed_streams();
+
 /// Safe to share between threads. Everything but raw() passes through printable(), so no text can drive the terminal.
 class Console {
  public:
@@ -29,6 +33,8 @@ class Console {
   void raw(std::string_view bytes);
   /// One value and a line break; indented on a terminal.
   void json(const json::value& value);
+  /// Fails if stdout did not take all of that, as on a full disk. A reader that has gone away is no failure.
+  [[nodiscard]] Result<> check_output();
 
   /// A line on stderr.
   void note(std::string_view text, Style style = Style::Plain);
@@ -49,6 +55,7 @@ class Console {
 
  private:
   void write(int descriptor, std::string_view text, Style style);
+  void send(int descriptor, std::string_view bytes);
   [[nodiscard]] std::optional<char> read_byte(std::optional<std::chrono::steady_clock::time_point> deadline) const;
 
   std::stop_token stop_;
@@ -58,6 +65,7 @@ class Console {
   bool interactive_;
   bool colour_;
   bool status_shown_ = false;
+  int output_error_ = 0;  ///< From the first write to stdout that failed; no other is tried.
 };
 
 }  // namespace stet::frontend

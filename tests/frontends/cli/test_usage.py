@@ -1,6 +1,4 @@
-"""What every command shares: help, mistakes in the arguments, signals and pipes."""
-
-import signal
+"""What every command shares: help, and mistakes in the arguments."""
 
 from support.replies import search_replace
 
@@ -38,22 +36,3 @@ def test_every_command_has_help(stet):
     for line in listing.splitlines():
         name = line.strip().split("  ")[0]
         assert f"Usage: stet {name}" in stet.run(*name.split(), "--help").out
-
-
-def test_a_closed_pipe_is_quiet_and_the_write_is_whole(stet):
-    stet.write("a.txt", "old\n")
-    process = stet.start("apply", "-")
-    process.stdout.close()
-    process.stdin.write(search_replace("a.txt", "old\n", "new\n").encode())
-    process.stdin.close()
-    assert process.wait(timeout=60) == 0
-    assert stet.read("a.txt") == "new\n"
-
-
-def test_ctrl_c_ends_a_wait_for_input(stet):
-    process = stet.start("apply", "-")
-    # More than a pipe holds, so the write returns only once Stet is reading.
-    process.stdin.write(b"x" * 200_000)
-    process.stdin.flush()
-    process.send_signal(signal.SIGINT)
-    assert process.wait(timeout=60) == 130

@@ -121,3 +121,9 @@ def test_a_directive_is_checked_against_the_version_and_can_be_cancelled(stet, m
     assert client.receive("id", 7)["error"]["code"] == -32800
     client.change(uri, 2, {"text": "\n" + text})
     assert client.request("workspace/executeCommand", action["command"])["error"]["code"] == -32801
+
+
+def test_the_editors_project_is_opened_with_its_settings_and_a_name_that_needs_escapes(stet, start):
+    project = stet.write("../my caf\u00e9/stet.yaml", "gadfly: {disable: [clarity]}").parent.resolve()
+    client = start(rootUri=project.as_uri())
+    assert client.open(project / "draft.md", WORDY)[1] == []

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.replies import search_replace
 from support.scripted_model import KEY, ScriptedModel
 from support.stet import PROJECT
 
@@ -143,3 +144,17 @@ def test_the_manual_lists_every_key():
     manual = (PROJECT / "docs/configuration.md").read_text()
     shown = [key.replace("*", "NAME").replace(".[]", "[]") for key in keys if not key.endswith("[]")]
     assert len(shown) > 50 and [key for key in shown if f"`{key}`" not in manual] == []
+
+
+def test_a_file_that_ends_in_yml_is_pointed_out(stet):
+    stet.write("stet.yml", "gadfly: {density: 1}")
+    assert "stet.yml is not read. Rename it to stet.yaml." in stet.run("log").err
+    assert "Rename" not in stet.run("log", "--config", "stet.yml").err
+
+
+def test_a_reply_cannot_reach_the_users_config_through_a_link_to_it(stet):
+    user = stet.configure("")
+    user.unlink()
+    user.symlink_to(stet.write("dotfiles/stet-config.yaml", "maxCost: 1\n"))
+    reply = search_replace("dotfiles/stet-config.yaml", "maxCost: 1\n", "maxCost: 99\n")
+    assert "Stet's own config" in stet.run("apply", "-", stdin=reply, code=1).err
