@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "core/base/percent.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/outline/headers.h"
@@ -15,23 +16,6 @@
 
 namespace stet::outline {
 namespace {
-
-std::string percent_decoded(std::string_view text) {
-  constexpr std::string_view kHex = "0123456789abcdef";
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool may_escape = text[at] == '%' && at + 2 < text.size();
-    const std::size_t high = may_escape ? kHex.find(to_lower(text[at + 1])) : std::string_view::npos;
-    const std::size_t low = may_escape ? kHex.find(to_lower(text[at + 2])) : std::string_view::npos;
-    if (high < kHex.size() && low < kHex.size()) {
-      decoded += static_cast<char>(high * kHex.size() + low);
-      at += 2;
-    } else {
-      decoded += text[at];
-    }
-  }
-  return decoded;
-}
 
 /// Anchors are compared as slugs, so that letter case and an emoji's invisible parts do not count.
 std::set<std::string> anchors_of(const Outline& outline, std::string_view text) {
@@ -81,7 +65,7 @@ class RuleChecker {
     const Literals literals(*language_named("markdown"), text_);
     for (const auto& match : kLink.search_all(text_)) {
       const std::size_t at = span_of(match[0], text_).begin;
-      if (literals.contain(at) || anchors.contains(slug_of(percent_decoded(match[1])))) continue;
+      if (literals.contain(at) || anchors.contains(slug_of(url_decoded(match[1])))) continue;
       report("broken_link", fmt::format("the link to #{} leads to no heading", match[1]), index_.line_of(at));
     }
   }

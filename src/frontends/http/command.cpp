@@ -6,12 +6,12 @@
 #include <limits>
 
 #include "core/base/limits.h"
+#include "core/base/percent.h"
 #include "core/base/strings.h"
 #include "frontends/http/api.h"
 #include "frontends/http/url.h"
 #include "infra/model/models.h"
 #include "infra/system/environment.h"
-#include "infra/system/http_client.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::http {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/percent.h"
 #include "core/base/strings.h"
 #include "frontends/http/url.h"
 
@@ -21,7 +22,7 @@ std::optional<std::vector<std::string>> Route::match(std::string_view requested)
   std::vector<std::string> ids;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (wanted[i].starts_with('{') && !given[i].empty()) {
-      ids.push_back(percent_decoded(given[i]));
+      ids.push_back(url_decoded(given[i]));
     } else if (wanted[i] != given[i]) {
       return std::nullopt;
     }

@@ -1,7 +1,6 @@
 #include "frontends/http/url.h"
 
-#include <charconv>
-
+#include "core/base/percent.h"
 #include "core/base/strings.h"
 
 namespace stet::http {
@@ -16,7 +15,7 @@ std::optional<std::string> query_parameter(const Request& request, std::string_v
   for (const std::string_view pair : split(std::string_view(request.target).substr(mark + 1), '&')) {
     const std::size_t equals = pair.find('=');
     if (pair.substr(0, equals) != name) continue;
-    return equals == std::string_view::npos ? "" : percent_decoded(replace_all(pair.substr(equals + 1), "+", " "));
+    return equals == std::string_view::npos ? "" : url_decoded(replace_all(pair.substr(equals + 1), "+", " "));
   }
   return std::nullopt;
 }
@@ -26,21 +25,6 @@ std::string_view header_of(const Request& request, std::string_view name) {
     if (equals_ignoring_case(key, name)) return value;
   }
   return {};
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      decoded += static_cast<char>(byte);
-      at += 2;
-    } else {
-      decoded += text[at];
-    }
-  }
-  return decoded;
 }
 
 }  // namespace stet::http

@@ -15,7 +15,4 @@ namespace stet::http {
 /// Empty if there is none. The name may be in any case.
 [[nodiscard]] std::string_view header_of(const Request& request, std::string_view name);
 
-/// A broken escape stays as it is.
-[[nodiscard]] std::string percent_decoded(std::string_view text);
-
 }  // namespace stet::http

@@ -5,7 +5,6 @@
 
 #include "core/anchor/anchor.h"
 #include "core/text/diff.h"
-#include "core/text/fold.h"
 #include "jobs/review/history.h"
 
 namespace stet::lsp {
@@ -22,16 +21,6 @@ void mark_unread(Unread& unread, const ChangeSet& change) {
       unread->push_back(span);
     }
   }
-}
-
-bool is_fixed(const review::Finding& finding, std::string_view text, Span span) {
-  if (!finding.replacement) return false;
-  const std::string quote = fold(finding.quote);
-  const std::string fix = fold(*finding.replacement);
-  if (fold(span.in(text)) == quote && !fix.contains(quote)) return false;
-  const std::size_t reach = fix.contains(quote) ? finding.replacement->size() : 0;
-  const Span around{span.begin - std::min(span.begin, reach), std::min(text.size(), span.end + reach)};
-  return fold(whole_lines(text, around).in(text)).contains(fix);
 }
 
 }  // namespace
@@ -72,7 +61,7 @@ std::vector<PlacedFinding> place_findings(const review::Review& review, const Sn
         std::ranges::find_if(before, [&](const PlacedFinding& was) { return was.finding.id == finding.id; });
     const bool intact = seen != before.end() && seen->span.in(note.text) == finding.quote;
     const auto span = intact ? seen->span : review::find_again(finding, note.text);
-    if (span && !is_fixed(finding, note.text, *span)) placed.push_back({finding, *span});
+    if (span && !review::is_fixed(finding, note.text, *span)) placed.push_back({finding, *span});
   }
   return placed;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "core/base/percent.h"
 #include "core/base/utf8.h"
 
 namespace stet::lsp {
@@ -59,17 +59,7 @@ json::object Positions::range_of(Span span) const {
 
 std::optional<std::string> path_of_uri(std::string_view uri) {
   for (const std::string_view prefix : {"file://localhost/", "file:///"}) {
-    if (!uri.starts_with(prefix)) continue;
-    std::string path;
-    for (std::size_t at = prefix.size() - 1; at < uri.size(); ++at) {
-      unsigned char byte = 0;
-      const char* digits = uri.data() + at + 1;
-      const bool escape =
-          uri[at] == '%' && at + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-      path += escape ? static_cast<char>(byte) : uri[at];
-      if (escape) at += 2;
-    }
-    return path;
+    if (uri.starts_with(prefix)) return url_decoded(uri.substr(prefix.size() - 1));
   }
   return std::nullopt;
 }

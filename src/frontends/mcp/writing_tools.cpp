@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/base/strings.h"
-#include "core/text/lines.h"
+#include "core/base/template.h"
 #include "frontends/mcp/tool.h"
 #include "frontends/shared/proposal_json.h"
 #include "infra/workspace/workspace.h"
@@ -15,13 +15,7 @@
 namespace stet::mcp {
 namespace {
 
-std::string fenced_diff(std::string_view diff) {
-  std::string shown = shortened(diff, kMostTextBytes);
-  if (!shown.ends_with('\n')) shown += '\n';
-  std::string fence = "```";
-  while (shown.contains(fence)) fence += fence.size() < 8 ? "`" : fence;
-  return fmt::format("{0}diff\n{1}{0}\n\n", fence, shown);
-}
+std::string fenced_diff(std::string_view diff) { return fenced(shortened(diff, kMostTextBytes), "diff") + "\n\n"; }
 
 /// The files that the call gives a revision for, if they are all still at it.
 Result<std::vector<Snapshot>> files_as_read(const Call& call) {

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "core/base/hash.h"
+#include "core/base/percent.h"
 #include "core/base/strings.h"
 #include "core/base/version.h"
 #include "core/text/offsets.h"
-#include "infra/system/http_client.h"
 
 namespace stet::frontend {
 namespace {

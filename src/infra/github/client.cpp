@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/base/percent.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "infra/git/repository.h"

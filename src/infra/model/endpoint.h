@@ -23,12 +23,12 @@ class Endpoint {
   [[nodiscard]] Result<> persist(std::string_view model, const Run& run,
                                  const std::function<Attempt<>(const Run&)>& attempt) const;
 
-  /// The ids that the server lists.
-  [[nodiscard]] Result<std::vector<std::string>> list_models(const Run& run) const;
   /// The first listed model that embeds, or the first that does not.
   [[nodiscard]] Result<std::string> pick_model(bool embedding, const Run& run) const;
 
  private:
+  /// The ids that the server lists.
+  [[nodiscard]] Result<std::vector<std::string>> list_models(const Run& run) const;
   [[nodiscard]] Error explained(const Failure& failure, std::string_view model) const;
   [[nodiscard]] std::string hint_for(const Failure& failure, std::string_view model) const;
 

@@ -42,8 +42,6 @@ struct HttpRequest {
 /// "scheme://host:port", without any user name or password. Empty if `url` is no HTTP URL.
 [[nodiscard]] std::string url_origin(std::string_view url);
 [[nodiscard]] bool is_loopback_url(std::string_view url);
-/// For one segment of a path, or one value of a query.
-[[nodiscard]] std::string url_encoded(std::string_view text);
 /// What `retry-after-ms` or `Retry-After`, in seconds or as a date, asks for.
 [[nodiscard]] std::optional<std::chrono::milliseconds> retry_after(const HttpResponse& response);
 

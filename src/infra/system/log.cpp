@@ -12,7 +12,6 @@ std::atomic<bool> log_is_on = false;
 }
 
 void enable_log() { log_is_on = true; }
-bool log_enabled() { return log_is_on; }
 
 void log_event(std::string_view event, const json::object& fields) {
   if (!log_is_on) return;

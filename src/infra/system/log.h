@@ -6,7 +6,6 @@
 
 namespace stet {
 void enable_log();
-[[nodiscard]] bool log_enabled();
 /// Writes {"time", "event", ...fields} if the log is enabled. Safe to call from any thread.
 void log_event(std::string_view event, const json::object& fields = {});
 }  // namespace stet

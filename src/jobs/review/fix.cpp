@@ -7,6 +7,7 @@
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/outline/outline.h"
+#include "core/text/fold.h"
 #include "core/text/lines.h"
 #include "jobs/landing/propose.h"
 #include "jobs/review/excerpt.h"
@@ -65,6 +66,16 @@ std::optional<Span> find_again(const Finding& finding, std::string_view text) {
   const std::size_t near = LineIndex(text).start_of(finding.lines.first) + finding.head().size();
   const anchor::Location location = anchor::locate(text, {finding.quote, finding.prefix, finding.suffix, near});
   return location.found() ? std::optional(location.span) : std::nullopt;
+}
+
+bool is_fixed(const Finding& finding, std::string_view text, Span span) {
+  if (!finding.replacement) return false;
+  const std::string quote = fold(finding.quote);
+  const std::string fix = fold(*finding.replacement);
+  if (fold(span.in(text)) == quote && !fix.contains(quote)) return false;
+  const std::size_t reach = fix.contains(quote) ? finding.replacement->size() : 0;
+  const Span around{span.begin - std::min(span.begin, reach), std::min(text.size(), span.end + reach)};
+  return fold(whole_lines(text, around).in(text)).contains(fix);
 }
 
 Result<landing::Proposal> propose_fix(const Services& services, const Finding& finding, const Snapshot& current) {

@@ -26,6 +26,8 @@ namespace stet::review {
 
 /// Where a finding is in `text`, a later state of its file. Sure enough for a comment, not for a write.
 [[nodiscard]] std::optional<Span> find_again(const Finding& finding, std::string_view text);
+/// Whether its replacement already stands at `span`, where it was found again.
+[[nodiscard]] bool is_fixed(const Finding& finding, std::string_view text, Span span);
 /// The finding's replacement on `current`, a file or a buffer, fenced to its block. Refused if the finding has
 /// none, or the quoted text has changed.
 [[nodiscard]] Result<landing::Proposal> propose_fix(const Services& services, const Finding& finding,

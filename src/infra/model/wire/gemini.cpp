@@ -1,4 +1,5 @@
 // Google's generateContent. It caches repeated prefixes by itself.
+#include "core/base/percent.h"
 #include "core/base/strings.h"
 #include "infra/model/wire/wire.h"
 
