@@ -83,7 +83,9 @@ Result<> gather_context(const Services& services, const Request& request, Plan& 
   const auto files = STET_TRY(project_files(services, change));
   const auto words = key_words_of(change);
   const bool searches = request.auto_context && change.config.context.search && is_of_this_workspace(change);
-  const auto hits = searches ? related_code(services, change, files, words, run) : std::vector<context::Hit>{};
+  auto hits = std::async(std::launch::async, [&] {
+    return searches ? related_code(services, change, files, words, run) : std::vector<context::Hit>{};
+  });
   plan.documents = wanted_documents(request, change, files);
   std::set<std::string> named;
   for (const Document& document : plan.documents) named.insert(document.path);
@@ -92,7 +94,7 @@ Result<> gather_context(const Services& services, const Request& request, Plan& 
     named.insert(file.name);
     plan.documents.push_back({Role::CustomFiles, file.name, file.text});
   }
-  for (const auto& [chunk, score] : hits) {
+  for (const auto& [chunk, score] : hits.get()) {
     if (named.contains(chunk.file)) continue;
     plan.documents.push_back(
         {Role::SearchHits, fmt::format("{}:{}-{}", chunk.file, chunk.lines.first, chunk.lines.last), chunk.text});
