@@ -22,9 +22,9 @@ def test_the_demo_edits_and_undoes(stet):
 
 
 @pytest.mark.optimised
-def test_an_installed_stet_works_on_its_own(stet, tmp_path):
-    prefix = tmp_path / "prefix"
-    script(stet, "install", prefix)
+def test_an_installed_stet_works_on_its_own(stet):
+    prefix = stet.home / "prefix"
+    script(stet, "install", "~/prefix")
     stet.write("a.txt", "old\n")
     reply = search_replace("a.txt", "old\n", "new\n").encode()
     subprocess.run([prefix / "bin/stet", "apply", "-"], input=reply, cwd=stet.root, env=stet.env, check=True)
