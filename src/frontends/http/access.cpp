@@ -30,6 +30,13 @@ std::string host_without_port(std::string_view authority) {
   return to_lower(has_port ? authority.substr(0, colon) : authority);
 }
 
+std::string_view bearer_token(const Request& request) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string_view authorization = header_of(request, "Authorization");
+  if (!equals_ignoring_case(authorization.substr(0, kScheme.size()), kScheme)) return {};
+  return trim(authorization.substr(kScheme.size()));
+}
+
 Access::Access(std::string token, std::vector<std::string> hosts)
     : token_(std::move(token)), cookie_value_(hash_hex("cookie " + token_, kDigestDigits)), hosts_(std::move(hosts)) {}
 
@@ -54,12 +61,7 @@ std::optional<Response> Access::check_origin(const Request& request) const {
 }
 
 std::optional<Response> Access::check_token(const Request& request) const {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string_view authorization = header_of(request, "Authorization");
-  if (equals_ignoring_case(authorization.substr(0, kScheme.size()), kScheme) &&
-      is_secret(trim(authorization.substr(kScheme.size())), token_)) {
-    return std::nullopt;
-  }
+  if (is_secret(bearer_token(request), token_)) return std::nullopt;
   const std::string cookie = cookie_name(request) + "=" + cookie_value_;
   for (const std::string_view given : split(header_of(request, "Cookie"), ';')) {
     if (is_secret(trim(given), cookie)) return std::nullopt;
@@ -70,7 +72,7 @@ std::optional<Response> Access::check_token(const Request& request) const {
   return refusal;
 }
 
-Response Access::sign_in(const Request& request, const std::string& token) const {
+Response Access::sign_in(const Request& request, std::string_view token) const {
   Response redirect = make_response(303, "text/plain; charset=utf-8", "");
   redirect.headers.emplace_back("Location", "/");
   if (is_secret(token, token_)) {

@@ -18,8 +18,8 @@ class Access {
   [[nodiscard]] std::optional<Response> check_origin(const Request& request) const;
   [[nodiscard]] std::optional<Response> check_token(const Request& request) const;
 
-  /// Trades the token of the printed URL for a cookie, and takes it out of the address bar.
-  [[nodiscard]] Response sign_in(const Request& request, const std::string& token) const;
+  /// Trades the token for a cookie. The redirect takes the printed URL's token out of the address bar.
+  [[nodiscard]] Response sign_in(const Request& request, std::string_view token) const;
 
   [[nodiscard]] bool has_named_hosts() const { return !hosts_.empty(); }
 
@@ -31,6 +31,8 @@ class Access {
   std::vector<std::string> hosts_;
 };
 
+/// Empty if there is none.
+[[nodiscard]] std::string_view bearer_token(const Request& request);
 /// "example.com" for "Example.com:8080", and "[::1]" for "[::1]:8080".
 [[nodiscard]] std::string host_without_port(std::string_view authority);
 

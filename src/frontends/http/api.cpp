@@ -76,6 +76,8 @@ Response Api::public_response(const Request& head) const {
     response = json_response(200, json::object{{"status", "ok"}});
   } else if (const auto token = query_parameter(head, "token"); token && path_of(head) == "/") {
     response = access_.sign_in(head, *token);
+  } else if (path_of(head) == "/sign-in") {
+    response = access_.sign_in(head, bearer_token(head));  // For a shared server, whose proxy logs each URL.
   } else {
     response = asset_response(head);
   }

@@ -41,6 +41,13 @@ def test_every_route_but_health_needs_the_token(server):
             assert answer.status == (200 if path == "/healthz" else 401), (method, path)
 
 
+def test_the_page_signs_in_with_no_token_in_a_url(server):
+    cookie = server.send("GET", "/sign-in").headers["Set-Cookie"].split(";")[0]
+    assert server.send("GET", "/api/status", headers={"Authorization": None, "Cookie": cookie}).status == 200
+    for wrong in (None, "Bearer ", "Bearer wrong"):
+        assert "Set-Cookie" not in server.send("GET", "/sign-in", headers={"Authorization": wrong}).headers
+
+
 def test_the_printed_url_trades_its_token_for_a_cookie(serve):
     server = serve(env={"STET_TOKEN": TOKEN})
     assert server.url.startswith("http://127.0.0.1:") and server.token == TOKEN
