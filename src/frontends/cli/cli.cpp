@@ -102,13 +102,20 @@ Result<Exit> invoke(const Command& command, const Arguments& arguments, Console&
   return result;
 }
 
+bool asks_for_version(const std::string& word) { return word == "--version" || word == "version"; }
+
 Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::string> words, Console& console,
                       const std::stop_token& stop) {
   if (words.empty() || words.front() == "help" || words.front() == "--help" || words.front() == "-h") {
     console.print(overview(commands));
     return Exit::Done;
   }
-  if (words.front() == "--version" || words.front() == "version") {
+  if (std::ranges::count(words, "--json") == 1 && std::ssize(words) == 2 &&
+      std::ranges::any_of(words, asks_for_version)) {
+    console.json(json::object{{"version", version()}});
+    return Exit::Done;
+  }
+  if (asks_for_version(words.front())) {
     console.line(fmt::format("stet {}", version()));
     return Exit::Done;
   }

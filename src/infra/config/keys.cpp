@@ -35,6 +35,11 @@ constexpr Key not_zero(Key key) {
   return key;
 }
 
+constexpr Key globs(Key key) {
+  key.holds_globs = true;
+  return key;
+}
+
 // clang-format off
 #define STET_AT(...) []([[maybe_unused]] Config& c, [[maybe_unused]] const std::string& name) -> Slot { return __VA_ARGS__; }
 using enum Trust;
@@ -68,12 +73,12 @@ constexpr Key kKeys[] = {
   {"maxCost", Trusted, STET_AT(&c.max_cost)},
   {"store", Trusted, STET_AT(&c.store)},
 
-  {"ignore", Open, STET_AT(&c.ignore)},
-  {"knowledge", Inside, STET_AT(&c.knowledge)},
+  globs({"ignore", Open, STET_AT(&c.ignore)}),
+  globs({"knowledge", Inside, STET_AT(&c.knowledge)}),
   {"templates.*", Open, STET_AT(&c.templates[name])},
 
   {"documents.[]", Open, STET_AT(add_item(c.documents))},
-  {"documents.[].files", Open, STET_AT(&c.documents.back().files)},
+  globs({"documents.[].files", Open, STET_AT(&c.documents.back().files)}),
   {"documents.[].requiredSections", Open, STET_AT(&c.documents.back().required_sections)},
   {"documents.[].noSkippedLevels", Open, STET_AT(&c.documents.back().no_skipped_levels)},
   {"documents.[].noBrokenLinks", Open, STET_AT(&c.documents.back().no_broken_links)},
@@ -87,7 +92,7 @@ constexpr Key kKeys[] = {
   {"context.autoDetectRelevantDocs", Open, STET_AT(&c.context.auto_detect_relevant_docs)},
   {"context.autoDetectRelatedTests", Open, STET_AT(&c.context.auto_detect_related_tests)},
   {"context.search", Lower, STET_AT(&c.context.search)},
-  {"context.docMapping.*", Inside, STET_AT(&c.context.doc_mapping[name]), "", kChangeTypeNames},
+  globs({"context.docMapping.*", Inside, STET_AT(&c.context.doc_mapping[name]), "", kChangeTypeNames}),
   {"context.maxContextTokens", Lower, STET_AT(&c.context.max_context_tokens)},
   {"context.truncationOrder", Open, STET_AT(&c.context.truncation_order), kContextParts},
   {"context.intelligentPruning", Lower, STET_AT(&c.context.intelligent_pruning)},

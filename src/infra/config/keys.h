@@ -36,6 +36,7 @@ struct Key {
   std::string_view choices = {};                 ///< The allowed values, with spaces between; empty for any.
   std::span<const std::string_view> names = {};  ///< What `*` may stand for; empty for any name.
   bool refuses_zero = false;                     ///< For a count at which the job would do nothing, and not say why.
+  bool holds_globs = false;  ///< Then "a, b" is a list that lacks its brackets, and would match nothing.
 };
 
 [[nodiscard]] std::span<const Key> all_keys();

@@ -151,6 +151,10 @@ Result<std::size_t> read_count(std::string_view text) {
 
 Result<> assign(const Key& key, const Slot& slot, const Node& value, std::string_view file) {
   if (auto* const* list = std::get_if<Strings*>(&slot)) {
+    if (key.holds_globs && value.text.contains(", ") && !value.text.contains('{')) {
+      return fail(ErrorKind::Config, "needs brackets around several globs",
+                  fmt::format("Write [{}].", shortened(value.text, 80)));
+    }
     **list = STET_TRY(read_list(value, key.choices));
     return {};
   }

@@ -41,7 +41,7 @@ Result<std::string> read_to_end(int descriptor, const fs::path& path, std::size_
     if (size == bytes.size()) bytes.resize(std::min(std::max<std::size_t>(2 * size, 4096), most_bytes + 1));
     if (!S_ISREG(status.st_mode)) STET_TRY(wait_for_input(descriptor));
     const auto got = read(descriptor, bytes.data() + size, bytes.size() - size);
-    if (got < 0) return errno == EINTR ? fail(ErrorKind::Cancelled, "cancelled") : system_failure("read", path, errno);
+    if (got < 0) return system_failure("read", path, errno);
     size += got;
     if (size > most_bytes) return too_large();
     if (got == 0) {
@@ -73,6 +73,7 @@ std::string_view way_out_of(int error_number) {
 }  // namespace
 
 std::unexpected<Error> system_failure(std::string_view verb, const fs::path& path, int error_number) {
+  if (error_number == EINTR) return fail(ErrorKind::Cancelled, "cancelled");
   return fail(
       error_number == ENOENT ? ErrorKind::NotFound : ErrorKind::Io,
       fmt::format("cannot {} {}: {}", verb, path.string(), to_lower(std::generic_category().message(error_number))),

@@ -36,3 +36,7 @@ def test_every_command_has_help(stet):
     for line in listing.splitlines():
         name = line.strip().split("  ")[0]
         assert f"Usage: stet {name}" in stet.run(*name.split(), "--help").out
+
+
+def test_the_version_is_text_or_json(stet):
+    assert stet.run("--version").out == f"stet {stet.run('--json', '--version').json['version']}\n"

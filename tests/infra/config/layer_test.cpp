@@ -111,6 +111,7 @@ TEST(ConfigLayer, NamesTheLineAndTheFix) {
             "c.yaml:1: merge.strategy must be one of simple, intelligent, consensus, not \"best\"|");
   EXPECT_EQ(mistake_in("annotation: {sample: 7}"),
             "c.yaml:1: annotation.sample must be a number from 0 to 1, not \"7\"|");
+  EXPECT_EQ(mistake_in("ignore: a/, b/"), "c.yaml:1: ignore needs brackets around several globs|Write [a/, b/].");
   EXPECT_EQ(mistake_in("maxCost: 1,000"), "c.yaml:1: maxCost must be a number, 0 or more, not \"1,000\"|");
   EXPECT_EQ(mistake_in("templates:\n  a: |\n    fine\n    {{if .X}}\n"), "c.yaml:4: template: {{if}} has no {{end}}|");
   EXPECT_EQ(mistake_in("providers: {a: {apiKey=secret}}").find("secret"), std::string::npos);
