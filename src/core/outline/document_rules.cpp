@@ -82,18 +82,15 @@ class RuleChecker {
 
 }  // namespace
 
-std::vector<Problem> document_problems(const DocumentRules& rules, std::string_view text) {
-  return rules.any() ? RuleChecker(text).check(rules) : std::vector<Problem>();
-}
-
 std::vector<Problem> check_document(const DocumentRules& rules, const Language& language, std::string_view before,
                                     const ChangeSet& change) {
   if (!rules.any() || language.structure != Structure::Markdown || change.empty()) return {};
   // Old breaches are excused by their line where it survives, and else by their number.
-  std::vector<Problem> problems = document_problems(rules, change.apply(before));
+  const std::string after = change.apply(before);
+  std::vector<Problem> problems = RuleChecker(after).check(rules);
   std::multiset<std::pair<std::string, std::string>> old_lines;
   std::multiset<std::string> old_messages;
-  for (const Problem& old : document_problems(rules, before)) {
+  for (const Problem& old : RuleChecker(before).check(rules)) {
     old_lines.emplace(old.message, old.line_text);
     old_messages.insert(old.message);
   }

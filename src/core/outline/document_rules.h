@@ -18,8 +18,6 @@ struct DocumentRules {
   bool operator==(const DocumentRules&) const = default;
 };
 
-/// Every breach in a Markdown text.
-[[nodiscard]] std::vector<Problem> document_problems(const DocumentRules& rules, std::string_view text);
 /// The breaches that `change` adds. Costs nothing without rules, or when the language is not Markdown.
 [[nodiscard]] std::vector<Problem> check_document(const DocumentRules& rules, const Language& language,
                                                   std::string_view before, const ChangeSet& change);

@@ -5,13 +5,11 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/outline/syntax_tree.h"
+#include "core/outline/respelling.h"
 #include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
-
-constexpr std::string_view kGarbled = "the code cannot be parsed: check its brackets and quotes";
 
 Fault fault_of(TSNode node, std::string_view text) {
   constexpr std::size_t kLongestQuoted = 40;
@@ -106,17 +104,32 @@ class PythonIndents {
   std::vector<Fault> faults_;
 };
 
+std::expected<std::vector<Fault>, NoTree> faults_as_spelled(const Language& language, std::string_view text) {
+  const auto tree = SyntaxTree::parse(language, text);
+  if (!tree) return std::unexpected(tree.error());
+  std::vector<Fault> faults = parse_faults(tree->root(), text);
+  if (faults.empty() && language.name == "python") return PythonIndents(text).check(tree->root());
+  return faults;
+}
+
+std::size_t bytes_at_fault(const std::vector<Fault>& faults) {
+  std::size_t bytes = 0;
+  for (const Fault& fault : faults) bytes += fault.span.size() + 1;
+  return bytes;
+}
+
 }  // namespace
 
-std::optional<std::vector<Fault>> faults_in(const Language& language, std::string_view text) {
+std::expected<std::vector<Fault>, NoTree> faults_in(const Language& language, std::string_view text) {
   // Several grammars want a line break after the last statement or directive.
   const std::string ended = ending_of(text).empty() ? std::string(text) + "\n" : "";
   if (!ended.empty()) text = ended;
-  if (text.size() > kLargestParsed) return std::nullopt;
-  const auto tree = SyntaxTree::parse(language, text);
-  if (!tree) return std::vector<Fault>{{{0, text.size()}, std::string(kGarbled)}};
-  std::vector<Fault> faults = parse_faults(tree->root(), text);
-  if (faults.empty() && language.name == "python") return PythonIndents(text).check(tree->root());
+  auto faults = faults_as_spelled(language, text);
+  if (faults ? faults->empty() : faults.error() != NoTree::Garbled) return faults;
+  const auto other_spelling = respelled(language, text);
+  if (!other_spelling) return faults;
+  auto second = faults_as_spelled(language, *other_spelling);
+  if (second && (!faults || bytes_at_fault(*second) < bytes_at_fault(*faults))) return second;
   return faults;
 }
 

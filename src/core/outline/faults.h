@@ -1,11 +1,12 @@
 // The places where a text does not parse.
 #pragma once
-#include <optional>
+#include <expected>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/outline/language.h"
+#include "core/outline/syntax_tree.h"
 #include "core/text/span.h"
 
 namespace stet::outline {
@@ -15,7 +16,10 @@ struct Fault {
   std::string message;
 };
 
-/// In document order, for a language with a grammar. Nothing if the text is too large to parse.
-[[nodiscard]] std::optional<std::vector<Fault>> faults_in(const Language& language, std::string_view text);
+/// The message of a fault that has no one place.
+inline constexpr std::string_view kGarbled = "the code cannot be parsed: check its brackets and quotes";
+
+/// In document order.
+[[nodiscard]] std::expected<std::vector<Fault>, NoTree> faults_in(const Language& language, std::string_view text);
 
 }  // namespace stet::outline

@@ -123,11 +123,6 @@ bool binds_a_require(std::string_view line) {
 
 }  // namespace
 
-std::string Language::comment(std::string_view text) const {
-  if (line_comment.empty() && !comment_open.empty()) return join(std::array{comment_open, text, comment_close}, " ");
-  return join(std::array{line_comment.empty() ? "//" : line_comment, text}, " ");
-}
-
 const Language* language_named(std::string_view name) {
   const std::string sought = to_lower(trim(name));
   for (const Language& language : kLanguages) {

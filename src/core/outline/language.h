@@ -1,6 +1,5 @@
 // What Stet knows about a file's language: how it is outlined, and how its comments, strings and imports look.
 #pragma once
-#include <string>
 #include <string_view>
 
 namespace stet::outline {
@@ -25,8 +24,6 @@ struct Language {
   [[nodiscard]] constexpr bool is_prose() const {
     return structure == Structure::Markdown || structure == Structure::Prose;
   }
-  /// `text` as a comment, without a line ending. Plain text and JSON, which have none, take `//`.
-  [[nodiscard]] std::string comment(std::string_view text) const;
 };
 
 /// By the file's name; where that does not settle it, by a `#!` line, `$:` lines or Markdown headings in `text`.

@@ -89,12 +89,6 @@ const Block* Outline::innermost_around(Span span) const {
   return block;
 }
 
-const Block* Outline::top_level_around(Span span) const {
-  const Block* block = innermost_around(span);
-  while (block != nullptr && block->parent) block = parent_of(*block);
-  return block;
-}
-
 const Block* Outline::named_around(Span span) const {
   const Block* block = innermost_around(span);
   while (block != nullptr && block->name.empty()) block = parent_of(*block);

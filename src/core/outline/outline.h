@@ -87,7 +87,6 @@ class Outline {
 
   /// The smallest block that contains `span`. An empty span stands for the byte after it.
   [[nodiscard]] const Block* innermost_around(Span span) const;
-  [[nodiscard]] const Block* top_level_around(Span span) const;
   /// The innermost block around `span` that has a name: a section, a function, a key.
   [[nodiscard]] const Block* named_around(Span span) const;
   /// The first block, Comments aside, whose head is on or below `line`; of those that share that head, the largest.

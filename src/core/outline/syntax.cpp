@@ -1,10 +1,13 @@
 #include "core/outline/syntax.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/base/strings.h"
 #include "core/outline/faults.h"
 #include "core/outline/problem_at.h"
+#include "core/outline/shell_pairs.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 
@@ -97,31 +100,21 @@ bool stays_clean(const Language& language, std::string_view before, const Change
   return then && then->size() == now->size();
 }
 
-bool any_touches(const std::vector<Fault>& faults, Span window) {
-  return std::ranges::any_of(faults, [&](const Fault& fault) {
+const Fault* first_fault_in(const std::vector<Fault>& faults, Span window) {
+  const auto found = std::ranges::find_if(faults, [&](const Fault& fault) {
     return fault.span.overlaps(window) || (fault.span.empty() && window.contains(fault.span));
   });
+  return found == faults.end() ? nullptr : &*found;
 }
 
 /// A fault that `change` brought, when a block that it touched was clean.
 const Fault* new_fault(const std::vector<Fault>& then, const std::vector<Fault>& now,
                        const std::vector<Window>& windows) {
   for (const Window& window : windows) {
-    if (any_touches(then, window.before)) continue;
-    const auto found = std::ranges::find_if(now, [&](const Fault& fault) {
-      return fault.span.overlaps(window.after) || (fault.span.empty() && window.after.contains(fault.span));
-    });
-    if (found != now.end()) return &*found;
+    if (first_fault_in(then, window.before) != nullptr) continue;
+    if (const Fault* fault = first_fault_in(now, window.after)) return fault;
   }
   return then.empty() ? &now.front() : nullptr;
-}
-
-Problem problem_of(const Language& language, const Fault& fault, std::string_view text, const LineIndex& index,
-                   std::size_t at) {
-  const std::size_t line = std::min(index.line_of(at), std::max<std::size_t>(index.count(), 1));
-  Problem problem = problem_at("syntax_error", fault.message, text, index, line);
-  problem.warning_only = misreads_macros(language);
-  return problem;
 }
 
 /// A fault may reach far above its cause, so the first change inside it is the better place to look.
@@ -132,10 +125,31 @@ std::size_t likely_cause(const Fault& fault, const ChangeSet& change) {
   return fault.span.begin;
 }
 
-}  // namespace
+Problem problem_of(const Language& language, const Fault& fault, std::string_view after, const ChangeSet& change) {
+  const LineIndex index(after);
+  const std::size_t line =
+      std::min(index.line_of(likely_cause(fault, change)), std::max<std::size_t>(index.count(), 1));
+  Problem problem = problem_at("syntax_error", fault.message, after, index, line);
+  problem.warning_only = misreads_macros(language);
+  return problem;
+}
 
-std::optional<Problem> check_syntax(const Language& language, std::string_view before, const ChangeSet& change) {
-  if (language.structure != Structure::Grammar || change.empty()) return std::nullopt;
+Problem check_skipped(const Language& language) {
+  return {.code = "syntax_unchecked",
+          .message = fmt::format("the syntax check was skipped, as the text is too large or too unlike usual {}",
+                                 language.name),
+          .warning_only = true};
+}
+
+/// Whether it brings too little text to be the reason why a parse runs out of work, unless it brings an error.
+bool is_slight(const ChangeSet& change) {
+  constexpr std::size_t kSlightBytes = 8192;
+  std::size_t added = 0;
+  for (const Splice& splice : change.splices()) added += splice.text.size();
+  return added <= kSlightBytes;
+}
+
+std::optional<Problem> check_by_grammar(const Language& language, std::string_view before, const ChangeSet& change) {
   const auto windows = language.name == "json"
                            ? std::vector<Window>{{{0, before.size()}, {0, change.map(before.size(), Side::After)}}}
                            : windows_of(before, change);
@@ -143,25 +157,37 @@ std::optional<Problem> check_syntax(const Language& language, std::string_view b
     return std::nullopt;
   }
   const std::string after = change.apply(before);
-  const auto now = faults_in(language, after);
-  if (!now || now->empty()) return std::nullopt;
+  auto now = faults_in(language, after);
+  if (now && now->empty()) return std::nullopt;
   const auto then = faults_in(language, before);
-  const Fault* fault = then ? new_fault(*then, *now, windows) : nullptr;
+  if (!then) return check_skipped(language);
+  if (!now) {
+    const bool is_broken = now.error() == NoTree::Garbled || (is_slight(change) && after.size() < kLargestParsed);
+    if (!is_broken) return check_skipped(language);
+    now = std::vector<Fault>{{{0, after.size()}, std::string(kGarbled)}};
+  }
+  const Fault* fault = new_fault(*then, *now, windows);
   if (fault == nullptr) return std::nullopt;
-  return problem_of(language, *fault, after, LineIndex(after), likely_cause(*fault, change));
+  return problem_of(language, *fault, after, change);
 }
 
-std::vector<Problem> syntax_errors(const Language& language, std::string_view text) {
-  constexpr std::size_t kMostErrors = 100;
-  if (language.structure != Structure::Grammar) return {};
-  std::vector<Problem> problems;
-  const LineIndex index(text);
-  for (const Fault& fault : faults_in(language, text).value_or(std::vector<Fault>())) {
-    Problem problem = problem_of(language, fault, text, index, fault.span.begin);
-    if (problems.empty() || problems.back().line != problem.line) problems.push_back(std::move(problem));
-    if (problems.size() == kMostErrors) break;
+std::optional<Problem> check_shell(const Language& language, std::string_view before, const ChangeSet& change) {
+  auto problem = check_by_grammar(language, before, change);
+  const std::string after = change.apply(before);
+  if (shell_pairs_match(after)) {
+    if (problem) problem->warning_only = true;
+  } else if ((!problem || problem->warning_only) && shell_pairs_match(before)) {
+    const Fault unpaired{{0, after.size()}, "a quote, a bracket or a keyword lacks its other half, or a body is empty"};
+    return problem_of(language, unpaired, after, change);
   }
-  return problems;
+  return problem;
+}
+
+}  // namespace
+
+std::optional<Problem> check_syntax(const Language& language, std::string_view before, const ChangeSet& change) {
+  if (language.structure != Structure::Grammar || change.empty()) return std::nullopt;
+  return language.name == "bash" ? check_shell(language, before, change) : check_by_grammar(language, before, change);
 }
 
 }  // namespace stet::outline

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/outline/language.h"
 #include "core/text/change_set.h"
@@ -12,18 +11,18 @@
 namespace stet::outline {
 
 struct Problem {
-  std::string code;       ///< "syntax_error", "required_section", "skipped_level" or "broken_link".
+  /// "syntax_error", "syntax_unchecked", "required_section", "skipped_level" or "broken_link".
+  std::string code;
   std::string message;    ///< One lower-case clause: `missing ")"`.
   std::size_t line = 0;   ///< In the text that has the problem: for a change, its result. 0 for the text as a whole.
   std::string line_text;  ///< That line, without its ending, shortened if long.
-  bool warning_only = false;  ///< For C and C++, whose grammars misread macros.
+  /// The check was skipped, or the grammar is not to be trusted: those of C and C++ misread macros.
+  bool warning_only = false;
 };
 
 /// What `change` breaks: a block goes from clean to broken, and a parse of the whole result confirms it. A change that
-/// leaves its top-level block clean costs a parse of that block only.
+/// leaves its top-level block clean costs a parse of that block only. A text that cannot be parsed gives a warning.
 [[nodiscard]] std::optional<Problem> check_syntax(const Language& language, std::string_view before,
                                                   const ChangeSet& change);
-/// The first 100 errors, in order, at most one for each line.
-[[nodiscard]] std::vector<Problem> syntax_errors(const Language& language, std::string_view text);
 
 }  // namespace stet::outline

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string>
 #include <utility>
 
@@ -45,8 +46,27 @@ const TSLanguage* grammar_of(const Language& language) {
   return found == kGrammars.end() || language.structure != Structure::Grammar ? nullptr : found->load();
 }
 
+/// All that tree-sitter has asked for on this thread. Its allocator takes no payload, so a parse reads the difference.
+thread_local std::size_t bytes_allocated = 0;
+
+void* counted_block(void* block, std::size_t size) {
+  if (block == nullptr && size > 0) std::abort();  // As tree-sitter's own allocator does: it cannot take a null.
+  bytes_allocated += size;
+  return block;
+}
+
+void count_allocations() {
+  [[maybe_unused]] static const bool once = [] {
+    ts_set_allocator([](std::size_t size) { return counted_block(std::malloc(size), size); },
+                     [](std::size_t n, std::size_t size) { return counted_block(std::calloc(n, size), n * size); },
+                     [](void* old, std::size_t size) { return counted_block(std::realloc(old, size), size); }, nullptr);
+    return true;
+  }();
+}
+
 /// Hands the text to the parser in pieces, and counts its work. Some lexers read ahead to the end of the text again
-/// and again, so bytes read count as well as steps taken.
+/// and again, so bytes read count as well as steps taken. And one step of recovery or of an ambiguous parse can copy
+/// all that came before it, which shows only in the memory that it asks for.
 class Feed {
  public:
   explicit Feed(std::string_view text) : text_(text), allowance_(kSpare + text.size() * kPerByte) {}
@@ -60,10 +80,13 @@ class Feed {
   static bool should_stop(TSParseState* state) {
     auto& feed = *static_cast<Feed*>(state->payload);
     // Each step of recovery costs more than the last, so their number has a bound of its own.
-    if (state->has_error && ++feed.rounds_in_error_ > kMostRoundsInError) return true;
-    return !feed.spend(kRound);
+    if (state->has_error) ++feed.rounds_in_error_;
+    feed.reached_ = std::max<std::size_t>(feed.reached_, state->current_byte_offset);
+    if (bytes_allocated - feed.allocated_before_ > kSpareMemory + feed.reached_ * kMemoryPerByte) feed.allowance_ = 0;
+    return feed.garbled() || !feed.spend(kRound);
   }
   [[nodiscard]] bool exhausted() const { return allowance_ == 0; }
+  [[nodiscard]] bool garbled() const { return rounds_in_error_ > kMostRoundsInError; }
 
  private:
   static constexpr std::size_t kPiece = 1024;
@@ -71,6 +94,9 @@ class Feed {
   static constexpr std::size_t kMostRoundsInError = 200;
   static constexpr std::size_t kPerByte = 14;
   static constexpr std::size_t kSpare = 2'000'000;
+  /// Code asks for 5 to 65. It is earned as the text is parsed, so that what is no code stops early, however long.
+  static constexpr std::size_t kMemoryPerByte = 100;
+  static constexpr std::size_t kSpareMemory = 16 * limits::kMiB;
 
   bool spend(std::size_t amount) {
     allowance_ -= std::min(amount, allowance_);
@@ -79,6 +105,8 @@ class Feed {
 
   std::string_view text_;
   std::size_t allowance_;
+  std::size_t allocated_before_ = bytes_allocated;
+  std::size_t reached_ = 0;
   std::size_t rounds_in_error_ = 0;
 };
 
@@ -95,18 +123,20 @@ std::string with_lone_cr_as_lf(std::string_view text) {
 
 }  // namespace
 
-std::optional<SyntaxTree> SyntaxTree::parse(const Language& language, std::string_view text) {
+std::expected<SyntaxTree, NoTree> SyntaxTree::parse(const Language& language, std::string_view text) {
   const TSLanguage* grammar = grammar_of(language);
-  if (grammar == nullptr || text.size() > kLargestParsed) return std::nullopt;
+  if (grammar == nullptr) return std::unexpected(NoTree::NoGrammar);
+  if (text.size() > kLargestParsed) return std::unexpected(NoTree::TooCostly);
+  count_allocations();
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), grammar);
   const std::string converted = with_lone_cr_as_lf(text);
   Feed feed(converted.empty() ? text : converted);
   TSTree* parsed = ts_parser_parse_with_options(
       parser.get(), nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr}, {&feed, Feed::should_stop});
-  if (parsed == nullptr) return std::nullopt;
+  if (parsed == nullptr) return std::unexpected(feed.garbled() ? NoTree::Garbled : NoTree::TooCostly);
   SyntaxTree tree(parsed);
-  if (feed.exhausted()) return std::nullopt;
+  if (feed.exhausted()) return std::unexpected(NoTree::TooCostly);
   return tree;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 #include <tree_sitter/api.h>
 
+#include <expected>
 #include <memory>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,10 +16,16 @@ namespace stet::outline {
 /// A tree takes some thirty times the memory of its text.
 inline constexpr std::size_t kLargestParsed = 8 * limits::kMiB;
 
+enum class NoTree {
+  NoGrammar,
+  TooCostly,  ///< It is too large, or takes far more work than code of its size does. It may yet be valid.
+  Garbled,    ///< The parser met an error and never found its way back.
+};
+
 class SyntaxTree {
  public:
-  /// Nothing for a language without a grammar, a text too large, or one so garbled that recovery runs away.
-  [[nodiscard]] static std::optional<SyntaxTree> parse(const Language& language, std::string_view text);
+  /// The work is counted and not timed, so a text always gets the same answer.
+  [[nodiscard]] static std::expected<SyntaxTree, NoTree> parse(const Language& language, std::string_view text);
   [[nodiscard]] TSNode root() const { return ts_tree_root_node(tree_.get()); }
 
  private:

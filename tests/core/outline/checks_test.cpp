@@ -3,6 +3,7 @@
 
 #include "core/base/strings.h"
 #include "core/outline/document_rules.h"
+#include "core/outline/shell_pairs.h"
 #include "core/outline/syntax.h"
 #include "support/marked.h"
 
@@ -55,10 +56,85 @@ TEST(CheckSyntax, OnlyWarnsForC) {
   EXPECT_EQ(problem->message, "missing \";\"");
 }
 
-TEST(SyntaxErrors, ListsEachLine) {
-  const auto errors = syntax_errors(language_of("a.js"), "f(1 2);\nok();\ng(3 4);\n");
-  ASSERT_EQ(errors.size(), 2U);
-  EXPECT_EQ(errors[1].line_text, "g(3 4);");
+std::optional<Problem> problem_of_new(std::string_view file, const std::string& text) {
+  return check_syntax(language_of(file), "", ChangeSet({{}, text + "\n"}));
+}
+
+void check_valid(std::string_view file, std::initializer_list<std::string> texts) {
+  for (const std::string& text : texts) {
+    EXPECT_FALSE(problem_of_new(file, text)) << text;
+    EXPECT_TRUE(problem_of_new(file, text + "\n)(")) << text;
+  }
+}
+
+TEST(CheckSyntax, AcceptsValidCodeThatTheGrammarsReject) {
+  check_valid("a.ts", {"let a: import('x').T<U>[];", "export type * from './a';", "interface A<in out T, out U> {}",
+                       "export default function (): T;", "declare module 'a' {\n  global {\n    var a: 1;\n  }\n}",
+                       "interface A {\n  a: 1\n  in: 2\n  abstract?: 3\n}", "type A = { [K in B]? : 1 };",
+                       "styled.div<{\n  on: Map<A, () => B>\n}>`x`;", "class A { static accessor y = 1 }",
+                       "import defer * as a from 'a';", "export * from 'a' with { type: 'json' };"});
+  check_valid("a.tsx", {"<a href=\"?a=1&b=2\">Q&A and R & D {a && b}</a>;"});
+  check_valid("a.jsx", {"<label class='x' for={y}>a & b</label>;", "import a from 'a' assert { type: 'json' };"});
+  check_valid("a.py", {"class A[T = list[int]]:\n    pass"});
+  check_valid("a.rs", {"fn f() { g(&raw, &raw const x); str![\"a\"]; }", "unsafe extern \"C\" { pub safe fn f(); }"});
+  check_valid("a.go", {"package a\n\nvar p, q = new(1 + 2), new([]int)"});
+  check_valid("A.java",
+              {"import module java.base;", "class A { A() { check(); super(1); } }",
+               "class A { void f(B @N ... b) { switch (o) { case S.C(int r) -> {} case D _, E _ -> {} } } }"});
+  check_valid("a.json", {"[1e+5, 0.5E+10]"});
+}
+
+TEST(ShellPairs, MatchInValidScripts) {
+  for (const auto* script :
+       {"case $1 in\n  +([0-9])|done) echo 'a)' ;;\n  (*) ;&\n  if) esac", "for f do echo done; done", "rm !(a|b)",
+        "for ((i = 1 << 2; i < $#; i++)); do :; done", "cat <<-'A' <<B | wc # it's\n\t\"\n\tA\nfi\nB\n",
+        "function f { echo \"$(g \")\") ${a:-\"}\"} it's\"; }", "a=(\n  if # it's\n  $'\\''\n)", "f() { { a; } }",
+        "if a; then\r\n  b \\\r\n  fi\r\nelif (c); then d; else e; fi\r\n", "x=$(case a in a) b ;; esac)",
+        "while read -r a; do b; done < <(c) 2>&1 <<< \"$d\""}) {
+    EXPECT_TRUE(shell_pairs_match(script)) << script;
+  }
+}
+
+TEST(ShellPairs, MissALostHalf) {
+  for (const auto* script : {"if a; then b", "if a then b; fi", "a; fi", "for a in b; c; done", "f() { a }", "echo \"a",
+                             "echo $(a", "a)", "cat <<A\nb\n", "case a in a) b ;;", "while a; do b; fi", "echo ${a",
+                             "if a; then\nfi", "case a in\n b c\n ;; esac", "a ;;"}) {
+    EXPECT_FALSE(shell_pairs_match(script)) << script;
+  }
+  EXPECT_FALSE(shell_pairs_match(std::string(100'000, '(')));
+}
+
+TEST(CheckSyntax, RefusesAShellScriptOnlyIfAPairIsBroken) {
+  EXPECT_TRUE(problem_of_new("a.sh", "for file do\n  rm -- !(a|b)\ndone")->warning_only);
+  EXPECT_FALSE(problem_of_new("a.sh", "if true; then\n  echo")->warning_only);
+  EXPECT_EQ(broken_line("a.sh", "a\n⟦if b; then\n⟧  c\nfi\n", ""), 2U);
+}
+
+std::string repeated(std::string_view piece, std::size_t bytes) {
+  std::string text;
+  while (text.size() < bytes) text += piece;
+  return text;
+}
+
+TEST(CheckSyntax, SaysThatItSkippedWhatIsNothingLikeItsLanguage) {
+  for (const auto& [file, piece] :
+       {std::pair("a.cpp", "a<"), {"a.cpp", "x = 1 "}, {"a.ts", "\"a"}, {"a.py", "a b\n"}}) {
+    const auto problem = check_syntax(language_of(file), repeated(piece, 2'000'000), ChangeSet({{0, 1}, "("}));
+    ASSERT_TRUE(problem) << piece;
+    EXPECT_EQ(problem->code, "syntax_unchecked") << piece;
+    EXPECT_TRUE(problem->warning_only);
+  }
+}
+
+TEST(CheckSyntax, DoesNotRefuseValidCodeForBeingCostly) {
+  EXPECT_EQ(problem_of_new("a.json", "[" + repeated("1,", 2'000'000) + "1]")->code, "syntax_unchecked");
+}
+
+TEST(CheckSyntax, StillChecksALargeFileOfRealCode) {
+  const std::string code = repeated("export function total(items) {\n  return items.length + 1;\n}\n", 1'000'000);
+  const auto problem = check_syntax(language_of("a.js"), code, ChangeSet({{code.size() - 2, code.size()}, ""}));
+  ASSERT_TRUE(problem);
+  EXPECT_FALSE(problem->warning_only);
 }
 
 std::string breaches(std::string_view marked, std::string replacement) {

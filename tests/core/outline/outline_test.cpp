@@ -131,7 +131,6 @@ TEST(Outline, FindsBlocksByPlace) {
   const Outline outline("a.py", code.text);
   EXPECT_EQ(outline.innermost_around(code.spans[0])->id, "statement:A.f:1");
   EXPECT_EQ(outline.named_around(code.spans[0])->name, "A.f");
-  EXPECT_EQ(outline.top_level_around(code.spans[0])->name, "A");
   EXPECT_EQ(outline.starting_from(3)->name, "A.f");
   EXPECT_EQ(outline.starting_from(5)->name, "y");
   EXPECT_EQ(outline.starting_from(9), nullptr);
@@ -162,7 +161,6 @@ TEST(Language, IsKnownByNameOrText) {
   EXPECT_EQ(language_of("a.js", "$: total = 1\n").name, "javascript");
   EXPECT_EQ(language_named("C++")->name, "cpp");
   EXPECT_EQ(language_named("klingon"), nullptr);
-  EXPECT_EQ(language_of("a.md").comment("x"), "<!-- x -->");
   EXPECT_TRUE(is_import_line(language_of("a.js"), "const a = require('a')"));
   EXPECT_TRUE(is_import_line(language_of("a.c"), "# include <a.h>"));
   EXPECT_FALSE(is_import_line(language_of("a.py"), "# import os"));
