@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/base/strings.h"
-#include "core/text/fold.h"
 
 namespace stet::anchor {
 namespace {
@@ -77,7 +76,7 @@ std::string explain(const Location& location) {
     case Reason::NumberDiffers:
       return "a number in the quote differs from the text on " + lines;
     case Reason::NegationDiffers:
-      return "a negation in the quote differs from the text on " + lines;
+      return "a negation or an opposite word sets the quote apart from the text on " + lines;
   }
   std::unreachable();
 }
@@ -91,20 +90,6 @@ std::optional<Span> carry(Span span, const ChangeSet& change) {
   }
   if (!span.empty() && removed == span.size()) return std::nullopt;
   return change.map(span);
-}
-
-std::optional<Anchor> carry(const Anchor& anchor, const ChangeSet& change, std::string_view after) {
-  if (!anchor.near) return std::nullopt;
-  const auto carried = carry(Span{*anchor.near, *anchor.near + anchor.quote.size()}, change);
-  if (!carried || carried->end > after.size()) return std::nullopt;
-  const Span span = trimmed(after, whole_clusters(after, *carried));
-  if (span.empty()) return std::nullopt;
-  const Span around = whole_clusters(after, {span.begin - std::min(span.begin, anchor.prefix.size()),
-                                             std::min(after.size(), span.end + anchor.suffix.size())});
-  return Anchor{.quote = std::string(span.in(after)),
-                .prefix = std::string(Span{around.begin, span.begin}.in(after)),
-                .suffix = std::string(Span{span.end, around.end}.in(after)),
-                .near = span.begin};
 }
 
 json::value stored_form(const Anchor& anchor) {

@@ -63,9 +63,6 @@ struct Location {
 
 /// Where `span` is after `change`, without searching. Nothing if none of its text is left.
 [[nodiscard]] std::optional<Span> carry(Span span, const ChangeSet& change);
-/// The anchor for the text `after` that `change` made, without searching; its quote and context are read afresh.
-/// Needs `near` to be where the quote began, as anchor_for leaves it. Nothing without, or if none of the quote is left.
-[[nodiscard]] std::optional<Anchor> carry(const Anchor& anchor, const ChangeSet& change, std::string_view after);
 
 /// {quote,prefix,suffix,near}, less the fields that are empty.
 [[nodiscard]] json::value stored_form(const Anchor& anchor);

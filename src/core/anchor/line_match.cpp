@@ -265,12 +265,4 @@ std::vector<LineFit> find_lines(std::string_view text, std::span<const WantedLin
   return fits;
 }
 
-LineFits find_strictest(std::string_view text, std::span<const WantedLine> wanted, Strictness loosest,
-                        std::size_t most) {
-  for (auto level = Strictness::Exact;; level = static_cast<Strictness>(static_cast<int>(level) + 1)) {
-    std::vector<LineFit> fits = find_lines(text, wanted, level, most);
-    if (!fits.empty() || level == loosest) return {level, std::move(fits)};
-  }
-}
-
 }  // namespace stet::anchor

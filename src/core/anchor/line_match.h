@@ -45,14 +45,6 @@ inline constexpr std::size_t kMostLineFits = 10'000;
 [[nodiscard]] std::vector<LineFit> find_lines(std::string_view text, std::span<const WantedLine> wanted,
                                               Strictness level, std::size_t most = kMostLineFits);
 
-struct LineFits {
-  Strictness level = Strictness::Exact;
-  std::vector<LineFit> fits;
-};
-/// The fits at the strictest level that has any, going no further than `loosest`.
-[[nodiscard]] LineFits find_strictest(std::string_view text, std::span<const WantedLine> wanted,
-                                      Strictness loosest = Strictness::Slips, std::size_t most = kMostLineFits);
-
 struct NearMiss {
   Span span;              ///< Whole lines.
   double similarity = 0;  ///< From 0 to 1.

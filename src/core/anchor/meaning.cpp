@@ -4,22 +4,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <vector>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/outline/words.h"
 #include "core/text/fold.h"
 
 namespace stet::anchor {
 namespace {
 
-/// `list` has a space on both sides of each word.
-bool is_listed(std::string_view list, std::string_view word) {
-  for (auto at = list.find(word); !word.empty() && at != std::string_view::npos; at = list.find(word, at + 1)) {
-    if (at > 0 && list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
-  }
-  return false;
-}
+using outline::is_among;
 
 bool is_numeral(char32_t code_point) {
   const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
@@ -41,8 +37,8 @@ void add_numerals(std::vector<std::string>& numbers, std::string_view word) {
 
 struct Numbers {
   std::vector<std::string> sure;
-  std::vector<std::string>
-      all;  ///< Also words such as "one" and "first", which often count nothing; dates; currencies.
+  /// Also words such as "one" and "first", which often count nothing; dates; currencies.
+  std::vector<std::string> all;
 };
 
 Numbers numbers_in(Words words) {
@@ -60,12 +56,12 @@ Numbers numbers_in(Words words) {
     const std::size_t known = numbers.all.size();
     if (const auto* small = std::ranges::find(kSmall, word); small != kSmall.end()) {
       numbers.all.push_back(std::to_string(small - kSmall.begin()));
-    } else if (is_listed(kLarge, word) || is_listed(kLoose, word)) {
+    } else if (is_among(word, kLarge) || is_among(word, kLoose)) {
       numbers.all.push_back(word);
     } else {
       add_numerals(numbers.all, word);
     }
-    if (is_listed(kLoose, word)) continue;
+    if (is_among(word, kLoose)) continue;
     for (std::size_t index = known; index < numbers.all.size(); ++index) numbers.sure.push_back(numbers.all[index]);
   }
   return numbers;
@@ -83,32 +79,121 @@ std::size_t negations_in(Words words) {
   static const std::array<std::string, 8> endings = {fold("ない"), fold("なく"), fold("なかっ"), fold("せん"),
                                                      fold("않"),   fold("없"),   fold("못"),     fold("아니")};
   const std::string joined = join(words, "");
-  const auto negates = [&](const std::string& word) { return word.ends_with("n't") || is_listed(negations, word); };
+  const auto negates = [&](const std::string& word) { return word.ends_with("n't") || is_among(word, negations); };
   return static_cast<std::size_t>(
       std::ranges::count_if(words, negates) +
       std::ranges::count_if(endings, [&](const auto& end) { return joined.contains(end); }));
 }
 
-bool is_opposite(std::string_view word, std::string_view other) {
-  constexpr std::array<std::string_view, 7> kPrefixes = {"un", "in", "im", "il", "ir", "dis", "non"};
-  // In pairs. A word may have any ending after a "*".
-  static const std::vector<std::string_view> opposites = split(
-      "true false enabl* disabl* inclu* exclu* increas* decreas* allow* deny allow* denie* allow* forbid* accept* "
-      "reject* "
-      "sync* async* activat* deactivat* encod* decod* encrypt* decrypt* before after min max minimum maximum required "
-      "optional "
-      "more less more fewer least most < > ≤ ≥ & |",
-      ' ');
-  const auto negated_by = [&](std::string_view prefix) {
-    return word.size() >= 4 && other.starts_with(prefix) && other.substr(prefix.size()) == word;
-  };
-  const auto fits = [](std::string_view text, std::string_view pattern) {
-    return pattern.ends_with('*') ? text.starts_with(pattern.substr(0, pattern.size() - 1)) : text == pattern;
-  };
-  for (std::size_t index = 0; index < opposites.size(); index += 2) {
-    if (fits(word, opposites[index]) && fits(other, opposites[index + 1])) return true;
+/// Each word on one side is the opposite of each on the other.
+struct Opposites {
+  std::string_view these;
+  std::string_view those;
+};
+
+constexpr auto kOpposites = std::to_array<Opposites>({
+    {"must shall", "may might can could"},
+    {"required mandatory", "optional"},
+    {"always", "sometimes rarely seldom"},
+    {"all every", "some few"},
+    {"true", "false"},
+    {"yes", "no"},
+    {"on", "off"},
+    {"enable", "disable"},
+    {"include", "exclude omit"},
+    {"allow permit", "deny forbid forbidden prohibit prevent block"},
+    {"accept", "reject refuse"},
+    {"add", "remove delete subtract"},
+    {"create", "delete destroy"},
+    {"start begin", "stop end finish"},
+    {"open", "close"},
+    {"show visible", "hide hidden"},
+    {"read", "write written"},
+    {"send sent", "receive"},
+    {"import", "export"},
+    {"input", "output"},
+    {"upload", "download"},
+    {"upgrade", "downgrade"},
+    {"append", "prepend"},
+    {"prefix", "suffix"},
+    {"succeed success", "fail failure"},
+    {"increase increment", "decrease decrement reduce"},
+    {"sync synchronous synchronously", "async asynchronous asynchronously"},
+    {"activate", "deactivate"},
+    {"encode", "decode"},
+    {"encrypt", "decrypt"},
+    {"compress", "decompress"},
+    {"serialize", "deserialize"},
+    {"public", "private"},
+    {"internal", "external"},
+    {"explicit explicitly", "implicit implicitly"},
+    {"absolute", "relative"},
+    {"positive", "negative"},
+    {"ascending", "descending"},
+    {"same", "different"},
+    {"before", "after"},
+    {"first", "last"},
+    {"next", "previous"},
+    {"above", "below"},
+    {"inside", "outside"},
+    {"left", "right"},
+    {"new newer newest", "old older oldest"},
+    {"early earlier", "late later"},
+    {"fast faster", "slow slower"},
+    {"high higher upper", "low lower"},
+    {"long longer", "short shorter"},
+    {"large larger big bigger greater", "small smaller"},
+    {"more greater", "less fewer"},
+    {"min minimum least", "max maximum most"},
+    {"< ≤", "> ≥"},
+    {"&", "|"},
+});
+
+/// The word, and what it may be a regular form of: "closing" gives "clos" and "close", and "stopped" also "stop".
+std::vector<std::string> stems_of_word(std::string_view word) {
+  std::vector<std::string> stems{std::string(word)};
+  for (const std::string_view ending : {"s", "es", "ed", "ing", "ion"}) {
+    if (!word.ends_with(ending) || word.size() < ending.size() + 3) continue;
+    const std::string stem(word.substr(0, word.size() - ending.size()));
+    const std::string shorter = stem.substr(0, stem.size() - 1);
+    stems.insert(stems.end(), {stem, stem + "e"});
+    if (stem.back() == 'i') stems.push_back(shorter + "y");
+    if (stem.back() == shorter.back()) stems.push_back(shorter);
   }
-  return std::ranges::any_of(kPrefixes, negated_by);
+  return stems;
+}
+
+/// For each row of kOpposites, whether any of the words is on its one side, and on its other.
+using Sides = std::array<std::bitset<kOpposites.size()>, 2>;
+
+Sides sides_taken_by(Words words) {
+  Sides sides;
+  for (const std::string& word : words) {
+    for (const std::string& stem : stems_of_word(word)) {
+      for (std::size_t row = 0; row < kOpposites.size(); ++row) {
+        if (is_among(stem, kOpposites[row].these)) sides[0].set(row);
+        if (is_among(stem, kOpposites[row].those)) sides[1].set(row);
+      }
+    }
+  }
+  return sides;
+}
+
+bool is_negated_by_prefix(std::string_view word, std::string_view other) {
+  return word.size() >= 4 && other.ends_with(word) &&
+         is_among(other.substr(0, other.size() - word.size()), "un in im il ir dis non");
+}
+
+bool has_opposites(Words before, Words after) {
+  if (before.empty() || after.empty()) return false;
+  for (const std::string& was : before) {
+    for (const std::string& now : after) {
+      if (is_negated_by_prefix(was, now) || is_negated_by_prefix(now, was)) return true;
+    }
+  }
+  const Sides was = sides_taken_by(before);
+  const Sides now = sides_taken_by(after);
+  return ((was[0] & now[1]) | (was[1] & now[0])).any();
 }
 
 }  // namespace
@@ -136,19 +221,15 @@ bool changes_negation(Words before, Words after) {
   }
   if (negations_in(before) != negations_in(after)) return true;
   constexpr std::size_t kMostCompared = 32;
-  for (const std::string& was : before.first(std::min(before.size(), kMostCompared))) {
-    for (const std::string& now : after.first(std::min(after.size(), kMostCompared))) {
-      if (is_opposite(was, now) || is_opposite(now, was)) return true;
-    }
-  }
-  return false;
+  return has_opposites(before.first(std::min(before.size(), kMostCompared)),
+                       after.first(std::min(after.size(), kMostCompared)));
 }
 
 bool is_unit(std::string_view word) {
   constexpr std::string_view kUnits =
       " % b k m g s h kb mb gb tb kib mib gib tib bit byte kilobyte megabyte gigabyte ns us ms sec min millisecond"
       " second minute hour day week month year mg kg ml mm cm km px em rem pt hz khz mhz ghz 秒 分 时 時 天 日 月 年 ";
-  return is_listed(kUnits, word) || (word.ends_with('s') && is_listed(kUnits, word.substr(0, word.size() - 1)));
+  return is_among(word, kUnits) || (word.ends_with('s') && is_among(word.substr(0, word.size() - 1), kUnits));
 }
 
 }  // namespace stet::anchor

@@ -6,7 +6,6 @@
 
 #include "core/anchor/markup.h"
 #include "core/anchor/scan.h"
-
 #include "core/base/strings.h"
 #include "core/text/fold.h"
 

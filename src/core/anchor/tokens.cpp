@@ -1,6 +1,8 @@
 #include "core/anchor/tokens.h"
 
 #include <algorithm>
+#include <span>
+#include <unordered_set>
 
 #include "core/anchor/markup.h"
 #include "core/anchor/scan.h"
@@ -108,6 +110,44 @@ class TokenReader {
   bool gap_ = false;
 };
 
+/// Calls `visit` on each run of tokens that is one piece of hidden markup, or lies between two, and on the run as one.
+template <class Visit>
+void for_each_run(const std::vector<Token>& items, Visit visit) {
+  for (auto first = items.begin(); first != items.end();) {
+    const auto end = std::find_if(first, items.end(), [&](const Token& t) { return t.hidden_in != first->hidden_in; });
+    visit(std::span(first, end), Token{Token::Kind::Hidden,
+                                       first->after_gap,
+                                       first->hidden_in,
+                                       {first->source.begin, end[-1].source.end},
+                                       {first->folded.begin, end[-1].folded.end}});
+    first = end;
+  }
+}
+
+/// Tells whether some tokens have a piece of hidden markup.
+class MarkupFinder {
+ public:
+  explicit MarkupFinder(const Tokens& tokens) : folded_(tokens.folded) {
+    for_each_run(tokens.items, [&](std::span<const Token> /*run*/, const Token& whole) {
+      if (whole.hidden_in != 0) pieces_.insert(tokens.key(whole));
+    });
+  }
+
+  /// A piece may also stand there without being read as markup, which only a scan shows. A scan for each of the links
+  /// in a huge quote would take quadratic time, so they stop after a while.
+  bool has(std::string_view piece) {
+    constexpr std::size_t kMostScanned = std::size_t{16} << 20;
+    if (pieces_.contains(piece)) return true;
+    scanned_ += folded_.size();
+    return scanned_ <= kMostScanned && find_bytes(folded_, piece) != std::string_view::npos;
+  }
+
+ private:
+  std::string_view folded_;
+  std::unordered_set<std::string_view> pieces_;
+  std::size_t scanned_ = 0;
+};
+
 }  // namespace
 
 Tokens::Tokens(std::string_view source, Span span) : text(source) {
@@ -119,20 +159,14 @@ Tokens::Tokens(std::string_view source, Span span) : text(source) {
 Tokens Tokens::beside(const Tokens& other) const {
   Tokens grouped = *this;
   grouped.items.clear();
-  for (auto first = items.begin(); first != items.end();) {
-    const auto end = std::find_if(first, items.end(), [&](const Token& t) { return t.hidden_in != first->hidden_in; });
-    const Token whole{Token::Kind::Hidden,
-                      first->after_gap,
-                      first->hidden_in,
-                      {first->source.begin, end[-1].source.end},
-                      {first->folded.begin, end[-1].folded.end}};
-    if (first->hidden_in == 0 || find_bytes(other.folded, key(whole)) != std::string_view::npos) {
-      grouped.items.insert(grouped.items.end(), first, end);
+  MarkupFinder theirs(other);
+  for_each_run(items, [&](std::span<const Token> run, const Token& whole) {
+    if (whole.hidden_in == 0 || theirs.has(key(whole))) {
+      grouped.items.insert(grouped.items.end(), run.begin(), run.end());
     } else {
       grouped.items.push_back(whole);
     }
-    first = end;
-  }
+  });
   return grouped;
 }
 

@@ -20,15 +20,18 @@ std::vector<WantedLine> wanted_lines(std::string_view text) {
 void check_fits(std::string_view wanted, Strictness level, std::string_view marked) {
   SCOPED_TRACE(marked);
   const Marked doc(marked);
-  const LineFits found = find_strictest(doc.text, wanted_lines(wanted));
-  std::vector<Span> spans;
-  spans.reserve(found.fits.size());
-  for (const LineFit& fit : found.fits) spans.push_back(fit.span);
-  EXPECT_EQ(spans, doc.spans);
-  EXPECT_EQ(found.level, level);
+  const auto spans_at = [&](Strictness strictness) {
+    std::vector<Span> spans;
+    for (const LineFit& fit : find_lines(doc.text, wanted_lines(wanted), strictness)) spans.push_back(fit.span);
+    return spans;
+  };
+  EXPECT_EQ(spans_at(level), doc.spans);
+  for (int stricter = 0; stricter < static_cast<int>(level); ++stricter) {
+    EXPECT_TRUE(spans_at(static_cast<Strictness>(stricter)).empty()) << stricter;
+  }
 }
 
-TEST(LineMatch, TakesTheStrictestLevelThatFits) {
+TEST(LineMatch, EachLevelForgivesMore) {
   check_fits("a\n  b\n", Strictness::Exact, "  a\n    b\n⟦a\r\n  b\r\n⟧");
   check_fits("a\nb\n", Strictness::Exact, "⟦a\nb\n⟧x\n⟦a\nb⟧");
   check_fits("a\nb", Strictness::TrailingSpace, " a\n b\n⟦a \nb\t\n⟧");

@@ -101,10 +101,23 @@ TEST(Locator, FindsALightlyEditedQuote) {
   check_fuzzy({"see [the guide](guide.md) first"}, "So ⟦see the guide first⟧.");
   check_fuzzy({"| French | [Korean](docs/raedme.kr.md)"},
               "| [French](docs/readme.fr.md) | Korean\n⟦| French | [Korean](docs/readme.kr.md)⟧");
+  check_fuzzy({"a handler may return a promise instead"}, "So ⟦a handler can return a promise instead⟧.");
   check_fuzzy({"The Quick Fox"}, "See ⟦the quick fox⟧ jump.");
   check_fuzzy({"every request passes through the router", "Note that ", " before it is logged"},
               "Note that ⟦every request passes through the dispatcher⟧ before it is logged.");
   check_fuzzy({"we do not keep any of your files on our servers"}, "⟦we don't keep any of your files on our servers⟧");
+}
+
+TEST(Locator, FindsAHugeQuoteThatIsFullOfLinks) {
+  std::string linked;
+  std::string bare;
+  for (int number = 0; number < 4000; ++number) {
+    const std::string name = "item" + std::to_string(number);
+    linked += "see [" + name + "](docs/" + name + ".md) and ";
+    bare += "see " + name + " and ";
+  }
+  check_same({bare + "so on"}, "So ⟦" + linked + "so on⟧.");
+  check_same({linked + "so  on"}, "So ⟦" + linked + "so on⟧.");
 }
 
 TEST(Locator, PrefersAnEditedPlaceToAnIntactTwin) {
@@ -153,6 +166,11 @@ TEST(Locator, RefusesAnotherNumberOrANegation) {
   check(Reason::NegationDiffers, "can", "can't");
   check(Reason::NegationDiffers, "is safe to use", "is unsafe to use");
   check(Reason::NegationDiffers, "is enabled here", "is disabled here");
+  check(Reason::NegationDiffers, "must be closed", "may be closed");
+  check(Reason::NegationDiffers, "is stopped early", "is started early");
+  check(Reason::NegationDiffers, "denies access", "allows access");
+  check(Reason::NegationDiffers, "is closing soon", "is opening soon");
+  check(Reason::NegationDiffers, "uses the last port", "uses the first port");
   check(Reason::NegationDiffers, "if (open) ends", "if (!open) ends");
   check(Reason::NegationDiffers, "会自动关闭连接", "不会自动关闭连接");
 }
@@ -176,12 +194,10 @@ TEST(Anchor, TakesJustEnoughContext) {
 
 TEST(Anchor, IsCarriedThroughAChange) {
   const std::string text = "let it stand here";
-  const Anchor anchor = anchor_for(text, {4, 12});
   const ChangeSet change = *ChangeSet::from({{{0, 3}, "Please let"}, {{7, 12}, "be"}});
-  const Anchor carried = carry(anchor, change, change.apply(text)).value();
-  EXPECT_EQ(carried, (Anchor{"it be", "let ", " here", 11}));
-  EXPECT_FALSE(carry(anchor, ChangeSet({{3, 12}, ""}), "let here"));
-  EXPECT_FALSE(carry(Span{4, 12}, ChangeSet({{4, 12}, "other words"})));
+  EXPECT_EQ(carry({4, 12}, change).value().in(change.apply(text)), "it be");
+  EXPECT_FALSE(carry({4, 12}, ChangeSet({{3, 12}, ""})));
+  EXPECT_FALSE(carry({4, 12}, ChangeSet({{4, 12}, "other words"})));
 }
 
 }  // namespace
