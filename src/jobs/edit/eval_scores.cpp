@@ -1,4 +1,4 @@
-#include "jobs/edit/eval.h"
+#include "jobs/edit/eval_scores.h"
 
 #include <algorithm>
 
@@ -16,8 +16,6 @@
 
 namespace stet::edit {
 namespace {
-
-std::string_view arm_name(bool with_marks) { return with_marks ? "marks" : "plain"; }
 
 std::string model_label(const Services& services) {
   const auto* main = services.models.main();

@@ -22,6 +22,7 @@ struct EvalCase {
 };
 
 /// Reads cases.jsonl and the texts beside it, from `folder` or, if that is empty, from the bundled suite.
+/// There is at least one case.
 [[nodiscard]] Result<std::vector<EvalCase>> load_suite(const std::filesystem::path& folder);
 
 }  // namespace stet::edit

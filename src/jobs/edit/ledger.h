@@ -10,6 +10,8 @@ namespace stet::edit {
 
 inline constexpr std::string_view kEditRecord = "edit";
 
+[[nodiscard]] constexpr std::string_view arm_name(bool with_marks) { return with_marks ? "marks" : "plain"; }
+
 /// Does nothing for an empty id. A failure is only a warning.
 void note_edit(const Services& services, std::string_view id, const json::object& fields);
 /// {tokens,cost}, with a null cost if any call had no price.

@@ -14,15 +14,16 @@ Measure acceptance_of(const Bodies& bodies) {
           ratio_of(tally(bodies, "taken").sum, tally(bodies, "offered").sum)};
 }
 
-MeasureRow arm_row(const Bodies& all, const std::string& arm, std::string name) {
+MeasureRow arm_row(const Bodies& all, bool with_marks) {
   Bodies bodies = all;
-  std::erase_if(bodies,
-                [&](const auto& body) { return string_field(body, "arm") != arm || field(body, "changes").is_null(); });
+  std::erase_if(bodies, [&](const auto& body) {
+    return string_field(body, "arm") != arm_name(with_marks) || field(body, "changes").is_null();
+  });
   const auto count = static_cast<double>(bodies.size());
   const double tokens = tally(bodies, "triage", "tokens").sum + tally(bodies, "generate", "tokens").sum;
   const auto triage_cost = cost_of_step(bodies, "triage");
   const auto main_cost = cost_of_step(bodies, "generate");
-  return {std::move(name),
+  return {with_marks ? "with marks" : "without marks",
           {{"edits", "Edits", MeasureUnit::Count, count},
            acceptance_of(bodies),
            {"heldBack", "Held back", MeasureUnit::Count, tally(bodies, "heldBack").sum},
@@ -73,9 +74,7 @@ Result<MeasureGroup> measures(const Services& services) {
                        {"accuracyRate", "Mark accuracy", Share, right.mean()},
                        {"annotationLatency", "Mean time to mark", Milliseconds, tally(bodies, "triageMs").mean()},
                        {"annotationCost", "Cost of marks", Dollars, cost_of_step(bodies, "triage")}},
-                      {{"arms",
-                        "With and without marks",
-                        {arm_row(bodies, "marks", "with marks"), arm_row(bodies, "plain", "without marks")}}}};
+                      {{"arms", "With and without marks", {arm_row(bodies, true), arm_row(bodies, false)}}}};
 }
 
 }  // namespace stet::edit

@@ -50,7 +50,23 @@ def test_errors(stet, model):
     model.reply(Fault(401))
     stet.run("eval", "--limit", "1", code=4)
     write_suite(stet, {"id": "bad", "targets": ["no such block"]})
-    assert "cases.jsonl:2" in stet.run("eval", "--suite", "suite", code=2).err
+    assert "cases.jsonl, line 2" in stet.run("eval", "--suite", "suite", code=2).err
     stet.write("notes.md", "Mine.\n")
     stet.run("eval", "--results", "notes.md", code=2)
     assert stet.read("notes.md") == "Mine.\n"
+
+
+def test_cases_are_read_as_people_write_them(stet):
+    case = {"id": 7, "file": "song.strudel", "request": "change bd to sd", "type": "modify", "targets": "1-1"}
+    stet.write("suite/song.strudel", SONG)
+    stet.write("suite/cases.jsonl", json.dumps([case | {"has": "sd"}, case | {"id": "b", "has": "cp"}], indent=2))
+    results = stet.run("eval", "--suite", "suite", "--arm", "plain", "--json").json["results"]
+    assert [(result["id"], result["passed"]) for result in results] == [("7", True), ("b", False)]
+    for text, said in [
+        ("", "holds no case"),
+        (json.dumps(case | {"request": ""}), 'line 1: "request" is missing, empty'),
+        (json.dumps(case | {"type": "FIX"}), 'no type "FIX"'),
+        (json.dumps([case | {"lacks": [1]}]), 'item 1: "lacks" is not a list of strings'),
+    ]:
+        stet.write("suite/cases.jsonl", text)
+        assert said in stet.run("eval", "--suite", "suite", code=2).err

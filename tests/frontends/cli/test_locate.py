@@ -52,6 +52,20 @@ def test_a_batch_gives_a_line_for_each_query(stet):
 
 
 @pytest.mark.parametrize(
+    "queries",
+    [
+        '[\n  {"quote": "moves"},\n  {\n    "quote": "lens"\n  }\n]\n',
+        '```json\n// exported\n{"quote": "moves",},\n# next\n{"quote": "lens"}\n```\n',
+    ],
+    ids=["array", "pasted"],
+)
+def test_queries_are_read_as_people_save_them(stet, queries):
+    stet.write("notes.md", TEXT)
+    answers = stet.run("locate", "notes.md", "--batch", "-", stdin=queries).out.splitlines()
+    assert [json.loads(answer)["start"] for answer in answers] == [TEXT.encode().index(w) for w in (b"moves", b"lens")]
+
+
+@pytest.mark.parametrize(
     ("line", "cause"), [("{", "not valid JSON"), ('{"text": "a"}', '"quote"'), ('{"quote": "a", "near": -1}', '"near"')]
 )
 def test_a_bad_query_is_named_by_its_line(stet, line, cause):

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/anchor/locator.h"
 #include "core/base/strings.h"
 #include "core/text/fold.h"
+#include "core/text/json_lines.h"
 #include "core/text/lines.h"
 #include "core/text/offsets.h"
 #include "frontends/shared/command.h"
@@ -41,17 +44,16 @@ Result<Snapshot> file_to_search(const frontend::Invocation& invocation) {
 }
 
 Result<std::vector<anchor::Anchor>> read_queries(const std::string& path) {
-  const std::string text = STET_TRY(read_text(path));
+  const auto mistake = [&](const std::string& what) {
+    return fail(ErrorKind::Usage, fmt::format("{}, {}", path == "-" ? "standard input" : path, what),
+                R"(Each line holds one query, such as {"quote": "let it stand", "prefix": "we ", "near": 120}.)");
+  };
+  const auto records = parse_json_lines(STET_TRY(read_text(path)));
+  if (!records) return mistake(records.error().message);
   std::vector<anchor::Anchor> queries;
-  for (std::size_t number = 0; const std::string_view line : split_lines(text)) {
-    ++number;
-    if (is_blank(line)) continue;
-    const Result<json::value> parsed = parse_json(line);
-    auto query = parsed ? frontend::anchor_from_json(*parsed) : fail(ErrorKind::Usage, "it is not valid JSON");
-    if (!query) {
-      return fail(ErrorKind::Usage, fmt::format("{}, line {}: {}", path, number, query.error().message),
-                  R"(Each line holds one query, such as {"quote": "let it stand", "prefix": "we ", "near": 120}.)");
-    }
+  for (const auto& [value, place] : *records) {
+    auto query = frontend::anchor_from_json(value);
+    if (!query) return mistake(place + ": " + query.error().message);
     queries.push_back(*std::move(query));
   }
   return queries;
