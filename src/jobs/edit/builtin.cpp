@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/base/utf8.h"
 #include "core/text/lines.h"
 #include "infra/model/models.h"
 #include "jobs/edit/literal.h"
+#include "jobs/edit/occurrences.h"
 
 namespace stet::edit {
 namespace {
@@ -68,25 +68,10 @@ Result<Scope> section_named(const std::string& name, const Sources& sources) {
   return scopes.front();
 }
 
-/// Whole words only, as "cat" is never meant to change "category".
-std::vector<Span> occurrences_in(std::string_view text, Span scope, std::string_view find) {
-  const std::string wanted = with_endings(find, ending_near(text, scope.begin));
-  const std::string_view searched = text.substr(0, scope.end);
-  std::vector<Span> found;
-  for (auto at = searched.find(wanted, scope.begin); at != std::string_view::npos; at = searched.find(wanted, at)) {
-    const Span span{at, at + wanted.size()};
-    const bool whole = !is_inside_word(text, span.begin) && !is_inside_word(text, span.end);
-    if (whole) found.push_back(span);
-    at = whole ? span.end : at + 1;
-  }
-  return found;
-}
-
-Result<std::string> replace_in(const LiteralRequest& request, const std::vector<Scope>& scopes,
-                               landing::Intent& intent) {
-  std::size_t count = 0;
+Result<Deed> replace_in(const LiteralRequest& request, const std::vector<Scope>& scopes, landing::Intent& intent) {
+  std::vector<landing::PlacedEdit> edits;
   for (const auto& [source, block] : scopes) {
-    for (const Span span : occurrences_in(source->text, block.span, request.find)) {
+    for (const Span span : occurrences_in(*source, block.span, request)) {
       const auto is_directive = [&](const auto& mark) {
         return mark.file == source->name && mark.comment.overlaps(span);
       };
@@ -98,17 +83,17 @@ Result<std::string> replace_in(const LiteralRequest& request, const std::vector<
       const Span lines = whole_lines(source->text, span);
       const bool empties_lines =
           text.empty() && !is_blank(request.find) && trim(lines.in(source->text)) == trim(span.in(source->text));
-      intent.placed.push_back({std::string(source->name), {empties_lines ? lines : span, std::move(text)}});
-      ++count;
+      edits.push_back({std::string(source->name), {empties_lines ? lines : span, std::move(text)}});
     }
   }
   const std::string where = request.block.empty() ? "" : fmt::format(" in {}", request.block);
-  if (count == 0) {
+  if (edits.empty()) {
     return fail(
         ErrorKind::Refused, fmt::format("\"{}\" does not occur{}", request.find, where),
         fmt::format("With no model, text must match in whole words and in letter case. {}", model::kHowToSetAModel));
   }
-  return fmt::format("Replaced {} of \"{}\"{}.", counted(count, "occurrence"), request.find, where);
+  intent.placed.insert(intent.placed.end(), edits.begin(), edits.end());
+  return Deed{fmt::format("of \"{}\"{}", request.find, where), std::move(edits)};
 }
 
 json::object section_call(std::string_view action, const std::string& header, json::object more = {}) {
@@ -131,7 +116,7 @@ Result<json::array> moving_calls(const LiteralRequest& request, const Scope& mov
   return calls;
 }
 
-Result<std::string> edit_section(const LiteralRequest& request, const Sources& sources, landing::Intent& intent) {
+Result<Deed> edit_section(const LiteralRequest& request, const Sources& sources, landing::Intent& intent) {
   const auto scope = STET_TRY(section_named(request.block, sources));
   json::array calls;
   std::string_view done = "Moved";
@@ -149,15 +134,15 @@ Result<std::string> edit_section(const LiteralRequest& request, const Sources& s
   }
   intent.default_file = scope.source->name;
   intent.reply = write_json(json::object{{"doc_tools", calls}});
-  return fmt::format("{} the {} section.", done, scope.block.title);
+  return Deed{fmt::format("{} the {} section", done, scope.block.title)};
 }
 
-Result<std::string> try_reading(const LiteralRequest& request, const Sources& sources, landing::Intent& intent) {
+Result<Deed> try_reading(const LiteralRequest& request, const Sources& sources, landing::Intent& intent) {
   if (request.action != Literal::Replace) return edit_section(request, sources, intent);
   return replace_in(request, STET_TRY(scopes_named(request.block, sources)), intent);
 }
 
-Result<std::string> carry_out_message(std::string_view message, const Sources& sources, landing::Intent& intent) {
+Result<Deed> carry_out_message(std::string_view message, const Sources& sources, landing::Intent& intent) {
   std::optional<Error> first_failure;
   for (const auto& reading : literal_readings(message)) {
     auto done = try_reading(reading, sources, intent);
@@ -168,7 +153,7 @@ Result<std::string> carry_out_message(std::string_view message, const Sources& s
   return needs_a_model("the request");
 }
 
-Result<std::string> carry_out_directive(const patch::Mark& mark, const Sources& sources, landing::Intent& intent) {
+Result<Deed> carry_out_directive(const patch::Mark& mark, const Sources& sources, landing::Intent& intent) {
   const auto& source = *std::ranges::find(sources, mark.file, &Source::name);
   if (mark.directive == patch::Directive::Modify) {
     for (const auto& reading : literal_readings(mark.reason)) {
@@ -180,16 +165,41 @@ Result<std::string> carry_out_directive(const patch::Mark& mark, const Sources& 
       fmt::format("the directive at {}:{}", mark.file, LineIndex(source.text).line_of(mark.comment.begin)));
 }
 
+std::size_t count_allowed(const std::vector<landing::PlacedEdit>& edits, const landing::Proposal& proposal) {
+  std::size_t count = edits.size();
+  for (const auto& held : landing::file_changes(proposal, proposal.held_back())) {
+    count -= static_cast<std::size_t>(std::ranges::count_if(edits, [&](const landing::PlacedEdit& edit) {
+      return edit.file == held.before->name && held.changes.alters(edit.splice.span);
+    }));
+  }
+  return count;
+}
+
 }  // namespace
 
-Result<std::string> carry_out_literally(std::string_view message, const Sources& sources, landing::Intent& intent) {
-  std::vector<std::string> done;
-  if (!is_blank(message)) return carry_out_message(message, sources, intent);
+Result<std::vector<Deed>> carry_out_literally(std::string_view message, const Sources& sources,
+                                              landing::Intent& intent) {
+  if (!is_blank(message)) return std::vector{STET_TRY(carry_out_message(message, sources, intent))};
+  std::vector<Deed> done;
   for (const auto& mark : intent.marks) {
     if (!is_typed_order(mark) || mark.directive == patch::Directive::Delete) continue;
     done.push_back(STET_TRY(carry_out_directive(mark, sources, intent)));
   }
-  return join(done, " ");
+  return done;
+}
+
+std::string account_of(const std::vector<Deed>& deeds, const landing::Proposal& proposal) {
+  if (proposal.refused() || proposal.allowed().empty()) return {};
+  std::vector<std::string> sentences;
+  for (const auto& [words, replacements] : deeds) {
+    if (replacements.empty()) {
+      sentences.push_back(words + (proposal.held_back().empty() ? "." : ", but for what is held back."));
+    } else if (const std::size_t count = count_allowed(replacements, proposal); count > 0) {
+      const std::string share = count < replacements.size() ? fmt::format("{} of the ", count) : "";
+      sentences.push_back(fmt::format("Replaced {}{} {}.", share, counted(replacements.size(), "occurrence"), words));
+    }
+  }
+  return join(sentences, " ");
 }
 
 }  // namespace stet::edit

@@ -1,5 +1,6 @@
 // Literal requests, carried out with no model: change X to Y; remove, rename or move a section; add text to one.
 #pragma once
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,9 +10,17 @@
 
 namespace stet::edit {
 
-/// Fills in the edits of `intent`, and its explanation for people. Typed directives whose reason is literal count too.
+/// One thing that the rules set out to do. The fence has yet to decide how much of it is done.
+struct Deed {
+  std::string words;  ///< "Removed the Cache section"; for replacements, what follows their count.
+  std::vector<landing::PlacedEdit> replacements;
+};
+
+/// Fills in the edits of `intent`. Typed directives whose reason is literal count too.
 /// A request that describes a change instead of spelling it fails (Config), with how to set a model.
-[[nodiscard]] Result<std::string> carry_out_literally(std::string_view message, const Sources& sources,
-                                                      landing::Intent& intent);
+[[nodiscard]] Result<std::vector<Deed>> carry_out_literally(std::string_view message, const Sources& sources,
+                                                            landing::Intent& intent);
+/// For people: as much of the deeds as is inside the Proposal's fence.
+[[nodiscard]] std::string account_of(const std::vector<Deed>& deeds, const landing::Proposal& proposal);
 
 }  // namespace stet::edit

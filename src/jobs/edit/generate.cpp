@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/patch/formats/reply.h"
 #include "infra/config/config.h"
 #include "infra/model/asking.h"
 #include "infra/model/models.h"
@@ -12,6 +13,7 @@
 #include "jobs/edit/brief.h"
 #include "jobs/edit/builtin.h"
 #include "jobs/edit/ledger.h"
+#include "jobs/edit/loss_guard.h"
 #include "jobs/edit/prompting.h"
 #include "jobs/edit/view.h"
 #include "jobs/edit/whole_text.h"
@@ -82,6 +84,14 @@ Result<Proposal> propose_keeping_undone(const Services& services, const Plan& pl
   return proposal;
 }
 
+bool has_only_section_tools(const Intent& intent) {
+  const auto is_file = [&](std::string_view name) { return std::ranges::count(intent.files, name) > 0; };
+  const auto edits = patch::parse_reply(intent.reply, intent.default_file, is_file).edits;
+  return !edits.empty() && std::ranges::all_of(edits, [](const patch::Edit& edit) {
+    return std::holds_alternative<patch::SectionTool>(edit.action);
+  });
+}
+
 /// One conversation with the main model, from the brief through its repairs.
 class Generation {
  public:
@@ -149,8 +159,12 @@ class Generation {
     intent.reply =
         (saw_one_file ? declared_whole(*unmasked, plan, sources_.front()) : std::nullopt).value_or(*unmasked);
     // Section tools name their target. Any other reply could drop what the model never saw, merely by leaving it out.
-    if (!intent.reply.contains("doc_tools")) intent.marks.insert(intent.marks.end(), unseen_.begin(), unseen_.end());
-    return propose_keeping_undone(services_, plan, std::move(intent));
+    if (!unseen_.empty() && !has_only_section_tools(intent)) {
+      intent.marks.insert(intent.marks.end(), unseen_.begin(), unseen_.end());
+    }
+    auto proposal = STET_TRY(propose_keeping_undone(services_, plan, std::move(intent)));
+    hold_back_sweeping_loss(plan, sources_, proposal);
+    return proposal;
   }
 
   [[nodiscard]] std::string explanation_in(const model::Reply& reply) const {
@@ -188,9 +202,9 @@ class Generation {
 
 Result<> generate_without_model(const Services& services, const Sources& sources, Outcome& outcome) {
   Intent intent = intent_for(outcome.plan);
-  outcome.answer = STET_TRY(carry_out_literally(outcome.plan.request.message, sources, intent));
+  const auto deeds = STET_TRY(carry_out_literally(outcome.plan.request.message, sources, intent));
   outcome.proposal = STET_TRY(propose_keeping_undone(services, outcome.plan, std::move(intent)));
-  if (outcome.proposal->refused()) outcome.answer.clear();
+  outcome.answer = account_of(deeds, *outcome.proposal);
   return {};
 }
 

@@ -16,9 +16,7 @@ void note_verdict(const Services& services, const Plan& plan, bool right) {
 }
 
 const patch::Mark* equal_among(const std::vector<patch::Mark>& marks, const patch::Mark& mark) {
-  const auto found = std::ranges::find_if(marks, [&](const patch::Mark& other) {
-    return other.directive == mark.directive && other.file == mark.file && other.span == mark.span;
-  });
+  const auto found = std::ranges::find_if(marks, [&](const patch::Mark& other) { return same_mark(mark, other); });
   return found == marks.end() ? nullptr : &*found;
 }
 

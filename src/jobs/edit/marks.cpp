@@ -112,8 +112,11 @@ std::string target_of(const Source& source, Span span) {
   return shortened(named ? block->name : trim(line_around(source.text, span.begin).in(source.text)), kTargetBytes);
 }
 
+/// Either may have folders that the other lacks.
 bool is_hinted(const Source& source, std::string_view hint) {
-  return !hint.empty() && (source.name.ends_with(hint) || hint.ends_with(source.name));
+  const std::string name = fmt::format("/{}", source.name);
+  const std::string hinted = fmt::format("/{}", hint);
+  return name.ends_with(hinted) || hinted.ends_with(name);
 }
 
 bool same_place(const Mark& a, const Mark& b) {

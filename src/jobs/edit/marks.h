@@ -20,7 +20,8 @@ namespace stet::edit {
 /// One annotator's marks for one reading of the request.
 struct Opinion {
   std::vector<patch::Mark> marks;
-  std::size_t unresolved = 0;
+  std::size_t unresolved = 0;  ///< Marks that would open something, and fit no place or none that is open.
+  bool lost_a_keep = false;    ///< Which costs no confidence, since what is not opened is kept anyway.
 };
 
 /// In tenths: 9, less 1 for each mark past the third unless the request is broad, 1 for each vague reason, 2 for each

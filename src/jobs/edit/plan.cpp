@@ -19,6 +19,7 @@
 #include "jobs/edit/ledger.h"
 #include "jobs/edit/marks.h"
 #include "jobs/edit/triage.h"
+#include "jobs/edit/typed_deletion.h"
 
 namespace stet::edit {
 namespace {
@@ -58,7 +59,7 @@ Result<> gather_files(const Services& services, Request& request, const Run& run
 }
 
 /// The marks that hold whatever a model does.
-Result<std::vector<patch::Mark>> drawn_marks(const Request& request, const Sources& sources) {
+Result<std::vector<patch::Mark>> drawn_marks(const Request& request, const Sources& sources, const Run& run) {
   std::vector<patch::Mark> marks;
   for (const auto& [blocks, directive] :
        {std::pair(&request.only, patch::Directive::Modify), std::pair(&request.keep, patch::Directive::Keep)}) {
@@ -76,8 +77,15 @@ Result<std::vector<patch::Mark>> drawn_marks(const Request& request, const Sourc
            });
   };
   for (const auto& file : request.files) {
+    const Source& source = sources[static_cast<std::size_t>(&file - request.files.data())];
     for (auto& mark : patch::typed_marks(file)) {
-      if (!opens(mark) || is_asked_for(mark, file)) marks.push_back(std::move(mark));
+      if (opens(mark) && !is_asked_for(mark, file)) continue;
+      if (is_put_off(mark) && !request.directive_line) {
+        run.notice(fmt::format("the DELETE THIS at {}:{} stays, since its reason puts it off", file.name,
+                               LineIndex(file.text).line_of(mark.comment.begin)));
+      } else {
+        marks.push_back(narrowed_to_its_reason(std::move(mark), source));
+      }
     }
   }
   return marks;
@@ -125,9 +133,7 @@ std::string why_unused(const Triage& found) {
 void take_triage(const config::Annotation& settings, Triage found, Plan& plan) {
   plan.replies = found.replies;
   plan.questions = found.questions;
-  // An annotator that marks only text that is not there has not read the file, so its type is no better.
-  const bool lost = found.unresolved > 0 && std::ranges::none_of(found.readings.front().marks, opens);
-  plan.type = settled_type(plan, lost ? std::nullopt : found.type);
+  plan.type = settled_type(plan, found.type);
   if (!plan.actionable() || plan.type == RequestType::Question || plan.type == RequestType::New) return;
   // A model's marks could only shut out a directive that the user typed.
   if (std::ranges::any_of(plan.marks, is_typed_order)) return;
@@ -150,7 +156,7 @@ void take_triage(const config::Annotation& settings, Triage found, Plan& plan) {
 /// to mark, so it is opened along with the marked ones.
 void complete_fence(Plan& plan) {
   const bool fenced = std::ranges::any_of(plan.marks, opens);
-  const bool by_hand = std::ranges::any_of(plan.marks, [](const auto& mark) { return opens(mark) && !by_model(mark); });
+  const bool by_hand = std::ranges::any_of(plan.marks, opens_by_hand);
   if (plan.builtin || !plan.actionable() || by_hand || (!fenced && plan.type != RequestType::Add)) return;
   for (const auto& file : plan.request.files) {
     if (fenced && !is_blank(file.text)) continue;
@@ -211,7 +217,7 @@ Result<json::object> consult_models(const Services& services, const Sources& sou
   }
   plan.excerpts = std::move(excerpts);
   fields["type"] = name_of(plan.type);
-  fields["arm"] = marked ? "marks" : "plain";
+  fields["arm"] = arm_name(marked);
   fields["marksUsed"] = plan.confidence && !plan.used_fallback();
   return fields;
 }
@@ -222,12 +228,12 @@ Result<Plan> plan(const Services& services, Request request, const Run& run) {
   STET_TRY(gather_files(services, request, run));
   Plan made{.id = request.remembered ? random_hex(16) : "", .request = std::move(request)};
   const Sources sources = sources_of(made.request.files);
-  made.marks = STET_TRY(drawn_marks(made.request, sources));
+  made.marks = STET_TRY(drawn_marks(made.request, sources, run));
   made.builtin = services.models.main() == nullptr;
   made.type = classify(made.request.message, all_empty(made.request));
   if (is_blank(made.request.message)) {
     if (std::ranges::none_of(made.marks, is_typed_order)) {
-      return fail(ErrorKind::Usage, "there is no request, and no directive in the text",
+      return fail(ErrorKind::Usage, "there is no request, and no directive to carry out",
                   "Say what to do with -m, or put a comment such as `MODIFY THIS: ...` above a block.");
     }
     made.type = type_of_marks(made.marks).value_or(RequestType::Modify);

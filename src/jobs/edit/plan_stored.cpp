@@ -36,9 +36,6 @@ json::array stored_marks(const std::vector<patch::Mark>& marks) {
 }
 
 json::object stored_request(const Request& request) {
-  const auto stored_turn = [](const Turn& turn) {
-    return json::object{{"fromUser", turn.from_user}, {"text", turn.text}};
-  };
   return {{"message", request.message},
           {"files", json_array(request.files, stored_file)},
           {"context", json_array(request.context, stored_file)},
@@ -50,15 +47,12 @@ json::object stored_request(const Request& request) {
 }
 
 Request request_from_stored(const json::value& stored) {
-  const auto read_turn = [](const json::value& turn) {
-    return Turn{bool_field(turn, "fromUser") == true, stored_text(turn, "text")};
-  };
   return {.message = stored_text(stored, "message"),
           .files = read_each(stored, "files", file_from_stored),
           .context = read_each(stored, "context", file_from_stored),
           .only = strings_field(stored, "only"),
           .keep = strings_field(stored, "keep"),
-          .history = read_each(stored, "history", read_turn),
+          .history = read_each(stored, "history", turn_from_stored),
           .on_disk = bool_field(stored, "onDisk") == true,
           .require_fence = bool_field(stored, "requireFence") == true};
 }

@@ -1,5 +1,7 @@
 #include "jobs/edit/request.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -71,6 +73,16 @@ std::optional<RequestType> type_of_clauses(std::string_view words) {
   return type;
 }
 
+/// Matches a request to remove, shorten or rewrite `object`, alone or in a list, where no further noun follows it.
+Regex cutting(std::string_view object) {
+  return Regex(fmt::format(
+      R"(\b(?:remove|delete|drop|erase|clear|empty|wipe|get rid of|(?:take|cut|rip) out|cut|trim|shorten|condense|)"
+      R"(summari[sz]e|simplify|rewrite|replace|stub out)\s+(?:(?:(?!\b(?:from|in|of)\s)[^.;])*?(?:,|\sand)\s+)?)"
+      R"((?:{})(?=\s*(?:$|[.,;:!](?:\s|$))|\s+(?:-|and|from|in|to|into|down|with|as|so|by|but|except|because|)"
+      R"(entirely|completely|altogether|please)\s*?(?:\s|[.!]?$)))",
+      object));
+}
+
 }  // namespace
 
 std::string_view name_of(RequestType type) { return kTypeNames.at(static_cast<std::size_t>(type)); }
@@ -80,6 +92,12 @@ std::optional<RequestType> request_type_named(std::string_view name) {
       std::ranges::find_if(kTypeNames, [&](auto known) { return equals_ignoring_case(known, trim(name)); });
   if (found == kTypeNames.end()) return std::nullopt;
   return static_cast<RequestType>(found - kTypeNames.begin());
+}
+
+json::object stored_turn(const Turn& turn) { return {{"fromUser", turn.from_user}, {"text", turn.text}}; }
+
+Turn turn_from_stored(const json::value& stored) {
+  return {bool_field(stored, "fromUser") == true, string_field(stored, "text").value_or("")};
 }
 
 std::string name_for_language(std::string_view language) {
@@ -114,6 +132,31 @@ bool is_broad(std::string_view message) {
   static const Regex broad(R"(\b(?:(?<!at )all|every|each|everything|everywhere|throughout)\b|)"
                            R"(\b(?:whole|entire) (?:file|document|doc|text|song|track)\b)");
   return broad.search(own_words(message)).has_value();
+}
+
+bool asks_to_cut_most(std::string_view message) {
+  static const Regex sweeping(
+      R"(\b(?:start (?:over|again|afresh)|from scratch|(?:keep|leave) (?:only|just)|only keep|)"
+      R"((?:everything|all)(?: \S+)? (?:but|except|apart from|other than)|)"
+      R"(make (?:it|this|the (?:file|document|doc|text)) (?:much |far |a lot )?(?:shorter|more concise|minimal))\b|)"
+      R"(^(?:summari[sz]e|condense|shorten|simplify|rewrite)\W*$)");
+  static const Regex of_the_whole = cutting(
+      R"((?:everything|it all|all of it|(?:all |all of )?(?:the|this|its) (?:whole |entire )?)"
+      R"((?:file|document|doc|text|page|song|track|code|contents?|thing))(?! (?:in|from) (?!(?:the|this) (?:file|doc)))|)"
+      R"((?:(?<=shorten |condense |summarise |summarize |simplify |rewrite |cut |trim )(?:it|this)))");
+  const std::string words = own_words(message);
+  return sweeping.search(without_lead_in(words)) || of_the_whole.search(words);
+}
+
+bool asks_to_cut(std::string_view message, std::string_view name) {
+  constexpr std::string_view kKinds =
+      "(?:sub)?sections?|chapter|part|table|list|class|functions?|methods?|module|key|pattern|block|file";
+  std::string escaped;
+  for (const char c : to_lower(name)) escaped.append(is_alnum(c) || !is_ascii(c) ? "" : "\\").append(1, c);
+  const std::string object = fmt::format(
+      R"((?:the\s+)?(?:(?:whole|entire|old|unused)\s+)?(?:(?:{0})\s+)?["'`“]?#*\s?{1}(?:\(\))?["'`”]?(?:\s+(?:{0}))?)",
+      kKinds, escaped);
+  return cutting(object).search(to_lower(trim(message))).has_value();
 }
 
 }  // namespace stet::edit

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/json.h"
 #include "core/text/snapshot.h"
 
 namespace stet::edit {
@@ -22,6 +23,9 @@ struct Turn {
   bool from_user = true;
   std::string text;
 };
+
+[[nodiscard]] json::object stored_turn(const Turn& turn);
+[[nodiscard]] Turn turn_from_stored(const json::value& stored);
 
 struct Request {
   std::string message;  ///< May be empty when the files hold typed directives.
@@ -49,5 +53,9 @@ struct Request {
 [[nodiscard]] bool presumes_text(std::string_view message);
 /// Whether it asks for many places by its own words: "all", "every".
 [[nodiscard]] bool is_broad(std::string_view message);
+/// Whether it plainly asks for most of a text to go: "start over", "keep only the summary", "shorten the document".
+[[nodiscard]] bool asks_to_cut_most(std::string_view message);
+/// Whether it asks to remove, shorten or rewrite what is called `name`, and not only something in it.
+[[nodiscard]] bool asks_to_cut(std::string_view message, std::string_view name);
 
 }  // namespace stet::edit

@@ -34,6 +34,12 @@ using Sources = std::vector<Source>;
   return opens(mark) && mark.directive != patch::Directive::Add;
 }
 [[nodiscard]] constexpr bool by_model(const patch::Mark& mark) { return mark.source == patch::MarkSource::Model; }
+/// Whether the user opened it, by a flag, a choice or a typed directive.
+[[nodiscard]] constexpr bool opens_by_hand(const patch::Mark& mark) { return opens(mark) && !by_model(mark); }
+/// Whoever drew them, and for whatever reason.
+[[nodiscard]] inline bool same_mark(const patch::Mark& a, const patch::Mark& b) {
+  return a.directive == b.directive && a.file == b.file && a.span == b.span;
+}
 /// A directive in the file that asks for work.
 [[nodiscard]] constexpr bool is_typed_order(const patch::Mark& mark) {
   return opens(mark) && mark.source == patch::MarkSource::Typed;

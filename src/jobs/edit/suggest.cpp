@@ -14,7 +14,7 @@
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
 #include "infra/store/store.h"
-#include "infra/workspace/workspace.h"
+#include "jobs/edit/last_record.h"
 #include "jobs/edit/prompting.h"
 #include "jobs/landing/propose.h"
 
@@ -79,8 +79,6 @@ std::vector<Suggestion> varied(const json::array& offered, std::string_view high
   return kept;
 }
 
-std::string suggestions_id(const Services& services) { return hash_hex(services.workspace.root().string()); }
-
 }  // namespace
 
 Result<Suggestions> suggest(const Services& services, const Snapshot& file, const anchor::Anchor& highlight,
@@ -129,23 +127,19 @@ void remember_suggestions(const Services& services, const Snapshot& file, const 
       {"file", file.name},
       {"anchor", anchor::stored_form(suggestions.anchor)},
       {"items", json_array(suggestions.items, [](const Suggestion& item) { return stored_form(item); })}};
-  const auto records = services.store.records();
-  const auto kept = records ? (*records)->put({std::string(kSuggestionsRecord), suggestions_id(services), "", body})
-                            : std::unexpected(records.error());
+  const auto kept = keep_last(services, kSuggestionsRecord, body);
   if (!kept) services.store.warn("these suggestions cannot be picked from later: " + kept.error().message);
 }
 
 std::optional<Suggestions> remembered_suggestions(const Services& services, const Snapshot& file,
                                                   const anchor::Anchor& highlight) {
-  const auto records = services.store.records();
-  const auto record =
-      records ? (*records)->get(kSuggestionsRecord, suggestions_id(services)).value_or(std::nullopt) : std::nullopt;
-  if (!record || string_field(record->body, "file") != file.name) return std::nullopt;
-  Suggestions kept{.anchor = anchor::anchor_from_stored(field(record->body, "anchor"))};
+  const auto record = last_kept(services, kSuggestionsRecord).value_or(std::nullopt);
+  if (!record || string_field(*record, "file") != file.name) return std::nullopt;
+  Suggestions kept{.anchor = anchor::anchor_from_stored(field(*record, "anchor"))};
   const auto span = locate_highlight(file, kept.anchor);
   if (!span || locate_highlight(file, highlight).value_or(Span{}) != *span) return std::nullopt;
   kept.span = *span;
-  for (const auto& item : array_field(record->body, "items")) kept.items.push_back(suggestion_from(item));
+  for (const auto& item : array_field(*record, "items")) kept.items.push_back(suggestion_from(item));
   return kept;
 }
 

@@ -130,11 +130,11 @@ std::vector<Opinion> opinions_in(const TriageReply& reply, const Briefing& brief
     for (const auto& annotation : reply.annotations) {
       if (annotation.option != 0 && annotation.option != option) continue;
       const auto mark = place_annotation(annotation, briefing.sources);
-      const auto is_same = [&](const patch::Mark& other) {
-        return other.directive == mark->directive && other.file == mark->file && other.span == mark->span;
-      };
+      const auto is_same = [&](const patch::Mark& other) { return same_mark(*mark, other); };
       if (!mark || !within_fence(*mark, briefing.drawn)) {
-        opinion.unresolved += annotation.directive == patch::Directive::Keep ? 0 : 1;
+        const bool keeps = annotation.directive == patch::Directive::Keep;
+        opinion.unresolved += keeps ? 0 : 1;
+        opinion.lost_a_keep |= keeps;
       } else if (std::ranges::none_of(opinion.marks, is_same)) {
         opinion.marks.push_back(*mark);
       }
@@ -150,17 +150,25 @@ Reading reading_of(std::vector<patch::Mark> marks) {
   return {std::move(label), std::move(marks)};
 }
 
+/// An annotator that marks text that is not there, and opens none that is, has not read the file.
+bool has_read_the_text(const Opinion& opinion) {
+  return std::ranges::any_of(opinion.marks, opens) || (opinion.unresolved == 0 && !opinion.lost_a_keep);
+}
+
 void weigh_replies(const std::vector<TriageReply>& replies, const Briefing& briefing, Triage& result) {
   const bool broad = is_broad(briefing.request.message);
   std::vector<Opinion> likeliest;
   std::vector<Opinion> others;
+  std::vector<RequestType> types;
   for (const auto& reply : replies) {
     const auto opinions = opinions_in(reply, briefing);
     likeliest.push_back(opinions.front());
     result.unresolved += opinions.front().unresolved;
     if (others.empty()) others.assign(opinions.begin() + 1, opinions.end());
-    const auto typed_alike = std::ranges::count(replies, reply.type, &TriageReply::type);
-    if (2 * typed_alike > std::ssize(replies)) result.type = reply.type;
+    if (reply.type && has_read_the_text(opinions.front())) types.push_back(*reply.type);
+  }
+  for (const RequestType type : types) {
+    if (2 * std::ranges::count(types, type) > std::ssize(replies)) result.type = type;
   }
   const auto asks = [](const TriageReply& reply) { return !reply.questions.empty(); };
   if (2 * std::ranges::count_if(replies, asks) > std::ssize(replies)) {

@@ -10,7 +10,7 @@
 namespace stet::edit {
 
 struct Triage {
-  std::optional<RequestType> type;
+  std::optional<RequestType> type;  ///< Nothing unless most annotators gave it, and showed that they read the text.
   std::vector<std::string> questions;
   std::vector<Reading> readings;  ///< At least one, unless no annotator answered. The first is the likeliest.
   int confidence = 0;             ///< In the first reading, in tenths.

@@ -303,6 +303,24 @@ def test_a_typed_delete_calls_no_model(stet, model):
     assert (stet.read("song.strudel"), model.requests) == (KICK, [])
 
 
+def test_a_typed_delete_of_a_part_goes_to_the_model(stet, model):
+    stet.write("a.py", SERVICE.replace("def fetch", "# DELETE THIS: the timeout argument\ndef fetch"))
+    old = "def fetch(url, timeout=5):\n    return get(url, timeout=timeout)\n"
+    new = "def fetch(url):\n    return get(url)\n"
+    model.on("main", swap(old, new))
+    edit(stet, "a.py", "")
+    assert stet.read("a.py") == SERVICE.replace(old, new)
+    assert "remove the timeout argument" in model.requests[0].text
+
+
+def test_a_mark_for_one_file_is_not_taken_for_another_whose_name_ends_alike(stet, model):
+    stet.write("a.py", SERVICE)
+    stet.write("data.py", SERVICE)
+    model.on("small", triage("MODIFY", mark("MODIFY", "def parse(body):", file="a.py")))
+    model.on("main", swap("def parse(body):\n", "def read(body):\n", "a.py"))
+    assert [each["file"] for each in edit(stet, "a.py", "rename parse", "data.py")["marks"]] == ["a.py"]
+
+
 def test_context_is_shown_and_cannot_be_changed(stet, model):
     stet.write("AGENTS.md", "Prefer small gains.\n")
     stet.write("style.txt", "House music only.\n")

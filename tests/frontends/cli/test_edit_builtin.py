@@ -149,3 +149,46 @@ def test_removing_all_of_a_line_leaves_no_empty_one(stet):
     stet.write("a.md", "- one\n- two\n- three\n")
     edit(stet, "a.md", 'Remove "- two"')
     assert stet.read("a.md") == "- one\n- three\n"
+
+
+def test_prose_matches_in_any_typography_and_wrapping(stet):
+    stet.write("a.md", "# Zoé's\n\ncafé: Zoe\u0301’s\u00a0cafe\u0301, and Zoé's\ncafé.\n\n- Zoé's café\n")
+    assert edit(stet, "a.md", 'change "Zoé\'s café" to Bar')["answer"].startswith("Replaced 3 occurrences")
+    assert stet.read("a.md") == "# Zoé's\n\ncafé: Bar, and Bar.\n\n- Bar\n"
+
+
+def test_a_request_about_typography_matches_exactly(stet):
+    stet.write("a.md", "a well-known fact — really\n")
+    edit(stet, "a.md", 'change "—" to "--"')
+    assert stet.read("a.md") == "a well-known fact -- really\n"
+
+
+FETCH = "def fetch(url, timeout=5):\n    log(url)\n    return get(url)\n"
+
+
+@pytest.mark.parametrize(
+    "reason",
+    ["not needed", "only used by tests", "the old function", "`fetch`", "the argument is settled", "remove fetch"],
+)
+def test_a_deletion_that_gives_a_reason_takes_its_block(stet, reason):
+    stet.write("a.py", f"a = 1\n# DELETE THIS: {reason}\n{FETCH}")
+    edit(stet, "a.py", "")
+    assert stet.read("a.py") == "a = 1\n"
+
+
+@pytest.mark.parametrize(
+    "reason",
+    ["the timeout argument", "Remove the log call.", "just the logging", "all but the return", "once v2 has shipped"],
+)
+def test_a_deletion_of_a_part_or_for_later_does_not_take_its_block(stet, reason):
+    text = f"# DELETE THIS: {reason}\n{FETCH}"
+    stet.write("a.py", text)
+    done = stet.run("edit", "a.py", "--yes", code=2)
+    assert "a.py:1" in done.err
+    assert stet.read("a.py") == text
+
+
+def test_a_deletion_that_quotes_a_part_takes_that(stet):
+    stet.write("a.py", f'# DELETE THIS: ", timeout=5"\n{FETCH}')
+    edit(stet, "a.py", "")
+    assert stet.read("a.py") == FETCH.replace(", timeout=5", "")

@@ -48,10 +48,11 @@ def test_nothing_is_written(stet, model, name, request_, reply):
     assert stet.tree() == before
 
 
-def test_an_annotator_that_copies_the_example_does_not_make_the_request_an_addition(stet, model):
+@pytest.mark.parametrize("marks", [EXAMPLE_MARK, triage("ADD", mark("KEEP", '$: sound("cb*2")'))], ids=["add", "keep"])
+def test_an_annotator_that_copies_the_example_does_not_make_the_request_an_addition(stet, model, marks):
     stet.configure(model.config())
     stet.write("house.strudel", HOUSE)
-    model.on("small", EXAMPLE_MARK)
+    model.on("small", marks)
     model.on("main", swap("setcpm(124 / 4)\n", "setcpm(140 / 4)\n"))
     result = edit(stet, "house.strudel", "set the tempo to 140")
     assert (result["type"], result["usedFallback"], result["heldBack"]) == ("MODIFY", True, [])

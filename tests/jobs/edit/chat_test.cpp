@@ -49,7 +49,9 @@ TEST_F(Chat, UndoTakesChangesBackOneAtATime) {
 TEST_F(Chat, ABlockActsAsOnly) {
   const auto reply = say("Change Redis to NATS", "Queue");
   EXPECT_EQ(reply->document, "# Cache\r\n\r\nRedis.\r\n\r\n# Queue\r\n\r\n- NATS");
-  EXPECT_THAT(reply->response, HasSubstr("Held back: 1 change"));
+  EXPECT_THAT(reply->response, HasSubstr("Replaced 1 of the 2 occurrences of \"Redis\".\n\nHeld back: 1 change"));
+  EXPECT_EQ(say("Remove the Cache section", "Queue")->response,
+            "Held back: 1 change outside what was asked for.\n\n*(Nothing was changed)*");
   EXPECT_EQ(say("Change Redis to NATS", "Nowhere").error().kind, ErrorKind::Usage);
 }
 

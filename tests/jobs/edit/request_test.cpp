@@ -47,6 +47,31 @@ TEST(IsBroad, GoesByTheRequestsOwnWords) {
   EXPECT_FALSE(is_broad("change \"all\" to \"some\""));
 }
 
+TEST(AsksToCutMost, OnlyInPlainWords) {
+  for (const auto* message :
+       {"Delete everything.", "clear the file", "keep only the summary", "start over with a waltz",
+        "remove all sections except Usage", "shorten it to one line", "please summarise",
+        "replace the whole document with a stub", "remove everything in this file"}) {
+    EXPECT_TRUE(asks_to_cut_most(message)) << message;
+  }
+  for (const auto* message : {"remove the quiet option", "remove all mentions of quiet", "remove it", "tidy up",
+                              "remove everything about logging", "remove everything in the Usage section",
+                              "delete the file argument", "change \"delete everything\" to \"reset\""}) {
+    EXPECT_FALSE(asks_to_cut_most(message)) << message;
+  }
+}
+
+TEST(AsksToCut, WhatItNamesAndNotAPartOfThat) {
+  for (const auto* message : {"Remove the Cache (v2) section.", "drop \"cache (v2)\" from the design",
+                              "delete Usage and Cache (v2)", "rewrite section Cache (v2) as one line"}) {
+    EXPECT_TRUE(asks_to_cut(message, "Cache (v2)")) << message;
+  }
+  for (const auto* message : {"remove the cache option", "remove the timeout from Cache", "remove cache.size",
+                              "remove the flag from Usage and Cache", "fix Cache", "remove Cache's timeout"}) {
+    EXPECT_FALSE(asks_to_cut(message, "Cache")) << message;
+  }
+}
+
 TEST(NameForLanguage, LeadsBackToTheLanguage) {
   EXPECT_EQ(outline::language_of(name_for_language("")).name, "strudel");
   for (const auto* language : {"python", "markdown", "cpp", "typescript", "text"}) {
