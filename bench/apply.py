@@ -62,6 +62,18 @@ def race(stet: str, folder: Path, reply: str, exact: str, code: int, runs: int) 
     return statistics.median(ours), statistics.median(theirs)
 
 
+def many_blocks(stet: str, count: int) -> float:
+    """One SEARCH block for each function of the file."""
+    blocks = (
+        f"<<<<<<< SEARCH\n    count(request, {number});\n=======\n    tally(request, {number});\n>>>>>>> REPLACE\n"
+        for number in range(count)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "app.js").write_text("".join(map(function, range(count))))
+        Path(folder, "reply").write_text("app.js\n" + "".join(blocks))
+        return statistics.median(cpu_ms([stet, "apply", "reply", "--dry-run"], Path(folder), 0) for _ in range(3))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stet", default="build/stet")
@@ -86,6 +98,8 @@ def main() -> None:
             for name, (reply, exact, code) in cases.items():
                 ours, theirs = race(stet, Path(folder), reply, diff(exact), code, arguments.runs)
                 print(f"{lines:>8}  {name:<10}{ours:>9.2f}{theirs:>9.2f}{ours / theirs:>7.2f}")
+    for count in (1_000, 10_000):
+        print(f"{count * LINES_IN_FUNCTION:>8}  {count} SEARCH blocks: {many_blocks(stet, count):.0f} ms")
 
 
 if __name__ == "__main__":

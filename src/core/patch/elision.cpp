@@ -26,6 +26,11 @@ constexpr std::string_view kFillerWords =
     " the of your my all this these and is are as it a for to here go goes keep kept leave left stay stays remain"
     " remains continue continues before above below else no not change changes shown exactly in from follows ";
 
+constexpr auto kPhrasesForUnchanged =
+    std::to_array<std::string_view>({"unchanged", "omitted", "as before", "as above", "as it was", "stays the same",
+                                     "code here", "logic here", "sin cambios", "sem alterações", "inchangé",
+                                     "unverändert", "без изменений", "不变", "不變", "省略", "変更なし", "생략"});
+
 bool is_listed(std::string_view word, std::string_view list) {
   return list.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
@@ -137,6 +142,23 @@ Elision elision_of(std::string_view line) {
   if (line.starts_with("* ...")) return elision_in_words(line.substr(2), false);
   const auto comment = comment_text(line);
   return elision_in_words(comment.value_or(line), comment.has_value());
+}
+
+bool hints_at_elision(std::string_view line, bool in_prose) {
+  line = trim(line);
+  if (line.empty() || line.size() > kLongestElision) return false;
+  if (line.contains(R"("...":)")) return true;
+  const auto comment = in_prose && !line.starts_with("<!--") ? std::nullopt : comment_text(line);
+  const std::string_view text = unbracketed(comment.value_or(line));
+  const bool is_aside = in_prose && (text.size() < line.size() || opens_with_dots(line)) && !line.contains("](");
+  if (!comment && !is_aside) return false;
+  if (opens_with_dots(text) || elision_of(line) == Elision::Worded) return true;
+  const auto words = lower_words(text);
+  const std::string phrase = to_lower(text);
+  const auto has = [&](std::string_view part) { return phrase.contains(part); };
+  if (words.size() > 8) return false;
+  return (comment && !words.empty() && is_listed(words.front(), " existing rest remaining previous your ")) ||
+         std::ranges::any_of(kPhrasesForUnchanged, has);
 }
 
 std::optional<InlineElision> inline_elision(std::string_view line) {

@@ -14,6 +14,9 @@ enum class Elision {
 /// Reads a line that holds nothing but a comment, in any language's syntax.
 [[nodiscard]] Elision elision_of(std::string_view line);
 
+/// Whether a line could be an elision in words that elision_of() does not know. It is one only if lines go with it.
+[[nodiscard]] bool hints_at_elision(std::string_view line, bool in_prose);
+
 /// A line of code with an elision in it: `void f() { /* ... */ }`, `run(); // ... rest unchanged`.
 struct InlineElision {
   std::string_view before;

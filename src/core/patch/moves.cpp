@@ -4,22 +4,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/base/strings.h"
-#include "core/text/lines.h"
+#include "core/patch/placing/likeness.h"
 
 namespace stet::patch {
-namespace {
-
-/// Trimmed, and without those that are only punctuation, which match by chance.
-std::vector<std::string_view> telling_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (const std::string_view line : split_lines(text)) {
-    if (std::ranges::any_of(line, [](char c) { return is_alnum(c) || !is_ascii(c); })) lines.push_back(trim(line));
-  }
-  return lines;
-}
-
-}  // namespace
 
 std::vector<std::pair<std::size_t, std::size_t>> find_moves(std::span<const Replacement> replacements) {
   constexpr std::size_t kMostDestinations = 4;  // A line that is added in more places than this is boilerplate.
@@ -27,7 +14,7 @@ std::vector<std::pair<std::size_t, std::size_t>> find_moves(std::span<const Repl
   std::unordered_map<std::string_view, std::vector<std::size_t>> added_by;
   std::vector<std::size_t> added_bytes(replacements.size());
   for (std::size_t to = 0; to < replacements.size(); ++to) {
-    for (const std::string_view line : telling_lines(replacements[to].added)) {
+    for (const std::string_view line : wordy_lines(replacements[to].added)) {
       auto& adders = added_by[line];
       if (adders.empty() || adders.back() != to) adders.push_back(to);
       added_bytes[to] += line.size();
@@ -37,7 +24,7 @@ std::vector<std::pair<std::size_t, std::size_t>> find_moves(std::span<const Repl
   for (std::size_t from = 0; from < replacements.size(); ++from) {
     std::map<std::size_t, std::size_t> shared_bytes;
     std::size_t removed_bytes = 0;
-    for (const std::string_view line : telling_lines(replacements[from].removed)) {
+    for (const std::string_view line : wordy_lines(replacements[from].removed)) {
       removed_bytes += line.size();
       const auto adders = added_by.find(line);
       if (adders == added_by.end() || adders->second.size() > kMostDestinations) continue;

@@ -25,6 +25,12 @@ struct Refusal {
   std::vector<Candidate> candidates;
 };
 
+/// A deletion that the reply may not have meant. It is refused, unless a fence holds it back or a mark asks for it.
+struct Doubt {
+  Span span;  ///< In the file on disk.
+  Refusal refusal;
+};
+
 /// Every refusal in full, and the fact that nothing was written. For people and models alike.
 [[nodiscard]] std::string explain(const std::vector<Refusal>& refusals);
 

@@ -9,10 +9,12 @@
 #include <span>
 #include <utility>
 
+#include "core/anchor/scan.h"
 #include "core/base/limits.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "core/patch/formats/reply.h"
+#include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/quotes.h"
@@ -30,6 +32,9 @@ struct Target {
   bool exists = false;
   std::string new_name;
   std::vector<std::size_t> edits;
+  std::vector<Doubt> doubts;
+  std::optional<BulkPlacer> bulk;
+  bool is_sized_up = false;  ///< It has been decided whether it gets a BulkPlacer.
 };
 
 using Outcome = std::expected<void, Refusal>;
@@ -39,7 +44,12 @@ class Resolver {
   Resolver(std::string_view default_file, const Reader& read) : default_file_(default_file), read_(read) {}
 
   Result<Resolution> resolve(std::string_view reply) && {
-    ParsedReply parsed = parse_reply(reply, default_file_, [this](std::string_view name) { return is_file(name); });
+    ParsedReply parsed = parse_reply(
+        reply, default_file_, [this](std::string_view name) { return is_file(name); },
+        [this](std::string_view name, std::string_view word) {
+          return is_file(name) &&
+                 anchor::find_bytes((*target_named(name))->draft.text(), word) != std::string_view::npos;
+        });
     resolution_.notices = std::move(parsed.notices);
     resolution_.explanation = std::move(parsed.explanation);
     if (!parsed.bare_text.empty()) {
@@ -82,7 +92,7 @@ class Resolver {
       Snapshot file = STET_TRY(read_(name));
       if (const auto known = by_name_.find(file.name); known != by_name_.end() && known->second) return known->second;
       const bool exists = file.exists;
-      Target* target = &targets_.emplace_back(Target{Draft(std::move(file)), exists, {}, {}});
+      Target* target = &targets_.emplace_back(Target{Draft(std::move(file)), exists});
       by_name_.insert_or_assign(target->draft.base().name, target);
       return target;
     };
@@ -112,7 +122,7 @@ class Resolver {
     }
     std::string name = edits_[first].file.empty() ? "" : respelled(edits_[first]);
     Outcome outcome = refused("no_file", "it does not say which file it is for",
-                              "Put the file's name on the line above the edit, or pass --file.");
+                              "Put the file's path, spelled as it is, on the line above the edit, or pass --file.");
     if (!name.empty()) {
       const auto& target = target_named(name);
       if (!target && target.error().kind != ErrorKind::Refused) return std::unexpected(target.error());
@@ -141,7 +151,12 @@ class Resolver {
     const Edit& edit = edits_[next_];
     const std::size_t first = next_;
     Draft& draft = target.draft;
+    if (target.exists && make_in_bulk(target)) {
+      target.edits.push_back(first + 1);
+      return {};
+    }
     if (const auto created = text_to_create(edit.action, draft, target.exists)) {
+      target.bulk.reset();
       draft.apply(STET_TRY(place_new_file(draft, *created, target.exists)));
       target.exists = true;
     } else if (!target.exists) {
@@ -157,13 +172,27 @@ class Resolver {
       if (change.empty() && draft.notices.empty()) {
         draft.notices.push_back(fmt::format("edit {} changes nothing", first + 1));
       }
+      if (target.bulk) target.bulk->follow(change);
       draft.apply(std::move(change));
     }
     for (const std::string& notice : std::exchange(draft.notices, {})) {
       resolution_.notices.push_back(fmt::format("{}: {}", draft.base().name, notice));
     }
+    for (Doubt& doubt : std::exchange(draft.doubts, {})) {
+      std::tie(doubt.refusal.index, doubt.refusal.file) = std::pair(first + 1, draft.base().name);
+      target.doubts.push_back(std::move(doubt));
+    }
     for (std::size_t index = first; index <= next_; ++index) target.edits.push_back(index + 1);
     return {};
+  }
+
+  /// If it gives false, the draft is up to date.
+  bool make_in_bulk(Target& target) {
+    if (!std::exchange(target.is_sized_up, true)) target.bulk = BulkPlacer::of(target.draft, edits_, next_);
+    if (!target.bulk) return false;
+    if (target.bulk->make(target.draft, next_, edits_[next_].action)) return true;
+    target.bulk->flush(target.draft);
+    return false;
   }
 
   Placed place(Draft& draft, const Edit::Action& action) {
@@ -196,11 +225,13 @@ class Resolver {
 
   void finish(Target& target) {
     if (target.edits.empty() || (!target.exists && !target.draft.base().exists)) return;
+    if (target.bulk) target.bulk->flush(target.draft);
     auto [base, changes] = std::move(target.draft).finish();
     if (!base.exists && !target.new_name.empty()) base.name = std::exchange(target.new_name, {});
     if (!target.exists) changes = {};
     resolution_.files.push_back({std::move(base), std::move(changes), !target.exists,
-                                 target.exists ? target.new_name : "", std::move(target.edits)});
+                                 target.exists ? target.new_name : "", std::move(target.edits),
+                                 std::move(target.doubts)});
   }
 
   std::string_view default_file_;

@@ -23,6 +23,7 @@ struct ResolvedFile {
   bool deleted = false;
   std::string new_name;            ///< Canonical; set when the file is renamed.
   std::vector<std::size_t> edits;  ///< The numbers of the edits that touched it.
+  std::vector<Doubt> doubts;       ///< For the caller to settle, once it has drawn the fence.
 };
 
 struct Resolution {

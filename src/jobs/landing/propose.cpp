@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/base/strings.h"
+#include "core/text/lines.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/checks.h"
 #include "jobs/landing/fencing.h"
@@ -72,6 +73,28 @@ Result<> add_marked_files(std::vector<patch::ResolvedFile>& files, const Intent&
   return {};
 }
 
+/// The first doubt that neither the fence nor a mark settles.
+std::optional<patch::Refusal> standing_doubt(const Proposal& proposal, std::size_t file,
+                                             std::span<const patch::Doubt> doubts) {
+  for (const patch::Doubt& doubt : doubts) {
+    const auto shortens_it = [&](const Splice& splice) {
+      const std::string_view removed = splice.span.in(proposal.bases[file].text);
+      return splice.span.overlaps(doubt.span) && split_lines(removed).size() != split_lines(splice.text).size();
+    };
+    const auto deletes_it = [&](const Change& change) {
+      return change.file == file && !change.held_back && std::ranges::any_of(change.splices.splices(), shortens_it);
+    };
+    const auto asks_for_it = [&](const patch::Mark& mark) {
+      return (mark.directive == patch::Directive::Delete || mark.directive == patch::Directive::Rewrite) &&
+             mark.file == proposal.bases[file].name && mark.span.overlaps(doubt.span);
+    };
+    if (std::ranges::any_of(proposal.changes, deletes_it) && std::ranges::none_of(proposal.intent.marks, asks_for_it)) {
+      return doubt.refusal;
+    }
+  }
+  return std::nullopt;
+}
+
 const Snapshot* snapshot_named(const std::vector<Snapshot>& snapshots, std::string_view name) {
   const auto found = std::ranges::find(snapshots, name, &Snapshot::name);
   return found == snapshots.end() ? nullptr : &*found;
@@ -120,6 +143,12 @@ Result<Proposal> propose(const Services& services, Intent intent, const patch::R
   proposal.intent.only.clear();
   proposal.intent.keep.clear();
   fence_changes(proposal, resolution.files);
+  for (std::size_t file = 0; file < resolution.files.size(); ++file) {
+    if (auto refusal = standing_doubt(proposal, file, resolution.files[file].doubts)) {
+      proposal.refusals.push_back(std::move(*refusal));
+    }
+  }
+  if (proposal.refused()) return proposal;
 
   Checked checked = run_checks(services, proposal, proposal.allowed());
   proposal.notices.insert(proposal.notices.end(), checked.warnings.begin(), checked.warnings.end());

@@ -580,6 +580,9 @@ def test_a_sketch_of_a_document_may_hold_parts_of_fences(stet):
     [
         ("conf.py", "[conf.py](conf.py)"),
         ("conf.py", "conf.py:1"),
+        ("conf.py", "_conf.py_"),
+        ("conf.py", "Now in __conf.py__, do this:"),
+        ("__init__.py", "__init__.py"),
         ("conf.py", "See conf.py#L1-L2"),
         ("conf.py", "Then `conf.py`'s timeout:"),
         ("my app.py", "Now in `my app.py`:"),
@@ -598,6 +601,11 @@ def test_a_mention_may_be_a_link_or_have_a_line_number_or_spaces(stet, name, lea
     [
         "Now in `confg.py`:",
         "**My Settings.py**",
+        "Now in `confg`:",
+        "confg",
+        "### Conf\n**conf**",
+        "**Makefil**",
+        "Do the same in settings.yml:",
         "Next, update conf.py.\n\nChange the timeout:",
         "In conf.py, which app.py imports:",
     ],
@@ -608,6 +616,9 @@ def test_a_name_stops_holding_when_the_prose_turns_to_another_file(stet, lead_in
     assert refusals(stet, reply)[0]["code"] == "no_file"
 
 
-def test_a_name_holds_past_prose_about_code(stet):
-    reply = f"app.py\n{block('import os', 'import re')}\nAs `os.path` is slow, e.g. on NFS:\n{FENCED}"
+@pytest.mark.parametrize(
+    "lead_in", ["As `os.path` is slow, e.g. on NFS:", "Now in `Cache`:", "`put`:", "and", "### Next"]
+)
+def test_a_name_holds_past_prose_about_code(stet, lead_in):
+    reply = f"app.py\n{block('import os', 'import re')}\n{lead_in}\n{FENCED}"
     assert applied(stet, reply) == EDITED.replace("import os", "import re")

@@ -1,5 +1,6 @@
 // New text without markers: a fenced block under a file's name, and the legacy DESIGN_DOC_UPDATE.
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 
 #include "core/base/strings.h"
@@ -117,13 +118,30 @@ bool describes_whole_file(const Scanner& scanner) {
   return false;
 }
 
-/// Whether the last line of prose above the scanner's has one of the words, and at most `most_words` in all.
-bool lead_in_has(const Scanner& scanner, std::initializer_list<std::string_view> wanted, std::size_t most_words) {
+/// The last line of prose above the scanner's, in lower case and with spaces for all but letters.
+std::string lead_in(const Scanner& scanner) {
   std::size_t index = scanner.at;
   while (index > scanner.prose_begin && is_blank(scanner.line(index - 1))) --index;
-  if (index == scanner.prose_begin) return false;
+  if (index == scanner.prose_begin) return {};
   std::string line = to_lower(scanner.line(index - 1));
   std::ranges::replace_if(line, [](char c) { return !is_alpha(c); }, ' ');
+  return line;
+}
+
+/// Whether the prose introduces a test of the file, a use of it or a mistake, rather than its new text.
+bool is_about_the_file(const Scanner& scanner, std::string_view file) {
+  const std::string line = " " + lead_in(scanner) + " ";
+  const auto has = [&](std::string_view words) { return line.contains(words); };
+  const bool holds_tests = to_lower(file).contains("test") || file.contains("spec") || file.ends_with(".rs");
+  return (!holds_tests && !outline::language_of(file).is_prose() &&
+          std::ranges::any_of(
+              std::array{" a test ", " a unit test ", " tests for ", " example usage ", " usage example "}, has)) ||
+         std::ranges::any_of(std::array{" don t do ", " do not do ", " avoid this "}, has);
+}
+
+/// Whether the lead-in has one of the words, and at most `most_words` in all.
+bool lead_in_has(const Scanner& scanner, std::initializer_list<std::string_view> wanted, std::size_t most_words) {
+  const std::string line = lead_in(scanner);
   auto words = split(line, ' ');
   std::erase(words, "");
   return words.size() <= most_words && std::ranges::find_first_of(words, wanted) != words.end();
@@ -170,7 +188,11 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
   std::size_t first = scanner.at + 1;
   auto name = name_of_block(scanner, opener, first);
   if (name && !name->is_label && !scanner.default_file.empty()) name.reset();
-  const std::string file = name ? name->name : held_name(scanner);
+  std::string file = name ? name->name : held_name(scanner);
+  if (!(name && name->is_label) && is_about_the_file(scanner, file)) {
+    name.reset();
+    file.clear();
+  }
   const bool is_citation = !opener.info.empty() && is_digit(opener.info.front());
   const bool aside = is_citation || is_aside(opener.info, file);
   const bool is_labelled = !aside && name && name->is_label;

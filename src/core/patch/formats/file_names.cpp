@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/outline/language.h"
 #include "core/patch/elision.h"
 
 namespace stet::patch {
@@ -32,6 +33,15 @@ bool is_name(const Scanner& scanner, std::string_view name) {
   return !name.empty() && name.size() <= kLongestName && (looks_like_path(name) || scanner.is_file(name));
 }
 
+/// `_conf.py_` is in italics, but `__init__.py` is not.
+std::string_view without_emphasis(std::string_view text) {
+  while (text.size() > 2 && text.starts_with('_') && text.ends_with('_') &&
+         (text.contains('.') || text.contains("file_"))) {
+    text = text.substr(1, text.size() - 2);
+  }
+  return text;
+}
+
 /// Takes off one layer of markup or wording. Gives the same text when none is left.
 std::string_view peeled(std::string_view text) {
   for (const std::string_view mark : {"**", "`", "*", "\"", "'"}) {
@@ -39,6 +49,7 @@ std::string_view peeled(std::string_view text) {
       return text.substr(mark.size(), text.size() - 2 * mark.size());
     }
   }
+  if (const std::string_view plain = without_emphasis(text); plain != text) return plain;
   if (text.ends_with(':')) return text.substr(0, text.size() - 1);
   const std::size_t space = text.find(' ');
   if (space == std::string_view::npos) return text;
@@ -72,7 +83,7 @@ std::string_view path_in(std::string_view word) {
   word.remove_prefix(std::min(word.find_first_not_of("`*\"'(["), word.size()));
   if (word.contains("://")) return {};
   for (const std::string_view tail : {"](", ":", "#L", "'s", "’s"}) word = word.substr(0, word.find(tail));
-  word = word.substr(0, word.find_last_not_of("`*\"')].,;!") + 1);
+  word = without_emphasis(word.substr(0, word.find_last_not_of("`*\"')].,;!") + 1));
   return looks_like_path(replace_all(word, " ", "_")) ? word : "";
 }
 
@@ -91,6 +102,62 @@ std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view lin
     found = FoundName{std::string(name), !exists};
   }
   return found;
+}
+
+bool is_listed_word(std::string_view word, std::string_view list) { return list.contains(" " + to_lower(word) + " "); }
+
+/// "**Before:**", "Replace this:".
+bool introduces_old_text(std::string_view line) {
+  std::string words(line);
+  std::erase_if(words, [](char c) { return !is_alpha(c); });
+  return is_listed_word(words, " before find replace replacethis changethis findthis ");
+}
+
+/// Whether the word is the name of a file beside the held one but for its extension, or nearly a well-known name.
+bool is_nearly_a_file(const Scanner& scanner, std::string_view word) {
+  const std::string_view held = scanner.file;
+  const std::string folder(held.substr(0, held.rfind('/') + 1));
+  const std::string name = std::string(word).append(has_extension(held) ? held.substr(held.rfind('.')) : "");
+  if (name != held && folder + name != held && (scanner.is_file(name) || scanner.is_file(folder + name))) return true;
+  const auto known = nearest_names(word, {"Makefile", "Dockerfile", "Jenkinsfile", "Gemfile", "README", "CHANGELOG"});
+  return !known.empty() && word.size() + 1 >= known.front().size() && word.size() <= known.front().size() + 1 &&
+         word.starts_with(known.front().substr(0, 2));
+}
+
+/// Whether the word names something in the held file, or in the block that follows.
+bool is_in_the_code(const Scanner& scanner, std::string_view word) {
+  constexpr std::size_t kMostLinesBelow = 200;
+  for (std::size_t index = scanner.at + 1; index < scanner.at + kMostLinesBelow; ++index) {
+    if (scanner.line(index).contains(word)) return true;
+    if (is_replace_marker(scanner.line(index)) || fence_line(scanner.line(index))) break;
+  }
+  return !scanner.file_has || scanner.file_has(scanner.file, word);
+}
+
+/// Whether a word of the line stands where a file's name would, although there is no such file: it has a file's
+/// extension, or is a label, or is quoted after "in".
+bool names_unknown_file(const Scanner& scanner, std::string_view line) {
+  while (trim(peeled(line)).size() < line.size() && !line.starts_with('`')) line = trim(peeled(line));
+  const auto words = words_of(scanner, line);
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const bool is_quoted = words[index].contains('`');
+    const std::string_view path = path_in(words[index]);
+    std::string_view name = words[index].substr(std::min(words[index].find_first_not_of("`*"), words[index].size()));
+    name = path.empty() ? name.substr(0, name.find_last_not_of("`*:,.") + 1) : path;
+    const auto is_plain = [](char c) { return is_alnum(c) || std::string_view("_-./").contains(c); };
+    if (name.size() < 3 || !is_alpha(name[name.starts_with('.') ? 1 : 0]) || !std::ranges::all_of(name, is_plain))
+      continue;
+    const bool is_label = words.size() == 1;
+    const bool is_placed = index > 0 && is_quoted && is_listed_word(words[index - 1], " in file update edit open ");
+    if ((is_label || is_placed) && path.empty() && is_nearly_a_file(scanner, name)) return true;
+    const bool is_bare_label = is_label && (is_quoted || is_lower(name[0])) &&
+                               outline::language_named(name) == nullptr &&
+                               !is_listed_word(name, " and then also next finally second third plus with too ");
+    const bool has_known_extension = has_extension(name) && !is_upper(name[0]) && name.rfind('.') > 1 &&
+                                     outline::language_named(name.substr(name.rfind('.') + 1)) != nullptr;
+    if ((is_bare_label || is_placed || has_known_extension) && !is_in_the_code(scanner, name)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -134,6 +201,7 @@ std::optional<std::string> name_in_comment(const Scanner& scanner, std::string_v
 
 std::optional<FoundName> name_above(const Scanner& scanner, std::size_t index) {
   bool nearest = true;
+  bool may_mention = true;
   const std::size_t floor = std::max(scanner.prose_begin, index - std::min(index, kMostLinesAbove));
   while (index-- > floor) {
     const std::string_view line = scanner.line(index);
@@ -141,7 +209,8 @@ std::optional<FoundName> name_above(const Scanner& scanner, std::size_t index) {
     auto name = name_on_line(scanner, line);
     if (name && nearest) return FoundName{std::move(*name), true};
     if (name && !trim(line).starts_with("- ") && scanner.is_file(*name)) return FoundName{std::move(*name), false};
-    if (auto mention = nearest ? mention_in(scanner, line) : std::nullopt) return mention;
+    if (auto mention = may_mention ? mention_in(scanner, line) : std::nullopt) return mention;
+    may_mention = nearest && introduces_old_text(line);
     nearest = false;
   }
   return std::nullopt;
@@ -162,6 +231,7 @@ std::string held_name(const Scanner& scanner) {
       const bool is_product = is_upper(word.front()) && name.ends_with(".js");  // As Node.js is.
       if ((name.ends_with(extension) && !is_product) || scanner.is_file(name)) return {};
     }
+    if (!line.starts_with('<') && !line.starts_with("apply_patch") && names_unknown_file(scanner, line)) return {};
   }
   return scanner.file;
 }

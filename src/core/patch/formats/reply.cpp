@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/base/strings.h"
 #include "core/patch/formats/file_names.h"
@@ -102,13 +103,40 @@ void check_prose(Scanner& scanner) {
   }
 }
 
+/// Whether the prose just above the line `index` offers what follows in place of what came before.
+bool offers_alternative(const Scanner& scanner, std::size_t index) {
+  constexpr std::size_t kLeadInLines = 6;
+  for (std::size_t above = std::max(scanner.prose_begin, index - std::min(index, kLeadInLines)); above < index;
+       ++above) {
+    const std::string_view line = scanner.line(above);
+    const std::string start = to_lower(line.substr(std::min(line.find_first_not_of("#*_ "), line.size()), 16));
+    for (const std::string_view words : {"alternatively", "alternative:", "alternative 2", "option 2", "option b:"}) {
+      if (start.starts_with(words)) return true;
+    }
+  }
+  return false;
+}
+
+/// Making both of two alternatives is what neither means. `edits` and `loose` counted the blocks before this one.
+void check_alternative(Scanner& scanner, std::size_t line, std::size_t edits, std::size_t loose) {
+  const std::vector<Edit>& all = scanner.parsed.edits;
+  const bool follows_edit = edits > 0 && all.size() > edits && all[edits].file == all[edits - 1].file;
+  const bool follows_block = all.empty() && loose > 0 && scanner.loose.size() > loose;
+  if ((follows_edit || follows_block) && offers_alternative(scanner, line)) {
+    scanner.refuse("ambiguous", fmt::format("at line {} the reply offers an alternative to its last edit", line + 1),
+                   "Send only the one that is to be made.");
+  }
+}
+
 void scan(Scanner& scanner) {
   std::string prose;
   while (!scanner.done()) {
     const bool was_fenced = scanner.fence.has_value();
+    const auto [start, edits, loose] = std::tuple(scanner.at, scanner.parsed.edits.size(), scanner.loose.size());
     if (skip_reasoning(scanner) || read_begin_patch(scanner) || read_search_replace(scanner) ||
         read_unified_diff(scanner) || read_tagged_call(scanner) || read_headless_hunk(scanner) || read_fence(scanner) ||
         read_json(scanner) || read_document_update(scanner)) {
+      check_alternative(scanner, start, edits, loose);
       scanner.prose_begin = scanner.at;
       continue;
     }
@@ -160,9 +188,11 @@ void read_quoted_reply(Scanner& scanner, std::string_view reply) {
   if (const auto& fault = inner.parsed.fault) scanner.refuse(fault->code, fault->message, fault->hint);
 }
 
-ParsedReply parse_reply(std::string_view reply, std::string_view default_file, const IsFile& is_file) {
+ParsedReply parse_reply(std::string_view reply, std::string_view default_file, const IsFile& is_file,
+                        const FileHas& file_has) {
   if (reply.starts_with("\xEF\xBB\xBF")) reply.remove_prefix(3);
   Scanner scanner(reply, default_file, is_file);
+  scanner.file_has = file_has;
   scan(scanner);
   if (scanner.parsed.fault) return std::move(scanner.parsed);
   // A reply that does not open with a fence may be the bare text of a file, whose own fences are then no blocks.

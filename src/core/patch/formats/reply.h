@@ -14,6 +14,9 @@ namespace stet::patch {
 /// Tells a file's name from a word of prose.
 using IsFile = std::function<bool(std::string_view name)>;
 
+/// Tells a name in a file's code from the name of another file.
+using FileHas = std::function<bool(std::string_view file, std::string_view word)>;
+
 struct ParsedReply {
   std::vector<Edit> edits;
   std::optional<Refusal> fault;  ///< It is cut off or malformed, so none of its edits may be made.
@@ -23,6 +26,7 @@ struct ParsedReply {
   std::string bare_text;
 };
 
-[[nodiscard]] ParsedReply parse_reply(std::string_view reply, std::string_view default_file, const IsFile& is_file);
+[[nodiscard]] ParsedReply parse_reply(std::string_view reply, std::string_view default_file, const IsFile& is_file,
+                                      const FileHas& file_has = {});
 
 }  // namespace stet::patch

@@ -40,6 +40,7 @@ struct Scanner {
   std::size_t json_floor = 0;   ///< No JSON starts before this offset.
   std::string_view default_file;
   const IsFile& is_file;
+  FileHas file_has;                ///< May be empty.
   std::string file;                ///< The last name seen, which holds until the next.
   std::optional<FenceLine> fence;  ///< The open fence around marked edits.
   std::size_t fence_at = 0;

@@ -8,7 +8,11 @@
 
 namespace stet::patch {
 
-Draft::Draft(Snapshot base) : base_(std::move(base)), language_(&outline::language_of(base_.name, base_.text)) {
+Draft::Draft(Snapshot base) : Draft(std::move(base), nullptr) {}
+
+Draft::Draft(Snapshot base, const outline::Language* language)
+    : base_(std::move(base)),
+      language_(language != nullptr ? language : &outline::language_of(base_.name, base_.text)) {
   const std::size_t size = base_.text.size();
   if (size == 0 || !ending_of(base_.text).empty()) return;
   lacked_newline_ = true;
@@ -66,6 +70,11 @@ Candidate Draft::candidate(Span span) {
   if (!inverse_) inverse_ = changes().invert(base_.text);
   const LineRange lines = disk_lines().lines_of(inverse_->map(span));
   return {lines, shortened(span.in(text()), kMostBytesShown)};
+}
+
+void Draft::doubt(Span span, Refusal refusal) {
+  refusal.candidates = {candidate(span)};
+  doubts.push_back({disk_lines().span_of(refusal.candidates[0].lines), std::move(refusal)});
 }
 
 std::pair<Snapshot, ChangeSet> Draft::finish() && {

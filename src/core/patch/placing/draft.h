@@ -22,6 +22,7 @@ using Placed = std::expected<ChangeSet, Refusal>;
 class Draft {
  public:
   explicit Draft(Snapshot base);
+  Draft(Snapshot base, const outline::Language* language);
 
   [[nodiscard]] const Snapshot& base() const { return base_; }
   [[nodiscard]] const outline::Language& language() const { return *language_; }
@@ -44,7 +45,11 @@ class Draft {
   /// The base, and the change to it as whole lines that differ.
   [[nodiscard]] std::pair<Snapshot, ChangeSet> finish() &&;
 
+  /// Notes that the edit being placed deletes `span` of text(), perhaps by mistake.
+  void doubt(Span span, Refusal refusal);
+
   std::vector<std::string> notices;
+  std::vector<Doubt> doubts;
 
  private:
   [[nodiscard]] const LineIndex& disk_lines();

@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/splicing.h"
 #include "core/patch/sketch/whole_file.h"
 
 namespace stet::patch {
@@ -72,7 +73,7 @@ Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools) {
   auto done = apply_section_tools(draft.text(), tools);
   if (done) {
     draft.notices = std::move(done->notices);
-    return std::move(done->changes);
+    return unless_it_elides(draft, std::move(done->changes));
   }
   const LineIndex lines(draft.text());
   for (Candidate& candidate : done.error().candidates) {

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/patch/elision.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -50,6 +52,19 @@ std::string_view go_method_name(std::string_view from_receiver) {
   return name.empty() ? name : std::string_view(type.begin(), name.end());
 }
 
+/// The last name of `head`, with the class that it is defined for, or the word that makes it an accessor.
+std::string_view qualified_name(std::string_view head) {
+  const std::string_view name = trailing_name(head);
+  const std::string_view before = head.substr(0, head.size() - name.size());
+  for (const std::string_view link : {"::", "::~", ".prototype."}) {
+    if (name.empty() || !before.ends_with(link)) continue;
+    return {trailing_name(before.substr(0, before.size() - link.size())).begin(), name.end()};
+  }
+  const std::string_view word = trailing_name(trim_end(before));
+  if (before.ends_with('~')) return head.substr(before.size() - 1);
+  return !name.empty() && is_one_of(word, " get set ") ? std::string_view(word.begin(), name.end()) : name;
+}
+
 std::string_view imported_module(std::string_view line) {
   if (line.starts_with("from ")) return line.substr(0, line.find(" import"));
   const std::size_t from = line.rfind(" from ");
@@ -64,6 +79,26 @@ std::size_t depth_of(std::string_view line) {
 }
 
 bool is_wordy(std::string_view line) { return std::ranges::any_of(line, is_name_byte); }
+
+std::vector<std::string_view> wordy_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (const std::string_view line : split_lines(text)) {
+    if (is_wordy(line)) lines.push_back(trim(line));
+  }
+  return lines;
+}
+
+std::vector<std::string_view> names_in(std::string_view line) {
+  auto names = sorted_tokens(line);
+  std::erase_if(names, [](std::string_view token) { return !is_name_byte(token[0]); });
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+bool is_comment_line(std::string_view line) {
+  line = trim(line);
+  return comment_text(line) || line.starts_with('*') || line.starts_with("/*");
+}
 
 bool is_closer(std::string_view line) {
   line = trim(line);
@@ -108,13 +143,15 @@ std::string_view declared_name(std::string_view line) {
     const bool is_function =
         value.starts_with("function") || value.starts_with("async") ||
         (value.contains("=>") && (value.starts_with('(') || !value.substr(0, value.find("=>")).contains('(')));
-    return is_function ? trailing_name(head.substr(0, head.find(':'))) : std::string_view();
+    return is_function ? qualified_name(head.substr(0, head.find(':'))) : std::string_view();
   }
   if (head.ends_with('>')) head = head.substr(0, head.rfind('<'));
   const bool has_body = line.ends_with('{') || line.ends_with('}');
   const bool passes_function = line.contains("=>") || line.contains("function");
   const bool is_typed = head.contains(' ') && !line.ends_with(';') && !head.contains(": ");
-  return (has_body || is_typed) && !passes_function && !head.contains('.') ? trailing_name(head) : std::string_view();
+  if ((!has_body && !is_typed) || passes_function || head.contains('.')) return {};
+  const bool is_macro = head == first && head.size() > 2 && std::ranges::none_of(head, is_lower) && line.contains(')');
+  return is_macro ? line.substr(0, line.find(')') + 1) : qualified_name(head);
 }
 
 std::string_view subject_of(std::string_view line) {

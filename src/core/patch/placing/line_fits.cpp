@@ -216,7 +216,7 @@ std::optional<Span> find_new_side(std::string_view text, const HunkEdit& hunk, S
   return fits.empty() ? std::nullopt : std::optional(fits.front().span);
 }
 
-std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings) {
+std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings, Strictness loosest) {
   const std::string_view text = draft.text();
   if (auto fit = exact_fit_at_stated_line(draft, readings.front())) {
     return settle_fits(draft, readings.front(), {std::move(*fit)}, Strictness::Exact, std::nullopt);
@@ -233,6 +233,7 @@ std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> rea
     }
   }
   for (const Strictness level : kLevels) {
+    if (level > loosest) break;
     for (const HunkEdit& hunk : readings) {
       const bool is_respaced = &hunk != readings.data() &&
                                std::ranges::equal(hunk.lines, readings.front().lines, {}, trimmed_text, trimmed_text);

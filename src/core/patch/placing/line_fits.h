@@ -9,7 +9,8 @@
 namespace stet::patch {
 
 /// Nothing if no reading fits anywhere.
-[[nodiscard]] std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings);
+[[nodiscard]] std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings,
+                                                   anchor::Strictness loosest = anchor::Strictness::Slips);
 /// For a hunk that skips some of its context with `...`: each part comes after the one before it.
 [[nodiscard]] std::optional<Placed> place_in_parts(Draft& draft, const HunkEdit& hunk);
 /// Where the file already has the hunk's new side, if that says anything.

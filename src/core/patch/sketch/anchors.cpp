@@ -51,6 +51,7 @@ struct Link {
 };
 
 bool is_new_definition(const Piece& piece, const Definition& own, const Sheet& sheet) {
+  if (piece.rows[own.head].heads_overload) return true;
   if (!sheet.rows_with(piece.rows[own.head].key).empty() || !sheet.definitions_named(own.name).empty()) return false;
   const auto body = std::span(piece.rows).subspan(own.head + 1, own.rows.end - own.head - 1);
   const auto is_unique = [&](const Piece::Row& row) {

@@ -1,9 +1,9 @@
 #include "core/patch/sketch/edges.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/base/strings.h"
-#include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 
 namespace stet::patch {
@@ -27,6 +27,59 @@ Kinship kinship_of(std::string_view ours, std::string_view theirs, bool is_prose
   // Short lines that differ in one word are as often two of a series as two versions of one.
   if (share >= kSurelyAVersion && is_prose && trim(theirs).size() > 40) return Kinship::Version;
   return share >= kPerhapsAVersion ? Kinship::Unclear : Kinship::None;
+}
+
+bool is_keyword(std::string_view word) {
+  return std::string_view(
+             " if else for in of as is not and or return const let var import from require this self new the a to ")
+      .contains(" " + std::string(word) + " ");
+}
+
+/// What tells a block from its siblings: `if`, `app.get('/users'`, `.menu:hover`.
+std::string_view label_of(std::string_view head) {
+  head = trim(head);
+  const std::size_t open = head.find_first_of("({");
+  if (open == std::string_view::npos || open + 1 == head.size() || !std::string_view("'\"`").contains(head[open + 1])) {
+    const std::string_view first = head.substr(0, head.find_first_of(" ("));
+    return is_keyword(first) || first == "while" || first == "with" ? first : trim(head.substr(0, open));
+  }
+  return head.substr(0, head.find(head[open + 1], open + 2));
+}
+
+/// Whether the last anchor is a common row of a block whose head the piece lacks, and so of another block than its own.
+bool ends_in_foreign_scope(const Piece& piece, const Sheet& sheet, const Anchors& anchors) {
+  const std::size_t last = anchors.pairs.back().in_file;
+  const auto head = sheet.language().is_prose() ? std::nullopt : sheet.opener_above(last, depth_of(sheet[last]));
+  if (!head || *head <= anchors.pairs.front().in_file) return false;
+  const auto is_its_head = [&](const Piece::Row& row) { return label_of(row.key) == label_of(sheet.key(*head)); };
+  const auto is_its_own = [&](RowPair pair) {
+    return pair.in_file >= *head && sheet.rows_with(sheet.key(pair.in_file)).size() == 1;
+  };
+  return std::ranges::none_of(piece.rows, is_its_head) && std::ranges::none_of(anchors.pairs, is_its_own);
+}
+
+/// Whether the rows at one end of the piece fit as well further inside `reach`, at a place that it would delete.
+bool end_fits_further_in(const Piece& piece, const Sheet& sheet, Rows reach, bool is_top) {
+  const std::size_t step = is_top ? 1 : static_cast<std::size_t>(-1);
+  const std::size_t outermost = is_top ? 0 : piece.size() - 1;
+  const auto is_same = [&](std::size_t row, std::size_t in_file) {
+    return row < piece.size() && reach.has(in_file) && piece.rows[row].key == sheet.key(in_file) &&
+           depth_of(piece[row]) == depth_of(sheet[in_file]);
+  };
+  const auto run_from = [&](std::size_t in_file) {
+    std::size_t length = 0;
+    while (length < kFarthestVersion && is_same(outermost + step * length, in_file + step * length)) ++length;
+    return length;
+  };
+  const std::string& key = piece.rows[outermost].key;
+  const std::size_t edge = is_top ? reach.begin : reach.end - 1;
+  const auto copies = sheet.rows_with(key);
+  const auto in_reach = std::ranges::count_if(copies, [&](std::size_t copy) { return reach.has(copy); });
+  const auto is_rival = [&](std::size_t copy) {
+    return copy != edge && run_from(copy) >= std::max<std::size_t>(run_from(edge), 1);
+  };
+  return is_wordy(key) && in_reach > std::ranges::count(piece.rows, key, &Piece::Row::key) &&
+         std::ranges::any_of(copies, is_rival);
 }
 
 /// Walks outward from an anchor, in the piece and in the file. Rows are unsigned, so a step past either end is too
@@ -94,14 +147,11 @@ class EdgeWalker {
 
   /// A piece that opens with a definition's comment replaces the old comment.
   [[nodiscard]] std::optional<std::size_t> comment_above() const {
-    const auto is_comment = [](std::string_view row) {
-      return comment_text(row) || trim(row).starts_with('*') || trim(row).starts_with("/*");
-    };
     if (downward_ || at_.in_file == 0 || sheet_.language().is_prose() || piece_.rows[0].key.starts_with('*')) {
       return std::nullopt;
     }
-    if (!is_comment(sheet_[at_.in_file - 1]) || is_same({at_.in_piece - 1, at_.in_file - 1})) return std::nullopt;
-    if (!std::ranges::all_of(std::span(piece_.rows).first(at_.in_piece), is_comment, &Piece::Row::text)) {
+    if (!is_comment_line(sheet_[at_.in_file - 1]) || is_same({at_.in_piece - 1, at_.in_file - 1})) return std::nullopt;
+    if (!std::ranges::all_of(std::span(piece_.rows).first(at_.in_piece), is_comment_line, &Piece::Row::text)) {
       return std::nullopt;
     }
     for (const Definition& definition : sheet_.definitions()) {
@@ -125,10 +175,7 @@ class EdgeWalker {
     const bool drops_rows = edge != at_.in_file + step_;
     const bool is_level = edge < sheet_.size() && depth_of(sheet_[edge]) == depth;
     const bool is_dedent = downward_ && !is_closer(piece_[row]);
-    const bool is_paired =
-        is_level && (downward_ ? is_closer(sheet_[edge])
-                               : is_same({row, edge}) || kinship({row, edge}) != Kinship::None ||
-                                     (!declared_name(piece_[row]).empty() && !declared_name(sheet_[edge]).empty()));
+    const bool is_paired = is_level && (downward_ ? is_closer(sheet_[edge]) : heads_same_scope({row, edge}));
     if ((!is_dedent && !is_paired) || (drops_rows && !may_drop(edge, is_dedent))) return false;
     if (is_dedent) {
       at_ = {row - 1, edge - 1};
@@ -137,6 +184,27 @@ class EdgeWalker {
       settle({row, edge});
     }
     return true;
+  }
+
+  /// A new route, test or rule is often modelled on its neighbour, so a block with another head is the same block only
+  /// if its body is the same, or if it still starts alike and a row of its own vouches for it.
+  [[nodiscard]] bool heads_same_scope(RowPair heads) const {
+    const std::string_view ours = piece_[heads.in_piece];
+    const std::string_view theirs = sheet_[heads.in_file];
+    if (is_same(heads) || kinship(heads) == Kinship::Version) return true;
+    const bool are_definitions = !declared_name(ours).empty() && !declared_name(theirs).empty();
+    if (kinship(heads) == Kinship::None && !are_definitions) return false;
+    const Rows scope{heads.in_file + 1, sheet_.next_within(heads.in_file + 1, depth_of(theirs))};
+    bool is_vouched_for = false;
+    bool has_same_body = true;
+    std::size_t row = heads.in_piece + 1;
+    for (; row < piece_.size() && depth_of(piece_[row]) > depth_of(ours); ++row) {
+      const auto copies = sheet_.rows_with(piece_.rows[row].key);
+      is_vouched_for |= copies.size() == 1 && scope.has(copies[0]) && is_wordy(piece_[row]);
+      has_same_body &= is_same({row, heads.in_file + (row - heads.in_piece)});
+    }
+    has_same_body &= row == piece_.size() || row - heads.in_piece - 1 == scope.size();
+    return is_vouched_for && (has_same_body || label_of(ours) == label_of(theirs));
   }
 
   [[nodiscard]] bool may_drop(std::size_t edge, bool is_dedent) const {
@@ -166,8 +234,12 @@ class EdgeWalker {
     const std::string& key = piece_.rows.back().key;
     const bool leaves = (key.starts_with("return") || key.starts_with("raise ")) &&
                         depth_of(piece_[last.in_piece]) <= depth_of(sheet_[function.head + 1]);
-    const bool is_whole = piece_.ends_sketch || leaves || is_same(last) || kinship(last) != Kinship::None ||
-                          piece_.size() - at_.in_piece >= function.rows.end - at_.in_file;
+    const std::size_t ours = piece_.size() - at_.in_piece;
+    const std::size_t theirs = function.rows.end - at_.in_file;
+    // One that follows the old body for a while and then stops may show only its start.
+    const bool stops_short = at_.in_file > function.head && theirs > ours + 2;
+    const bool is_whole = (piece_.ends_sketch && !stops_short) || leaves || is_same(last) ||
+                          kinship(last) != Kinship::None || ours >= theirs;
     return is_whole ? std::optional(last.in_file) : std::nullopt;
   }
 
@@ -196,6 +268,33 @@ class EdgeWalker {
     return left <= std::max(2 * ours + 2, piece_.size() / 2);
   }
 
+  /// Whether the rows beyond the anchor have most words of one of the file's next rows, as when that is reworded,
+  /// joined or wrapped. Words that the anchor has too only show that they are all of one series.
+  [[nodiscard]] bool restates_next_rows() const {
+    constexpr std::size_t kRowsCompared = 3;
+    std::unordered_set<std::string_view> ours;
+    for (std::size_t row = at_.in_piece + step_; row < piece_.size(); row += step_) {
+      for (const std::string_view name : names_in(piece_[row])) ours.insert(name);
+    }
+    const auto series = names_in(sheet_[at_.in_file]);
+    for (std::size_t passed = 0, row = at_.in_file + step_; passed < kRowsCompared && row < sheet_.size();
+         ++passed, row += step_) {
+      if (depth_of(sheet_[row]) < depth_of(sheet_[at_.in_file])) break;
+      auto theirs = names_in(sheet_[row]);
+      const bool is_bare_key = passed == 0 && sheet_.key(row).starts_with(bare_key() + ":");
+      std::erase_if(theirs, [&](auto name) { return is_keyword(name) || std::ranges::binary_search(series, name); });
+      const auto shared = std::ranges::count_if(theirs, [&](std::string_view name) { return ours.contains(name); });
+      if (is_bare_key || (shared >= 2 && 3 * shared >= 2 * std::ssize(theirs))) return true;
+    }
+    return false;
+  }
+
+  /// The row beyond the anchor without its comma: `size,` is short for `size: size,`.
+  [[nodiscard]] std::string bare_key() const {
+    const std::string& key = piece_.rows[at_.in_piece + step_].key;
+    return key.substr(0, key.find_last_not_of(',') + 1);
+  }
+
   [[nodiscard]] bool is_plainly_new() const {
     const std::size_t outermost = downward_ ? piece_.size() - 1 : 0;
     const auto own = definitions_in(piece_, sheet_.language());
@@ -207,6 +306,7 @@ class EdgeWalker {
       if (!is_own(row) && kinship({row, at_.in_file + step_}) != Kinship::None) return false;
     }
     if (is_own(outermost)) return true;
+    if (restates_next_rows()) return false;
     // It may be context after all, with much dropped before it.
     const auto copies = sheet_.rows_with(piece_.rows[outermost].key);
     if (copies.size() == 1 && is_wordy(piece_[outermost])) return false;
@@ -233,9 +333,15 @@ class EdgeWalker {
 }  // namespace
 
 std::optional<Rows> reach_of(const Piece& piece, const Sheet& sheet, const Anchors& anchors) {
+  if (ends_in_foreign_scope(piece, sheet, anchors)) return std::nullopt;
   const auto first = EdgeWalker(piece, sheet, anchors.pairs.front(), false, 0).walk();
   const auto last = first ? EdgeWalker(piece, sheet, anchors.pairs.back(), true, *first).walk() : std::nullopt;
-  return last ? std::optional(Rows{*first, *last + 1}) : std::nullopt;
+  if (!last) return std::nullopt;
+  const Rows reach{*first, *last + 1};
+  if (end_fits_further_in(piece, sheet, reach, true) || end_fits_further_in(piece, sheet, reach, false)) {
+    return std::nullopt;
+  }
+  return reach;
 }
 
 }  // namespace stet::patch

@@ -16,8 +16,6 @@ namespace {
 
 /// Anchors of this weight need no support from the pieces around them.
 constexpr double kSureWeight = 2.5;
-constexpr std::string_view kShowNeighbours =
-    "Start and end each piece with two unchanged lines of the file, or send a SEARCH/REPLACE block.";
 
 /// The outermost anchors decide, since the rows between may be indented anew. False if they disagree.
 bool undo_drift_at(Piece& piece, const Sheet& sheet, const Anchors& anchors) {
@@ -38,6 +36,16 @@ bool undo_drift_at(Piece& piece, const Sheet& sheet, const Anchors& anchors) {
   // If the piece has rows outside the margin of its anchors, it wraps them in a new block.
   if (drift) undo_drift(piece, *drift);
   return drift.has_value();
+}
+
+/// Two imports of the same names from different modules are versions of one.
+bool binds_the_same(std::string_view a, std::string_view b) {
+  const auto bound = [](std::string_view line) {
+    line = trim(line);
+    if (line.starts_with("from ")) return line.substr(std::min(line.find(" import "), line.size()));
+    return line.substr(0, std::min(line.find(" from "), line.find('=')));
+  };
+  return !bound(a).empty() && bound(a) == bound(b);
 }
 
 class Layout {
@@ -230,10 +238,17 @@ class Layout {
     }
     std::optional<Rows> first;
     for (std::size_t row = 0; row < sheet_.size(); ++row) {
+      const auto ends_with_module = [&](const Piece::Row& own) {
+        return subject_of(own.key).starts_with(" from ") && sheet_.key(row).contains(subject_of(own.key));
+      };
+      if (is_closer(sheet_[row]) && std::ranges::any_of(piece.rows, ends_with_module)) return std::nullopt;
       if (!is_import(sheet_[row]) || sheet_[row].contains("__future__")) continue;
       if (!first) first = Rows{row, row};
       for (std::size_t own = 0; own < piece.size(); ++own) {
-        if (subject_of(piece[own]) != subject_of(sheet_[row])) continue;
+        if (subject_of(piece[own]) != subject_of(sheet_[row])) {
+          if (binds_the_same(piece[own], sheet_[row])) return std::nullopt;
+          continue;
+        }
         const bool is_grown = piece[own].size() > sheet_.key(row).size() && likeness(piece[own], sheet_[row]) >= 0.6 &&
                               !is_opener(sheet_[row]);
         return is_grown ? std::optional(Rows{row, row + 1}) : std::nullopt;

@@ -84,8 +84,7 @@ class PieceCutter {
 
 bool leads_definition(std::string_view line) {
   line = trim(line);
-  return comment_text(line) || line.starts_with('@') || line.starts_with("/*") || line.starts_with('*') ||
-         line.starts_with("template");
+  return is_comment_line(line) || line.starts_with('@') || line.starts_with("template");
 }
 
 /// Where the definition with its head at `head` ends, if it does within the piece.
@@ -150,6 +149,8 @@ std::vector<Definition> definitions_in(const Piece& piece, const outline::Langua
   return language.is_prose() ? sections_in(piece) : code_definitions_in(piece, false);
 }
 
+std::vector<Definition> functions_in(const Piece& piece) { return code_definitions_in(piece, true); }
+
 std::vector<Piece> cut_at_definitions(const Piece& piece, const outline::Language& language) {
   std::vector<Piece> parts;
   std::size_t done = 0;
@@ -163,7 +164,7 @@ std::vector<Piece> cut_at_definitions(const Piece& piece, const outline::Languag
     part.elision_depth = end == piece.size() ? piece.elision_depth : depth_of(piece[end]);
     done = end;
   };
-  for (const Definition& definition : language.is_prose() ? sections_in(piece) : code_definitions_in(piece, true)) {
+  for (const Definition& definition : language.is_prose() ? sections_in(piece) : functions_in(piece)) {
     cut(definition.rows.begin);
     cut(definition.rows.end);
   }

@@ -14,7 +14,8 @@ struct Piece {
   struct Row {
     std::string text;  ///< Without its ending.
     std::string key;
-    std::string gap;  ///< The blank lines above it.
+    std::string gap;              ///< The blank lines above it.
+    bool heads_overload = false;  ///< It starts a function that joins its namesakes, and replaces none.
   };
   std::vector<Row> rows;
   bool opens_sketch = false;  ///< No elision stands above it.
@@ -32,6 +33,8 @@ struct Piece {
 [[nodiscard]] std::vector<Piece> pieces_of(std::string_view sketch, const Sheet& sheet);
 /// The outermost functions, classes or sections that the piece has from head to end.
 [[nodiscard]] std::vector<Definition> definitions_in(const Piece& piece, const outline::Language& language);
+/// Those in a class included.
+[[nodiscard]] std::vector<Definition> functions_in(const Piece& piece);
 /// As if elisions stood between its definitions, those in a class included.
 [[nodiscard]] std::vector<Piece> cut_at_definitions(const Piece& piece, const outline::Language& language);
 /// Does nothing if a row has less indent than the drift takes off.

@@ -3,13 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/quotes.h"
+#include "core/patch/placing/splicing.h"
+#include "core/patch/sketch/anchors.h"
+#include "core/patch/sketch/damage.h"
 #include "core/patch/sketch/layout.h"
+#include "core/patch/sketch/omissions.h"
+#include "core/patch/sketch/overloads.h"
 #include "core/patch/sketch/whole_file.h"
 
 namespace stet::patch {
@@ -18,6 +23,9 @@ namespace {
 constexpr std::string_view kMarkGaps =
     "Put a comment such as `... existing code ...` wherever lines are left out. To delete lines, send a SEARCH/REPLACE "
     "block.";
+
+constexpr std::string_view kSayWhatItIs =
+    "If the block is the whole file, write \"Here is the full file\" above it. Otherwise send SEARCH/REPLACE blocks.";
 
 /// Slips in a sketch are forgiven, unless they are all that it changes.
 ChangeSet replace_forgivingly(std::string_view text, Span span, std::string_view block) {
@@ -64,31 +72,25 @@ ChangeSet change_for(const Sheet& sheet, const PlacedPiece& placed, Slips slips)
   return replace_lines(text, span, block, slips);
 }
 
-/// The first definition that would go only because the piece does not mention it.
-const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& placed) {
-  std::unordered_set<std::string_view> shown;  // Its rows, and the names that they declare.
-  for (const Piece::Row& row : placed.piece.rows) shown.insert({row.key, declared_name(row.text)});
-  bool drops_a_head = false;
-  for (std::size_t row = placed.replaced.begin; row < placed.replaced.end; ++row) {
-    drops_a_head |=
-        !shown.contains(sheet.key(row)) && (sheet[row].starts_with('#') || !declared_name(sheet[row]).empty());
+void doubt_gaps(Draft& draft, const Sheet& sheet, const Piece& block, Rows spanned) {
+  for (const Rows gap : unmarked_gaps(sheet, block, spanned)) {
+    draft.doubt(sheet.span(gap),
+                refused("fragment", "the block leaves out these lines, and does not say whether they are to stay",
+                        std::string(kSayWhatItIs))
+                    .error());
   }
-  if (!drops_a_head) return nullptr;
-  const auto is_kept = [&](std::size_t row) {
-    return is_wordy(sheet[row]) && sheet.rows_with(sheet.key(row)).size() == 1 && shown.contains(sheet.key(row));
+}
+
+/// Whether the change leaves a fence or a brace open that was not, where no syntax check would refuse that.
+bool unbalances(const Sheet& sheet, const ChangeSet& change) {
+  const outline::Language& language = sheet.language();
+  const bool is_checked = language.structure == outline::Structure::Grammar && !language.name.starts_with('c');
+  if (is_checked || (!language.is_prose() && language.comment_open != "/*")) return false;
+  const auto balance = [&](std::string_view text) {
+    if (!language.is_prose()) return std::ranges::count(text, '{') - std::ranges::count(text, '}');
+    return std::ranges::count_if(split_lines(text), [](auto line) { return trim(line).starts_with("```"); }) % 2;
   };
-  Rows function;
-  for (const Definition& each : sheet.definitions()) {
-    const Rows body{each.head,
-                    sheet.language().is_prose() ? std::min(each.rows.end, placed.replaced.end) : each.rows.end};
-    if (function.has(each.head)) continue;
-    if (each.is_function) function = each.rows;
-    if (!placed.replaced.has(each.head) || !placed.replaced.contains(body)) continue;
-    bool survives = shown.contains(each.name);
-    for (std::size_t row = body.begin; row < body.end && !survives; ++row) survives = is_kept(row);
-    if (!survives) return &each;
-  }
-  return nullptr;
+  return balance(sheet.text()) == 0 && balance(change.apply(sheet.text())) != 0;
 }
 
 class SketchMerger {
@@ -98,6 +100,10 @@ class SketchMerger {
   Placed merge(const std::vector<Piece>& pieces) {
     for (const Piece& piece : pieces) {
       if (piece.rows.empty()) return unplaced_removal(piece);
+      if (const auto name = doubled_function(piece, sheet_)) {
+        return refused("ambiguous", fmt::format("the block has two versions of {}", visible(*name)),
+                       "Send only the new one.");
+      }
     }
     std::vector<PlacedPiece> placed = STET_TRY(lay_out(draft_, sheet_, pieces));
     std::vector<Piece> finer;
@@ -106,11 +112,14 @@ class SketchMerger {
       finer.insert(finer.end(), parts.begin(), parts.end());
     }
     if (finer.size() > pieces.size()) placed = STET_TRY(lay_out(draft_, sheet_, finer));
+    for (const PlacedPiece& each : placed) STET_TRY(check_overloads(each));
     ChangeSet change = STET_TRY(change_for_all(placed));
-    const std::size_t spanned = placed.front().replaced.size();
-    if (pieces.front().is_all_there_is() && 2 * spanned > sheet_.size() && spanned < sheet_.size()) {
-      draft_.notices.emplace_back("the block does not reach both ends of the file, so the lines beyond it were kept");
+    const auto is_firm = [&](const PlacedPiece& each) { return firm_anchors(each.piece, sheet_).has_value(); };
+    if (!std::ranges::all_of(placed, is_firm) && unbalances(sheet_, change)) {
+      return refused("ambiguous", "as the sketch would be merged, a brace or a fence would have no partner",
+                     std::string(kShowNeighbours));
     }
+    if (placed.front().piece.is_all_there_is()) STET_TRY(check_unmarked(placed.front(), change));
     if (!change.empty()) return change;
     return refused_at(draft_, sheet_.span(placed.front().replaced), "already_applied",
                       "the file already has every line of the sketch",
@@ -121,6 +130,41 @@ class SketchMerger {
   static std::unexpected<Refusal> unplaced_removal(const Piece& piece) {
     return refused("no_anchor", fmt::format("{} does not show which lines are to go", visible(piece.removal_note)),
                    "Show the lines above and below them, next to each other, or send a SEARCH/REPLACE block.");
+  }
+
+  std::expected<void, Refusal> check_overloads(const PlacedPiece& placed) {
+    const auto head = doubtful_overload(placed, sheet_);
+    if (!head) return {};
+    return refused_at(
+        draft_, sheet_.span({*head, *head + 1}), "ambiguous",
+        fmt::format("the sketch's {} has other parameters than this one, so it may replace it or overload it",
+                    visible(declared_name(sheet_[*head]))),
+        "To add an overload, show this function too. To replace it, send a SEARCH/REPLACE block.");
+  }
+
+  /// A block that has most of the file may be meant as all of it, and then the lines beyond it are to go.
+  std::expected<void, Refusal> check_unmarked(const PlacedPiece& placed, const ChangeSet& change) {
+    const Rows rows = placed.replaced;
+    if (placed.piece.removal_note.empty()) doubt_gaps(draft_, sheet_, placed.piece, rows);
+    if (2 * rows.size() < sheet_.size() || rows.size() == sheet_.size()) return {};
+    if (rows.begin == 0 || rows.end == sheet_.size()) {
+      const Rows beyond = rows.begin > 0 ? Rows{0, rows.begin} : Rows{rows.end, sheet_.size()};
+      const std::size_t edge = rows.begin > 0 ? sheet_.span(rows).begin : sheet_.span(rows).end;
+      const auto may_replace_it = [&](const Splice& splice) {
+        return splice.span == Span{edge, edge} && beyond.size() <= 2 * wordy_lines(splice.text).size() + 2;
+      };
+      if (change.empty() ? 4 * beyond.size() <= std::max<std::size_t>(sheet_.size(), 4)
+                         : std::ranges::any_of(change.splices(), may_replace_it)) {
+        return refused_at(
+            draft_, sheet_.span(beyond), "fragment",
+            change.empty()
+                ? "the block is the file without these lines, and does not say that they are to go"
+                : "the block has all of the file but these lines, and its new ones may or may not replace them",
+            std::string(kSayWhatItIs));
+      }
+    }
+    draft_.notices.emplace_back("the block does not reach both ends of the file, so the lines beyond it were kept");
+    return {};
   }
 
   /// Between unchanged lines of a sketch that marks its gaps, what is left out is deleted. Anywhere else, a definition
@@ -181,19 +225,17 @@ class SketchMerger {
   const Sheet& sheet_;
 };
 
-}  // namespace
-
-Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
+Placed place_plain_text(Draft& draft, const Sheet& sheet, const SketchEdit& sketch) {
   using enum SketchEdit::Claim;
   const std::string_view text = draft.text();
   const Span all{0, text.size()};
-  const Sheet sheet(text, draft.language());
-  const std::vector<Piece> pieces = pieces_of(sketch.text, sheet);
+  std::vector<Piece> pieces = pieces_of(sketch.text, sheet);
   const bool is_unmarked = pieces.size() == 1 && pieces[0].is_all_there_is() && pieces[0].removal_note.empty();
   const bool is_declared = sketch.claim == Declared && (is_unmarked || is_blank(sketch.text));
   if (is_declared || (is_unmarked && sheet.size() == 0)) return replace_lines(text, all, sketch.text, Slips::Written);
-  if (is_unmarked &&
-      (lines_up(text, sketch.text) || (sketch.claim == Described && !is_plainly_a_fragment(text, sketch.text)))) {
+  const bool is_described = is_unmarked && sketch.claim == Described;
+  if (is_unmarked && (lines_up(draft, sketch.text) || (is_described && !is_plainly_a_fragment(text, sketch.text)))) {
+    if (!is_described) doubt_gaps(draft, sheet, pieces[0], {0, sheet.size()});
     return replace_forgivingly(text, all, sketch.text);
   }
   if (pieces.empty() || sheet.size() == 0) {
@@ -201,7 +243,18 @@ Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
                    pieces.empty() ? "the block has no text to merge" : "the file is empty, so nothing can be left out",
                    "Send the new text itself.");
   }
+  mark_overloads(pieces, sheet);
   return SketchMerger(draft, sheet).merge(pieces);
+}
+
+}  // namespace
+
+Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
+  const Sheet sheet(draft.text(), draft.language());
+  if (sketch.claim != SketchEdit::Claim::Declared && sheet.size() > 0) {
+    if (const auto hunk = as_signed_hunk(sketch.text, sheet)) return place_hunk(draft, *hunk);
+  }
+  return unless_it_elides(draft, place_plain_text(draft, sheet, {without_padding(sketch.text, sheet), sketch.claim}));
 }
 
 }  // namespace stet::patch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "core/base/strings.h"
@@ -16,14 +17,6 @@ namespace {
 using Lines = std::span<const std::string_view>;
 
 constexpr std::size_t kContextLines = 6;
-
-std::vector<std::string_view> wordy_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (const std::string_view line : split_lines(text)) {
-    if (is_wordy(line)) lines.push_back(trim(line));
-  }
-  return lines;
-}
 
 bool are_versions(std::string_view a, std::string_view b) {
   return likeness(a, b) >= 0.5 || (!subject_of(a).empty() && subject_of(a) == subject_of(b));
@@ -43,6 +36,33 @@ bool stands_for(Lines ours, Lines theirs) {
   });
 }
 
+/// Whether the block starts a few lines into the list of imports that the file starts with.
+bool starts_among_imports(const outline::Language& language, Lines before, const DiffRun& run) {
+  constexpr std::size_t kMostDropped = 4;
+  const auto is_import = [&](std::string_view line) { return outline::is_import_line(language, line); };
+  return run.new_end == 0 && run.old_end <= kMostDropped && run.old_end < before.size() &&
+         std::ranges::all_of(before.first(run.old_end + 1), is_import);
+}
+
+/// Whether the block still uses a name that only the dropped imports bring in.
+bool needs_imports(Lines dropped, Lines after) {
+  std::unordered_set<std::string_view> used;
+  for (const std::string_view line : after) {
+    for (const std::string_view name : is_comment_line(line) ? std::vector<std::string_view>() : names_in(line)) {
+      used.insert(name);
+    }
+  }
+  const auto is_used = [&](std::string_view name) {
+    return used.contains(name) && !std::string_view(" import from as type const let var require use using include ")
+                                       .contains(" " + std::string(name) + " ");
+  };
+  return std::ranges::any_of(dropped, [&](std::string_view line) {
+    if (line.starts_with("from ")) line.remove_prefix(std::min(line.find(" import"), line.size()));
+    line = line.substr(0, std::min(line.find(" from "), line.find('=')));
+    return std::ranges::any_of(names_in(line.substr(line.find_last_of(".:") + 1)), is_used);
+  });
+}
+
 bool is_sentence(std::string_view line) {
   return is_upper(line.front()) && line.contains(' ') && std::string_view(".:!?").contains(line.back());
 }
@@ -57,7 +77,8 @@ bool is_slip(std::string_view real, std::string_view written, bool is_outer) {
 
 }  // namespace
 
-bool lines_up(std::string_view text, std::string_view block) {
+bool lines_up(const Draft& draft, std::string_view block) {
+  const std::string_view text = draft.text();
   const auto before = wordy_lines(text);
   const auto after = wordy_lines(block);
   if (before.empty() || after.empty()) return before.empty();
@@ -67,6 +88,7 @@ bool lines_up(std::string_view text, std::string_view block) {
     kept -= run.old_end - run.old_begin;
     const Lines theirs = Lines(before).subspan(run.old_begin, run.old_end - run.old_begin);
     const Lines ours = Lines(after).subspan(run.new_begin, run.new_end - run.new_begin);
+    if (starts_among_imports(draft.language(), before, run) && !needs_imports(theirs, after)) continue;
     if ((run.old_begin == 0 || run.old_end == before.size()) && !stands_for(ours, theirs)) return false;
   }
   if (2 * kept >= before.size()) return true;
@@ -78,7 +100,7 @@ bool is_plainly_a_fragment(std::string_view text, std::string_view block) {
   const auto before = wordy_lines(text);
   const auto after = wordy_lines(block);
   if (after.empty()) return true;
-  if (3 * after.size() >= 2 * before.size()) return false;
+  if (3 * after.size() >= 2 * before.size() || after.size() + 1 == before.size()) return false;
   const auto is_inside = [&](std::string_view line, std::string_view edge) {
     return line != edge && std::ranges::count(before, line) > 0;
   };
@@ -96,7 +118,7 @@ bool is_bare_text(const Draft& draft, std::string_view reply) {
   };
   if (!belongs(after.front(), before.front()) || !belongs(after.back(), before.back())) return false;
   const bool opens_alike = are_versions(after.front(), before.front()) || !reply.contains("```");
-  return opens_alike && (lines_up(draft.text(), reply) || find_elision(reply, draft.text()));
+  return opens_alike && (lines_up(draft, reply) || find_elision(reply, draft.text()));
 }
 
 ChangeSet replace_lines(std::string_view text, Span span, std::string_view block, Slips slips) {

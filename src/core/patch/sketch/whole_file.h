@@ -7,7 +7,7 @@
 namespace stet::patch {
 
 /// Whether a block starts and ends where the file does, and has most of what lies between.
-[[nodiscard]] bool lines_up(std::string_view text, std::string_view block);
+[[nodiscard]] bool lines_up(const Draft& draft, std::string_view block);
 /// Whether it starts or ends in the middle of the file and is much shorter, whatever the prose calls it.
 [[nodiscard]] bool is_plainly_a_fragment(std::string_view text, std::string_view block);
 /// Whether a reply without any fence or marker is a file's text, and not words about it.

@@ -1,0 +1,143 @@
+#include "core/patch/sketch/omissions.h"
+
+#include <algorithm>
+#include <string>
+#include <unordered_set>
+#include <utility>
+
+#include "core/base/strings.h"
+#include "core/patch/placing/likeness.h"
+#include "core/text/diff.h"
+
+namespace stet::patch {
+namespace {
+
+using Shown = std::unordered_set<std::string_view>;
+
+/// Its rows, and the names that it defines anew.
+Shown shown_by(const Piece& piece, const Sheet& sheet) {
+  Shown shown;
+  for (const Piece::Row& row : piece.rows) {
+    shown.insert(row.key);
+    if (!row.heads_overload && sheet.rows_with(row.key).empty()) shown.insert(declared_name(row.text));
+  }
+  return shown;
+}
+
+/// The last member of a list loses its comma when those after it go.
+std::string_view without_comma(std::string_view key) {
+  return key.substr(0, key.size() - (key.ends_with(',') ? 1 : 0));
+}
+
+class GapFinder {
+ public:
+  GapFinder(const Sheet& sheet, const Piece& block, Rows spanned)
+      : sheet_(sheet), block_(block), spanned_(spanned), shown_(shown_by(block, sheet)) {}
+
+  [[nodiscard]] std::vector<Rows> find() const {
+    std::vector<std::string_view> before;
+    std::vector<std::string_view> after;
+    for (std::size_t row = spanned_.begin; row < spanned_.end; ++row) before.push_back(without_comma(sheet_.key(row)));
+    for (const Piece::Row& row : block_.rows) after.push_back(without_comma(row.key));
+    const auto runs = diff_items(before, after);
+    std::vector<Rows> gaps;
+    std::ptrdiff_t lost = 0;
+    bool loses_what_it_uses = false;
+    for (const DiffRun& run : runs) {
+      const Rows rows{spanned_.begin + run.old_begin, spanned_.begin + run.old_end};
+      const auto added = std::count_if(after.begin() + run.new_begin, after.begin() + run.new_end, is_wordy);
+      const bool is_used = defines_what_is_used(rows);
+      if (!is_used && runs.size() == 1 && added == 0) return {};
+      const std::ptrdiff_t net = std::cmp_greater(rows.size(), added) ? count_lost(rows) - added : 0;
+      if (net > 0 || is_used) gaps.push_back(rows);
+      lost += std::max<std::ptrdiff_t>(net, 0);
+      loses_what_it_uses |= is_used;
+    }
+    // JSON has no comments to mark a gap with, so there it takes less to raise a doubt.
+    const std::ptrdiff_t all = std::ranges::count_if(before, is_wordy);
+    const bool is_much = is_data() ? 6 * lost >= all : lost >= 3 && 4 * lost >= all;
+    return is_much || loses_what_it_uses ? gaps : std::vector<Rows>();
+  }
+
+ private:
+  [[nodiscard]] bool is_heading(std::size_t row) const { return sheet_[row].starts_with('#'); }
+
+  /// A function or a section that the block shows is given whole, so what it lacks of that does not count.
+  [[nodiscard]] std::ptrdiff_t count_lost(Rows rows) const {
+    const bool is_prose = sheet_.language().is_prose();
+    std::ptrdiff_t lost = 0;
+    bool loses_heading = false;
+    for (std::size_t row = rows.begin; row < rows.end; ++row) {
+      if (!is_wordy(sheet_[row]) || shown_.contains(sheet_.key(row))) continue;
+      const Definition* function = is_prose || is_data() ? nullptr : sheet_.function_around(row);
+      const bool is_rewritten =
+          function != nullptr && (shown_.contains(function->name) || shown_.contains(sheet_.key(function->head)));
+      lost += is_rewritten ? 0 : 1;
+      loses_heading |= is_heading(row);
+    }
+    return is_prose && !loses_heading && sheet_.definitions().size() > 1 ? 0 : lost;
+  }
+
+  [[nodiscard]] bool is_data() const { return sheet_.language().name.starts_with("json"); }
+
+  [[nodiscard]] bool defines_what_is_used(Rows rows) const {
+    for (std::size_t row = rows.begin; row < rows.end && !sheet_.language().is_prose(); ++row) {
+      const std::string_view name = declared_name(sheet_[row]);
+      if (name.empty() || shown_.contains(name) || shown_.contains(sheet_.key(row))) continue;
+      if (is_used(name, depth_of(sheet_[row]) > 0) && sheet_.definitions_named(name).size() == 1) return true;
+    }
+    return false;
+  }
+
+  /// Only unchanged rows count, and a new one with the name may be its import.
+  [[nodiscard]] bool is_used(std::string_view name, bool is_method) const {
+    bool found = false;
+    for (const Piece::Row& row : block_.rows) {
+      if (!row.key.contains(name) || is_comment_line(row.key) || !std::ranges::binary_search(names_in(row.key), name)) {
+        continue;
+      }
+      if (sheet_.rows_with(row.key).empty()) return false;
+      const auto follows = [&](std::string_view owner) { return row.key.contains(std::string(owner).append(name)); };
+      found |= is_method ? follows("this.") || follows("self.") : !follows(".") || follows("= ");
+    }
+    return found;
+  }
+
+  const Sheet& sheet_;
+  const Piece& block_;
+  Rows spanned_;
+  Shown shown_;
+};
+
+}  // namespace
+
+const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& placed) {
+  const auto shown = shown_by(placed.piece, sheet);
+  bool drops_a_head = false;
+  for (std::size_t row = placed.replaced.begin; row < placed.replaced.end; ++row) {
+    drops_a_head |=
+        !shown.contains(sheet.key(row)) && (sheet[row].starts_with('#') || !declared_name(sheet[row]).empty());
+  }
+  if (!drops_a_head) return nullptr;
+  const auto is_kept = [&](std::size_t row) {
+    return is_wordy(sheet[row]) && sheet.rows_with(sheet.key(row)).size() == 1 && shown.contains(sheet.key(row));
+  };
+  Rows function;
+  for (const Definition& each : sheet.definitions()) {
+    const Rows body{each.head,
+                    sheet.language().is_prose() ? std::min(each.rows.end, placed.replaced.end) : each.rows.end};
+    if (function.has(each.head)) continue;
+    if (each.is_function) function = each.rows;
+    if (!placed.replaced.has(each.head) || !placed.replaced.contains(body)) continue;
+    bool survives = shown.contains(each.name) || shown.contains(sheet.key(each.head));
+    for (std::size_t row = body.begin; row < body.end && !survives; ++row) survives = is_kept(row);
+    if (!survives) return &each;
+  }
+  return nullptr;
+}
+
+std::vector<Rows> unmarked_gaps(const Sheet& sheet, const Piece& block, Rows spanned) {
+  return GapFinder(sheet, block, spanned).find();
+}
+
+}  // namespace stet::patch
