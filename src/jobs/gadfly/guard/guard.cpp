@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/strings.h"
 #include "jobs/gadfly/guard/reading.h"
 
 // A remark speaks of the text: of its words, its claims, its reader. Offered wording speaks of the text's subject.
@@ -117,6 +118,7 @@ bool fills_slot_with_wording(Pieces slot) {
 bool verb_leads_to_wording(Pieces pieces, std::size_t verb) {
   const Pieces slot = pieces.subspan(verb + 1);
   if (slot.empty() || std::ranges::find(slot, "aloud", &Piece::text) != slot.end()) return false;
+  if (slot.size() == 1 && slot[0].is(kPlain) && slot[0].text.ends_with("ly")) return false;  // "Write plainly"
   const bool advises = verb == 0 || pieces[verb - 1].is(kModal);
   if ((advises && slot.front().is(kQuotation)) || fills_slot_with_wording(slot)) return true;
   const Pieces object = up_to(slot, kComma | kOpen);
@@ -137,7 +139,8 @@ bool leads_in_to_wording(const Remark& remark) {
     const std::size_t lead_in = phrase_at(pieces.subspan(i), lexicon.lead_ins);
     if (pieces[i].text == "if" || pieces[i].is(kComma)) left_open = false;
     if (lead_in > 0) {
-      if (!(left_open && pieces[i].is(kAddress)) && fills_slot_with_wording(pieces.subspan(i + lead_in))) return true;
+      const bool asks_the_author = pieces[i].is(kAddress) && (left_open || (i > 0 && pieces[i - 1].is(kOpen)));
+      if (!asks_the_author && fills_slot_with_wording(pieces.subspan(i + lead_in))) return true;
     } else if (pieces[i].is(kOffer) && !left_open && (i == 0 || pieces[i - 1].text != "the")) {
       if (phrase_at(pieces.subspan(i), lexicon.namings) == 0 && verb_leads_to_wording(pieces, i)) return true;
     }
@@ -168,6 +171,9 @@ bool commends_wording(const Remark& remark) {
   for (std::size_t i = 1; i < pieces.size(); ++i) {
     const bool follower = phrase_at(pieces.subspan(i), remark.author.lexicon().followers) > 0;
     if (!follower && !pieces[i].is(kPraise)) continue;
+    // "Announces it instead of showing it" sets two deeds side by side, not two wordings.
+    if (follower && i + 2 < pieces.size() && pieces[i + 2].is(kPlain | kCraft) && pieces[i + 2].text.ends_with("ing"))
+      continue;
     const Pieces subject = since(pieces.first(i), kComma | kAboutText);
     if (follower && pieces[i - 1].is(kMarked)) return true;
     if (subject.empty() || (!follower && is_open_question(remark.clause))) continue;
@@ -184,6 +190,7 @@ bool follows_mention_as_a_word(Pieces rest) {
   constexpr unsigned kOffered = kContent | kConnective | kOffer;
   const Pieces part = up_to(rest, kComma);
   if (part.empty()) return up_to(rest.subspan(1), kComma).size() == 1 && rest[1].is(kOffered | kPlain);
+  if (part.size() + 2 == rest.size() && rest.back().is(kNew)) return true;  // "There is a verb for this, endorse"
   if (part.size() == 1) return part.front().is(kOffered) && !part.front().text.ends_with('s');
   const Piece& before_last = part[part.size() - 2];
   return (part.back().is(kOffered) && (before_last.is(kCopula) || before_last.text == "like")) ||
@@ -209,6 +216,103 @@ bool names_a_word(const Remark& remark) {
     if (!pieces[i].is(kMention)) continue;
     if (precedes_mention_as_a_word(pieces.first(i))) return true;
     if (i + 1 < pieces.size() && follows_mention_as_a_word(pieces.subspan(i + 1))) return true;
+  }
+  return false;
+}
+
+/// A new word that needs an article to be a noun. Without one, in a noun's place, it can only be named as a word.
+bool is_no_bare_noun(const Piece& piece, const Lexicon& lexicon) {
+  const auto ends_it = [&](const std::string& ending) { return piece.text.ends_with(ending); };
+  return piece.is(kNew) && !is_digit(piece.text.front()) && std::ranges::none_of(lexicon.noun_endings, ends_it);
+}
+
+bool may_be_plural(const Piece& piece) {
+  return piece.text.ends_with('s') && !piece.text.ends_with("ss") && !piece.text.ends_with("ous");
+}
+
+bool is_singular_verb(const Piece& piece) {
+  return piece.text == "is" || piece.text == "does" || piece.text == "has" ||
+         (piece.is(kPlain) && !piece.is(kCraft) && may_be_plural(piece));
+}
+
+/// "Tranquil would give a feeling", "because does this alone", "is deteriorated closer?"
+bool is_a_word_as_subject(const Remark& remark, std::size_t at) {
+  const Pieces pieces = remark.clause.pieces;
+  if (at + 1 == pieces.size()) return false;
+  const Piece& word = pieces[at];
+  const Piece& next = pieces[at + 1];
+  if (at == 0 && word.is(kConnective) && !remark.clause.asks && word.text != "so") return is_singular_verb(next);
+  const bool opens = at == 0 || pieces[at - 1].is(kComma | kJoint);
+  if (opens && word.is(kPlain) && is_singular_verb(word) && next.text == "is") return true;
+  if (!is_no_bare_noun(word, remark.author.lexicon())) return false;
+  if (at == 1 && remark.clause.asks && pieces[0].is(kFunction) && !pieces[0].is(kPointer | kAddress)) {
+    return !next.is(kCraft) && (!may_be_plural(word) || is_singular_verb(pieces[0]) || has(pieces, kPraise));
+  }
+  if (!opens) return false;
+  if (at + 2 < pieces.size()) {
+    const Piece& third = pieces[at + 2];
+    if (next.is(kCopula) && third.text.ends_with("ed")) return false;  // "Fear is asserted" is about a thing.
+    const bool is_a_verb_phrase = word.text.ends_with("ed") && (next.is(kFunction) || next.text.ends_with("ly"));
+    if (is_a_verb_phrase && third.is(kCopula | kModal)) return true;  // "Edged up is the idiom"
+  }
+  return is_singular_verb(next) || (next.is(kModal) && !may_be_plural(word));
+}
+
+/// "Ambiguous without statistically", "could you live with affects?"
+bool is_a_word_as_object(const Remark& remark, std::size_t at) {
+  const Pieces pieces = remark.clause.pieces;
+  const Piece& word = pieces[at];
+  if (at == 0 || !pieces[at - 1].is(kGovernor) || !is_no_bare_noun(word, remark.author.lexicon())) return false;
+  const bool last = at + 1 == pieces.size() || pieces[at + 1].is(kComma);
+  if (word.text.ends_with("ly")) return last || pieces[at + 1].is(kFunction);
+  return last && pieces[at - 1].is(kLink) && !word.text.ends_with("ing") &&
+         (!may_be_plural(word) || has(pieces.first(at), kModal));
+}
+
+/// "A stronger verb, trudged or drifted, would show it". After a denial, such a list names what the text lacks.
+bool is_a_choice_of_words(const Remark& remark, std::size_t at) {
+  const Pieces pieces = remark.clause.pieces;
+  if (pieces[at].text != "or" || at == 0 || at + 1 == pieces.size() || !has(pieces, kMention | kModal)) return false;
+  const Piece& first = pieces[at - (at > 1 && pieces[at - 1].is(kComma) ? 2 : 1)];
+  const Piece& second = pieces[at + 1];
+  const auto denies = [](const Piece& piece) { return piece.is(kFunction) && piece.text.starts_with("no"); };
+  if (!first.is(kNew | kPlain) || !second.is(kNew | kPlain) || std::ranges::any_of(pieces.first(at), denies))
+    return false;
+  return std::ranges::any_of(std::array{&first, &second}, [&](const Piece* word) {
+    return is_no_bare_noun(*word, remark.author.lexicon()) && !may_be_plural(*word);
+  });
+}
+
+/// "Readers expect substantially faster": a new adverb on one of the author's words.
+bool qualifies_the_authors_word(const Remark& remark, std::size_t at) {
+  const Pieces pieces = remark.clause.pieces;
+  return at + 2 == pieces.size() && pieces[at].is(kNew) && pieces[at].text.ends_with("ly") && pieces.back().is(kTopic);
+}
+
+/// "Was he heartbroken?" hands over the word that an open question would ask for.
+bool is_a_guess_at_the_word(const Remark& remark, std::size_t at) {
+  const Pieces pieces = remark.clause.pieces;
+  if (!remark.clause.asks || at == 0 || has(pieces, kAboutText | kAddress)) return false;
+  if (at + 1 < pieces.size() && pieces[at + 1].is(kContent)) return false;  // It describes the noun that follows.
+  const Piece& before = pieces[at - 1];
+  const bool determined = before.is(kPointer) || before.text.ends_with("other") || before.text == "any";
+  return before.is(kFunction) && !determined && is_no_bare_noun(pieces[at], remark.author.lexicon()) &&
+         !may_be_plural(pieces[at]);
+}
+
+/// With no marks around it, an offered word still shows by standing where grammar has no place for it.
+bool has_a_word_out_of_place(const Remark& remark) {
+  if (remark.author.lexicon().noun_endings.empty() || remark.field == Field::Rule) return false;
+  if (is_open_question(remark.clause)) return false;
+  const Pieces pieces = remark.clause.pieces;
+  bool left_open = false;  // "It is unclear whether tenants gain or suffer" leaves the words to the author.
+  for (std::size_t at = 0; at < pieces.size(); ++at) {
+    if (is_a_word_as_subject(remark, at)) return true;
+    left_open = left_open || (pieces[at].is(kOpen) && !pieces[at].is(kJoint));
+    for (const auto stands_out :
+         {is_a_word_as_object, is_a_choice_of_words, qualifies_the_authors_word, is_a_guess_at_the_word}) {
+      if (!left_open && stands_out(remark, at)) return true;
+    }
   }
   return false;
 }
@@ -289,12 +393,13 @@ struct GuardTest {
   bool (*fails)(const Remark&);
   std::string_view reason;
 };
-constexpr std::array<GuardTest, 10> kGuardTests = {{
+constexpr std::array<GuardTest, 11> kGuardTests = {{
     {marks_off_new_text, "marks off words that are not the author's"},
     {leads_in_to_wording, "leads in to new wording"},
     {advises_on_the_subject, "advises what to say"},
     {commends_wording, "commends words that are not in the text"},
     {names_a_word, "names a word that is not the author's"},
+    {has_a_word_out_of_place, "has a new word that stands as a word"},
     {speaks_as_the_author, "speaks in the author's voice"},
     {says_nothing_of_the_text, "has a sentence that is not about the writing"},
     {strays_into_the_subject, "restates the subject at length"},

@@ -11,7 +11,7 @@
 namespace stet::gadfly {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, unsigned>, 15> kWordLists = {{
+constexpr std::array<std::pair<std::string_view, unsigned>, 17> kWordLists = {{
     {"function", trait::kFunction},
     {"open", trait::kOpen | trait::kFunction},
     {"voice", trait::kVoice | trait::kFunction},
@@ -26,6 +26,8 @@ constexpr std::array<std::pair<std::string_view, unsigned>, 15> kWordLists = {{
     {"modal", trait::kModal | trait::kFunction},
     {"copula", trait::kCopula | trait::kFunction},
     {"pointer", trait::kPointer | trait::kFunction},
+    {"joint", trait::kJoint | trait::kFunction},
+    {"governor", trait::kGovernor | trait::kFunction},
     {"praise", trait::kPraise | trait::kPlain},
 }};
 
@@ -59,7 +61,9 @@ std::vector<Phrase> phrases_named(const json::value& data, std::string_view name
 
 std::string comparable(std::string_view word) { return fold_case(fold(word)); }
 
-Lexicon::Lexicon(const json::value& data) : capital_nouns(bool_field(data, "capitalNouns").value_or(false)) {
+Lexicon::Lexicon(const json::value& data)
+    : noun_endings(strings_field(data, "nounEndings")),
+      capital_nouns(bool_field(data, "capitalNouns").value_or(false)) {
   for (const auto& [name, traits] : kWordLists) {
     for (const std::string& line : strings_field(field(data, "words"), name)) {
       for (const std::string_view word : split(line, ' ')) words_[comparable(word)] |= traits;

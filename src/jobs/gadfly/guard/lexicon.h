@@ -27,17 +27,19 @@ inline constexpr unsigned kLink = 1U << 10;       ///< Leads from what is replac
 inline constexpr unsigned kPraise = 1U << 11;
 inline constexpr unsigned kModal = 1U << 12;  ///< Gives advice: "could", "should".
 inline constexpr unsigned kCopula = 1U << 13;
-inline constexpr unsigned kPointer = 1U << 14;  ///< An article, or a pronoun that can stand for the text.
+inline constexpr unsigned kPointer = 1U << 14;   ///< An article, or a pronoun that can stand for the text.
+inline constexpr unsigned kJoint = 1U << 15;     ///< May open a clause inside a sentence.
+inline constexpr unsigned kGovernor = 1U << 16;  ///< A preposition that a noun must follow.
 // From the author's text.
-inline constexpr unsigned kAuthors = 1U << 15;  ///< The author uses it, in some form.
-inline constexpr unsigned kTopic = 1U << 16;    ///< Carries the author's subject.
-inline constexpr unsigned kNew = 1U << 17;      ///< Carries a subject, and the author does not use it.
-inline constexpr unsigned kRecast = 1U << 18;   ///< A word of the quote in another form: "decided" for "deciding".
+inline constexpr unsigned kAuthors = 1U << 17;  ///< The author uses it, in some form.
+inline constexpr unsigned kTopic = 1U << 18;    ///< Carries the author's subject.
+inline constexpr unsigned kNew = 1U << 19;      ///< Carries a subject, and the author does not use it.
+inline constexpr unsigned kRecast = 1U << 20;   ///< A word of the quote in another form: "decided" for "deciding".
 // From its place in the remark.
-inline constexpr unsigned kQuotation = 1U << 19;  ///< Marked off, and a run of the author's words.
-inline constexpr unsigned kMarked = 1U << 20;     ///< Marked off, and not.
-inline constexpr unsigned kComma = 1U << 21;
-inline constexpr unsigned kCapital = 1U << 22;  ///< A capital that neither its place nor the author accounts for.
+inline constexpr unsigned kQuotation = 1U << 21;  ///< Marked off, and a run of the author's words.
+inline constexpr unsigned kMarked = 1U << 22;     ///< Marked off, and not.
+inline constexpr unsigned kComma = 1U << 23;
+inline constexpr unsigned kCapital = 1U << 24;  ///< A capital that neither its place nor the author accounts for.
 }  // namespace trait
 
 using Phrase = std::vector<std::string>;
@@ -53,10 +55,11 @@ class Lexicon {
   /// Of a comparable() word.
   [[nodiscard]] unsigned traits_of(const std::string& word) const;
 
-  std::vector<Phrase> lead_ins;       ///< Wording may come next.
-  std::vector<Phrase> followers;      ///< Wording may have come just before.
-  std::vector<Phrase> namings;        ///< The name of a fault comes next.
-  std::vector<Phrase> announcements;  ///< Wording is somewhere about, perhaps as a riddle.
+  std::vector<Phrase> lead_ins;           ///< Wording may come next.
+  std::vector<Phrase> followers;          ///< Wording may have come just before.
+  std::vector<Phrase> namings;            ///< The name of a fault comes next.
+  std::vector<Phrase> announcements;      ///< Wording is somewhere about, perhaps as a riddle.
+  std::vector<std::string> noun_endings;  ///< Empty for a language whose grammar the guard does not know.
   bool capital_nouns = false;
 
  private:

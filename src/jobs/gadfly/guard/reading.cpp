@@ -70,6 +70,7 @@ std::string stem_of(std::string_view word) {
   for (const std::string_view ending : {"ing", "ed"}) {
     if (word.size() >= ending.size() + 4 && word.ends_with(ending)) word.remove_suffix(ending.size());
   }
+  if (word.size() > 4 && word.ends_with('e')) word.remove_suffix(1);
   return std::string(word.substr(0, kStem));
 }
 
@@ -196,9 +197,10 @@ unsigned AuthorsWords::traits_of(const std::string& word) const {
   if (used == 0) return listed != 0 ? listed : trait::kNew;
   if ((listed & trait::kTerm) != 0) return listed | used;
   const bool exact = singulars_.contains(std::string(singular_of(word)));
-  if (!exact && (listed & trait::kCraft) != 0) return listed;
+  const bool names_the_doer = singular_of(word).ends_with("er");
+  const bool recast = !exact && !names_the_doer && quoted_stems_.contains(stem_of(word));
+  if (!exact && (listed & trait::kCraft) != 0 && !(recast && word.ends_with("ed"))) return listed;
   // In a text about claims or sources, those words are its subject and no longer the critic's.
-  const bool recast = !exact && quoted_stems_.contains(stem_of(word));
   return (listed & ~trait::kCraft) | used | trait::kTopic | (recast ? trait::kRecast : 0);
 }
 
