@@ -160,6 +160,10 @@ class Analysis {
     const ModelTask task{note_.text, prose_.blocks, wanted_, silences_, catalogue_, off_, strict_, density_};
     model_ = STET_TRY(ask_model_critic(services_, model, task, run));
     review_.model_error = model_.error;
+    if (model_.passages_lost > 0) {
+      review_.notices.push_back("none of the model's remarks on " + counted(model_.passages_lost, "passage") +
+                                " could be shown: they misquoted the text, offered wording or are switched off");
+    }
     for (const auto& [block, annotations] : model_.by_block) {
       for (const Annotation& annotation : annotations) add(block, annotation, catalogue_.find(annotation.rule_id));
     }

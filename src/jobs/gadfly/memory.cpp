@@ -77,9 +77,9 @@ json::value stored_sum(Tallies sum, const Tallies& more) {
   for (const auto& [id, tally] : sum.rules) {
     rules[id] = {{"shown", tally.shown}, {"revised", tally.revised}, {"dismissed", tally.dismissed}};
   }
-  const json::object guard{{"passed", sum.guard.passed + more.guard.passed},
-                           {"reworded", sum.guard.reworded + more.guard.reworded},
-                           {"dropped", sum.guard.dropped + more.guard.dropped}};
+  sum.guard += more.guard;
+  const json::object guard{
+      {"passed", sum.guard.passed}, {"reworded", sum.guard.reworded}, {"dropped", sum.guard.dropped}};
   const json::object latency{{"builtin", latest_latencies(sum.builtin_ms, more.builtin_ms)},
                              {"model", latest_latencies(sum.model_ms, more.model_ms)}};
   return json::object{{"rules", rules}, {"guard", guard}, {"latency", latency}};

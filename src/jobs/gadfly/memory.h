@@ -33,6 +33,11 @@ struct GuardTally {
   std::int64_t passed = 0;
   std::int64_t reworded = 0;
   std::int64_t dropped = 0;
+
+  GuardTally& operator+=(const GuardTally& more) {
+    *this = {passed + more.passed, reworded + more.reworded, dropped + more.dropped};
+    return *this;
+  }
 };
 
 struct Tallies {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/anchor/locator.h"
+#include "core/base/regex.h"
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "infra/config/config.h"
@@ -42,6 +43,21 @@ std::vector<Passage> passages_of(const ModelTask& task, const std::vector<std::s
   return passages;
 }
 
+/// Whether a reply that marks nothing says so. Any other prose may hold remarks, or a refusal to read.
+bool says_all_is_sound(std::string_view reply) {
+  constexpr std::size_t kLongest = 200;
+  static const Regex sound(
+      R"(^\W*(none|done|ok)?\W*$|\bnothing\b|\bno (\w+ )?(issue|problem|fault|place|annotation|remark|concern)s?\b)"
+      R"(|\b(is|are|looks?|reads?) (sound|clean|clear|fine|good|well)\W*$)");
+  return reply.size() <= kLongest && sound.search(to_lower(reply));
+}
+
+/// A provider may repeat a refusal, or a tool call that it could not parse, in its error.
+Error without_model_prose(Error error) {
+  if (error.kind == ErrorKind::Reply) error.message = "the model's reply was refused, cut off or unreadable";
+  return error;
+}
+
 /// One conversation about one passage.
 class PassageReader {
  public:
@@ -56,9 +72,18 @@ class PassageReader {
         model::user_message(STET_TRY(model::render_prompt(services.config, "gadfly/draft", data, model.info())))};
     const auto handle = [&](const model::ToolCall& call) { return take(call.name, call.arguments); };
     const std::size_t turns = std::max<std::size_t>(1, services.config.gadfly.max_turns);
-    const model::Reply last = STET_TRY(model::run_tool_loop(model, std::move(request), handle, turns, run));
-    if (calls_ == 0) take_written(last.text);
-    return {};
+    const auto last = model::run_tool_loop(model, std::move(request), handle, turns, run);
+    if (!last) return std::unexpected(without_model_prose(last.error()));
+    if (calls_ > 0 || take_written(last->text) || (last->tool_calls.empty() && says_all_is_sound(last->text))) {
+      return {};
+    }
+    return fail(ErrorKind::Reply, "the model answered in prose instead of marking places, and prose is never shown",
+                "Try again, or choose a model that can call tools or write JSON.");
+  }
+
+  /// Whether the model marked places, and not one of them could be shown.
+  [[nodiscard]] bool lost_all() const {
+    return calls_ > 0 && std::ranges::all_of(annotations, &std::vector<Annotation>::empty);
   }
 
   std::vector<std::vector<Annotation>> annotations;  ///< For each block, with spans from its start.
@@ -70,13 +95,16 @@ class PassageReader {
     return shortened(mask_.mask(task_.blocks[index].span.in(task_.text)), kNeighbourBytes);
   }
 
-  /// From a server without tools: a list of annotations, bare or as {annotations}.
-  void take_written(std::string_view text) {
+  /// From a server without tools: a list of annotations, bare or as {annotations}. Says whether there was one.
+  bool take_written(std::string_view text) {
     const json::value written = model::json_in(text).value_or(json::value());
     if (string_field(written, "quote")) std::ignore = take("", written);
     for (const json::value& entry : written.is_array() ? written.get_array() : array_field(written, "annotations")) {
       std::ignore = take("", entry);
     }
+    // A citation such as [1] is a list too.
+    const bool lists_objects = written.is_array() && std::ranges::all_of(written.get_array(), &json::value::is_object);
+    return written.is_array() ? lists_objects : calls_ > 0 || field(written, "annotations").is_array();
   }
 
   Result<std::string> take(std::string_view tool, const json::value& arguments) {
@@ -125,12 +153,6 @@ Result<model::Request> opening_request(const Services& services, const model::Mo
   return request;
 }
 
-/// A provider may repeat a refusal, or a tool call that it could not parse, in its error.
-Error without_model_prose(Error error) {
-  if (error.kind == ErrorKind::Reply) error.message = "the model's reply was refused, cut off or unreadable";
-  return error;
-}
-
 }  // namespace
 
 Result<ModelFindings> ask_model_critic(const Services& services, model::Model& model, const ModelTask& task,
@@ -169,15 +191,15 @@ Result<ModelFindings> ask_model_critic(const Services& services, model::Model& m
     if (!read && (read.error().kind == ErrorKind::Cancelled || read.error().kind == ErrorKind::Config)) {
       return std::unexpected(read.error());
     }
-    findings.guard.passed += reader.guard.passed;
-    findings.guard.reworded += reader.guard.reworded;
-    findings.guard.dropped += reader.guard.dropped;
+    findings.guard += reader.guard;
+    const bool lost = reader.lost_all();
+    if (lost) ++findings.passages_lost;
     for (std::size_t i = 0; i < passage.blocks.size(); ++i) {
-      if (read) cache.put(passage.spans[i].in(passage.text), reader.annotations[i]);
+      if (read && !lost) cache.put(passage.spans[i].in(passage.text), reader.annotations[i]);
       if (read || !reader.annotations[i].empty()) keep(passage.blocks[i], std::move(reader.annotations[i]));
     }
     if (read) continue;
-    findings.error = without_model_prose(read.error());
+    findings.error = read.error();
     // Another passage may fare better only if the fault lay in this one.
     if (read.error().kind != ErrorKind::Reply && read.error().kind != ErrorKind::Context) break;
   }

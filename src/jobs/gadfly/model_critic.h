@@ -32,6 +32,7 @@ struct ModelFindings {
   std::optional<Error> error;  ///< Why some wanted blocks are missing.
   GuardTally guard;
   std::size_t passages_sent = 0;
+  std::size_t passages_lost = 0;  ///< In which the model marked places, and none could be shown.
 };
 
 /// Fails only on a bad config or when stopped.

@@ -116,6 +116,26 @@ def test_unchanged_blocks_come_from_the_cache(stet, model):
     assert "<draft>\n😀 The mayor opened the pool in early June.\n</draft>" in model.requests[2].text
 
 
+@pytest.mark.parametrize(
+    "reply", ["", "NONE", "I found no real issues.", "The draft reads well.", "[]", {"annotations": []}]
+)
+def test_a_model_that_says_it_found_nothing_is_not_asked_again(stet, model, reply):
+    stet.configure(model.config())
+    model.reply(reply)
+    for _ in range(2):
+        assert review(stet).json["annotations"] == []
+    assert len(model.requests) == 1
+
+
+def test_remarks_that_were_all_lost_are_reported_and_not_cached(stet, model):
+    stet.configure(model.config())
+    model.reply(call("writing_annotate", **HONEST | {"quote": WORDING}), "")
+    [notice] = review(stet).json["notices"]
+    assert "none of the model's remarks on 1 passage could be shown" in notice
+    model.reply(call("writing_annotate", **HONEST), "")
+    assert len(review(stet).json["annotations"]) == 1
+
+
 def test_secrets_code_and_ignored_blocks_are_not_sent(stet, model):
     stet.configure(model.config())
     model.reply("")
@@ -125,7 +145,17 @@ def test_secrets_code_and_ignored_blocks_are_not_sent(stet, model):
     assert not any(part in model.requests[0].text for part in (key, "fenced code", "private aside"))
 
 
-@pytest.mark.parametrize("failure", [Fault(500), Reply(WORDING, stop="refused"), Reply(WORDING, stop="truncated")])
+@pytest.mark.parametrize(
+    "failure",
+    [
+        Fault(500),
+        Reply(WORDING, stop="refused"),
+        Reply(WORDING, stop="truncated"),
+        f"The claim is weak [1]. Try: {WORDING}",
+        "I cannot help with that.",
+        {"advice": WORDING},
+    ],
+)
 def test_a_failed_model_never_looks_like_a_clean_text(stet, model, failure):
     stet.configure(model.config())
     model.reply(failure)

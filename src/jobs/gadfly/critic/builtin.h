@@ -22,7 +22,6 @@ class BuiltinCritic {
 
   /// Unless this holds, only English blocks and the user's own rules give faults.
   [[nodiscard]] bool reads_english() const { return english_; }
-  [[nodiscard]] bool reads_formal() const { return formal_; }
 
   /// Unranked, and they may overlap.
   [[nodiscard]] std::vector<Fault> faults_in(const outline::ProseBlock& block);
