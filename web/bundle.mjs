@@ -1,4 +1,4 @@
-// Usage: node web/bundle.mjs FOLDER. Writes app.js and app.css there. Plain JavaScript, so that Node 18 can run it.
+// Usage: node web/bundle.mjs FOLDER. Writes app.js, worker.js and app.css there. Plain JavaScript, so that Node 18 can run it.
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -8,6 +8,7 @@ const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 await build({
   entryPoints: [
     { in: source("main.ts"), out: "app" },
+    { in: source("write/worker.ts"), out: "worker" },
     { in: source("styles/app.css"), out: "app" },
   ],
   outdir: process.argv[2] ?? "build/web",

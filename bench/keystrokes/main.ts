@@ -30,7 +30,12 @@ async function meterFor(page: Page): Promise<Meter> {
     const seconds = (name: string): number => metrics.find((metric) => metric.name === name)?.value ?? 0;
     return 1000 * seconds("TaskDuration");
   };
-  const painted = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))";
+  // An answer comes by way of a worker, so it may take longer than the gap to reach the page.
+  const painted = `new Promise(function look(done) {
+    const waiting = globalThis.awaitsAnswer && document.querySelector(".reader.busy");
+    if (waiting) setTimeout(look, ${KEY_GAP_MS}, done);
+    else requestAnimationFrame(() => setTimeout(done));
+  })`;
   const measure: Meter = async (action) => {
     const before = await busyMs();
     await action();
@@ -94,6 +99,7 @@ async function measureTyping(pages: Page[]): Promise<number[][]> {
 /** Answers in the model's place, with actions that replace `count` of the annotations, from those on screen on. */
 async function measureUpdates(page: Page, count: number): Promise<number[]> {
   const meter = await meterFor(page);
+  await page.evaluate("globalThis.awaitsAnswer = true");
   let arrived = (_: Route): void => {};
   await page.route("**/analyze", (route) =>
     route.request().postDataJSON().builtinOnly ? route.fallback() : arrived(route),
@@ -117,6 +123,7 @@ async function measureUpdates(page: Page, count: number): Promise<number[]> {
     await sleep(400);
     times.push(await meter(() => route.fulfill({ json })));
   }
+  await page.evaluate("globalThis.awaitsAnswer = false");
   await page.unroute("**/analyze");
   return times;
 }

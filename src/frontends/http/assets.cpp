@@ -34,7 +34,9 @@ std::optional<Response> asset_response(const Request& request) {
   const auto content = embedded_file(name);
   if (!content) return std::nullopt;
   if (name.ends_with(".html")) return index_page(*content);
-  return make_response(200, content_type_of(name), std::string(*content));
+  // A worker is held to the policy that comes with its script, not to the page's.
+  const std::string_view allowed = name == "web/worker.js" ? "; connect-src 'self'" : "";
+  return make_response(200, content_type_of(name), std::string(*content), allowed);
 }
 
 }  // namespace stet::http

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openApp } from "./support/app.ts";
+import { hostedProviders, openApp } from "./support/app.ts";
 
 const DESIGN = "# Design\n\n## Cache\n\nEntries live one hour.\n\n## Queue\n\nJobs retry twice.\n";
 const design = { files: { "design.md": DESIGN }, at: "edit/design.md" };
@@ -90,4 +90,34 @@ test("with no model a literal edit works, and the rest says how to set one", asy
   await app.request('replace "twice" with "once"');
   await app.click("Apply 1 change");
   await expect.poll(() => app.read("design.md")).toBe(DESIGN.replace("twice", "once"));
+});
+
+test("directives typed in the text are carried out with no request", async () => {
+  const app = await openApp({ files: { "a.py": "def old():\n    pass\n\n\nx = 1\n" }, at: "edit/a.py" });
+  await app.type("Home", "# DELETE THIS\n");
+  await app.click("Carry out 1 typed directive");
+  await app.click("Apply 1 change");
+  await expect.poll(() => app.read("a.py")).toBe("x = 1\n");
+  await expect.poll(() => app.texts(".directives button")).toEqual([]);
+});
+
+test("a request goes to a hosted model only once the user allows it", async () => {
+  const app = await openApp({ ...design, script: [{ replies: ["Nothing to say."] }], providers: hostedProviders() });
+  await app.request("what is this about?");
+  await app.sees("May relay read your files?");
+  await app.expectAccessible();
+  await app.click("Cancel");
+  await app.page.getByRole("link", { name: "Reviews" }).click();
+  await app.click("Start review");
+  await app.click("Cancel");
+  expect(await app.modelRequests()).toEqual([]);
+
+  await app.page.getByRole("link", { name: "Edit" }).click();
+  await app.request("what is this about?");
+  await app.click("Allow");
+  await expect.poll(() => app.modelRequests()).not.toEqual([]);
+  await app.request("and the queue?");
+  await expect.poll(() => app.texts(".request")).toHaveLength(2);
+  await app.page.getByRole("link", { name: "Write" }).click();
+  await app.sees("May relay read your drafts?");
 });

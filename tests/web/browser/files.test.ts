@@ -91,3 +91,26 @@ test("without the cookie the page asks for the token", async () => {
   await app.click("Open");
   await app.page.getByRole("searchbox").waitFor();
 });
+
+test("a file too large to save opens read-only, and follows the disk", async () => {
+  const log = `${"0123456789".repeat(10)}\n`.repeat(170_000);
+  const app = await openApp({ files: { "big.csv": `first\n${log}` }, at: "edit/big.csv" });
+  await app.sees("This file is read-only here.");
+  await app.type("Home", "typed");
+  expect((await app.texts(".cm-line"))[0]).toBe("first");
+  app.folder.write("big.csv", `second\n${log}`);
+  await app.sees("second");
+});
+
+test("Markdown is coloured as it is typed, and lists go on", async () => {
+  const app = await openApp({ files: { "a.md": "Plain words\n\n" }, at: "write/a.md" });
+  await app.type("End", "# A title\n\n1. some *bold* words\nsecond\n");
+  await app.page.keyboard.press("Backspace");
+  await app.page.keyboard.type("see www.example.com");
+  expect(await app.editorText()).toBe(
+    "Plain words\n\n# A title\n\n1. some *bold* words\n2. second\n   see www.example.com",
+  );
+  expect((await app.texts(".t-h1")).join("")).toBe("# A title");
+  expect((await app.texts(".t-emphasis")).join("")).toBe("*bold*");
+  await expect.poll(() => app.texts(".t-markup")).toContain("www.example.com");
+});

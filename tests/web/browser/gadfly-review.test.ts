@@ -1,5 +1,5 @@
-import { expect, inject, test } from "vitest";
-import { openApp } from "./support/app.ts";
+import { expect, test } from "vitest";
+import { hostedProviders, openApp } from "./support/app.ts";
 
 const SOUND = "The ferry left at six and reached the island before dark.";
 const DRAFT = `# Ferries\n\n${SOUND}\n\nStudies show that people who travel by sea are calmer.\n`;
@@ -82,9 +82,7 @@ test("gadfly-review: a flag is dismissed by keyboard alone, stays away, and can 
 });
 
 test("gadfly-review: nothing goes to a hosted model before the writer allows it, once", async () => {
-  // Ollama passes a model named so on to its own service, so it counts as hosted even on loopback.
-  const providers = { relay: { api: "ollama", baseUrl: inject("model"), model: "main-cloud" } };
-  const app = await openApp({ ...draft, script: [{ replies: ["Nothing to say."] }], providers });
+  const app = await openApp({ ...draft, script: [{ replies: ["Nothing to say."] }], providers: hostedProviders() });
   await app.sees("May relay read your drafts?");
   await app.type("End", "More.");
   await expect.poll(() => app.read("draft.md")).toContain("More.");

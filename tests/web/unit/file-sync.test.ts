@@ -60,3 +60,18 @@ test("a save that is away while a conflict is settled keeps its old base", async
   expect(save.mock.calls.map(([{ base }]) => base)).toEqual([undefined, "red"]);
   expect(sync.state.kind).toBe("saved");
 });
+
+test("a file too large to merge is taken whole only if nothing was typed", async () => {
+  const { sync, change, text } = setUp("red");
+  vi.spyOn(api, "save").mockRejectedValue(new ApiError("limit", "", ""));
+  const revision = vi.spyOn(api, "revision").mockResolvedValue({ revision: "r2" });
+  vi.spyOn(api, "file").mockResolvedValue({ path: "a.md", text: "grey", revision: "r2", language: "", prose: true });
+  await sync.sync();
+  expect([sync.state.kind, text()]).toEqual(["saved", "grey"]);
+  change({ from: 4, insert: " fox" });
+  await sync.sync();
+  expect(sync.state.kind).toBe("failed");
+  revision.mockResolvedValue({ revision: "r3" });
+  await sync.sync();
+  expect([sync.state.kind, text()]).toEqual(["unmergeable", "grey fox"]);
+});

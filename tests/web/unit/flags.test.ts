@@ -1,9 +1,10 @@
 import { EditorState, type TransactionSpec } from "@codemirror/state";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { api } from "../../../web/src/api/routes.ts";
-import type { GadflyAction, GadflyAnalyzeRequest } from "../../../web/src/api/types.ts";
+import type { GadflyAction } from "../../../web/src/api/types.ts";
 import { Analyzer, DEBOUNCE_MS } from "../../../web/src/write/analyzer.ts";
-import { applyActions, endComposition, flagField, flagsOf } from "../../../web/src/write/flags.ts";
+import { changeFlags, endComposition, flagField, flagsOf } from "../../../web/src/write/flags.ts";
+import { packActions } from "../../../web/src/write/packed.ts";
+import type { Question } from "../../../web/src/write/worker.ts";
 
 const TEXT = "It is very good.";
 
@@ -14,7 +15,7 @@ function annotate(from: number, quote: string): GadflyAction {
 }
 
 const blank = EditorState.create({ doc: TEXT, extensions: flagField });
-const flagged = blank.update({ effects: applyActions.of([annotate(6, "very")]) }).state;
+const flagged = blank.update({ effects: changeFlags.of(packActions([annotate(6, "very")], TEXT)) }).state;
 const starts = (state: EditorState) => flagsOf(state).map(({ anchor }) => anchor.from);
 
 test.each([
@@ -35,12 +36,12 @@ test("a flag is left alone until a composition ends", () => {
 });
 
 test("an annotation that does not fit the text lands nowhere", () => {
-  const effects = applyActions.of([annotate(0, "good"), annotate(90, "far")]);
+  const effects = changeFlags.of(packActions([annotate(0, "good"), annotate(90, "far")], TEXT));
   expect(starts(blank.update({ effects }).state)).toEqual([]);
 });
 
 describe("the analyzer", () => {
-  const calls: { body: GadflyAnalyzeRequest; signal: AbortSignal; answer: (actions: GadflyAction[]) => void }[] = [];
+  const calls: { body: Question; signal: AbortSignal; answer: (actions: GadflyAction[]) => void }[] = [];
 
   function setUp() {
     const editor = {
@@ -50,7 +51,16 @@ describe("the analyzer", () => {
         editor.state = editor.state.update(spec).state;
       },
     };
-    const analyzer = new Analyzer({ noteId: "a.md", editor, mayUseModel: () => true, onActivity: () => {} });
+    const analyzer = new Analyzer({
+      noteId: "a.md",
+      editor,
+      ask: (body, { signal }) =>
+        new Promise((resolve) =>
+          calls.push({ body, signal, answer: (actions) => resolve(packActions(actions, body.plainText)) }),
+        ),
+      mayUseModel: () => true,
+      onActivity: () => {},
+    });
     const type = (from: number, insert: string) => {
       const changes = editor.state.changes({ from, insert });
       editor.dispatch({ changes });
@@ -62,14 +72,8 @@ describe("the analyzer", () => {
   beforeEach(() => {
     vi.useFakeTimers();
     calls.length = 0;
-    vi.spyOn(api, "analyze").mockImplementation(
-      (body, { signal }) => new Promise((answer) => calls.push({ body, signal, answer })),
-    );
   });
-  afterEach(() => {
-    vi.useRealTimers();
-    vi.restoreAllMocks();
-  });
+  afterEach(() => vi.useRealTimers());
 
   test("waits for a pause, then asks the rules and only then the model", async () => {
     const { type } = setUp();

@@ -1,6 +1,8 @@
 // Requests, with every failure turned into an ApiError.
 import { EventStreamParser, type ServerEvent } from "./event-stream.ts";
 
+const LARGEST_BODY = 16 * 1024 * 1024;
+
 export class ApiError extends Error {
   readonly kind: string;
   readonly hint: string;
@@ -10,6 +12,14 @@ export class ApiError extends Error {
     this.kind = kind;
     this.hint = hint;
   }
+}
+
+export function aborted(): ApiError {
+  return new ApiError("aborted", "stopped", "");
+}
+
+export function offline(): ApiError {
+  return new ApiError("offline", "the server cannot be reached", "Check that `stet serve` is still running.");
 }
 
 export interface Progress {
@@ -49,12 +59,19 @@ async function resultOfStream(body: ReadableStream<Uint8Array>, watcher: Watcher
   throw last ? errorFrom(last.data) : new Error("the stream ended early");
 }
 
+/** Whether the server takes a body this large. It hangs up on a larger one, which would look like being offline. */
+export function fitsInRequest(json: string): boolean {
+  return json.length * 3 <= LARGEST_BODY || new Blob([json]).size <= LARGEST_BODY;
+}
+
 export async function request<T>(method: string, path: string, body?: object, watcher?: Watcher): Promise<T> {
+  const json = body ? JSON.stringify(body) : null;
+  if (json && !fitsInRequest(json)) throw new ApiError("limit", "the text is over the server’s limit of 16 MiB", "");
   try {
     const response = await fetch(`/api/${path}`, {
       method,
       headers: { "Content-Type": "application/json", Accept: watcher ? "text/event-stream" : "application/json" },
-      body: body ? JSON.stringify(body) : null,
+      body: json,
       signal: watcher?.signal ?? null,
     });
     if (watcher && response.body && response.headers.get("Content-Type") === "text/event-stream") {
@@ -65,7 +82,6 @@ export async function request<T>(method: string, path: string, body?: object, wa
     return result as T;
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    if (watcher?.signal.aborted) throw new ApiError("aborted", "stopped", "");
-    throw new ApiError("offline", "the server cannot be reached", "Check that `stet serve` is still running.");
+    throw watcher?.signal.aborted ? aborted() : offline();
   }
 }

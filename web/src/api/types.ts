@@ -11,6 +11,7 @@ export interface Status {
   version: string;
   workspace: { id: string; name: string };
   critic: Critic;
+  hostedProviders: string[];
   modelHint: string;
 }
 

@@ -1,6 +1,6 @@
 // Keeps an editor and its file in step: saves what is typed, and merges what changes on disk.
 import { ChangeSet, Text } from "@codemirror/state";
-import { failedWith } from "../api/client.ts";
+import { ApiError, failedWith, fitsInRequest } from "../api/client.ts";
 import { api } from "../api/routes.ts";
 import type { Saved, TextFile } from "../api/types.ts";
 import type { Tracker } from "./tracker.ts";
@@ -8,7 +8,8 @@ import type { Tracker } from "./tracker.ts";
 const SAVE_AFTER_MS = 700;
 const SAVE_WITHIN_MS = 5000;
 
-export type SyncState = { kind: "saved" | "unsaved" | "conflict" | "deleted" } | { kind: "failed"; error: unknown };
+export type SyncState =
+  { kind: "saved" | "unsaved" | "conflict" | "unmergeable" | "deleted" } | { kind: "failed"; error: unknown };
 
 export interface SyncHost {
   text: () => Text;
@@ -19,6 +20,16 @@ export interface SyncHost {
 
 export function textOf(content: string): Text {
   return Text.of(content.split("\n"));
+}
+
+export function isSavable({ path, revision, text }: TextFile): boolean {
+  return fitsInRequest(JSON.stringify({ path, revision, text }));
+}
+
+function stateAfter(error: unknown): SyncState {
+  if (failedWith(error, "needs_user")) return { kind: "conflict" };
+  if (failedWith(error, "unmergeable")) return { kind: "unmergeable" };
+  return failedWith(error, "not_found") ? { kind: "deleted" } : { kind: "failed", error };
 }
 
 export class FileSync {
@@ -83,8 +94,7 @@ export class FileSync {
       this.enter({ kind: this.dirty ? "unsaved" : "saved" });
       return true;
     } catch (error) {
-      if (failedWith(error, "needs_user")) this.enter({ kind: "conflict" });
-      else this.enter(failedWith(error, "not_found") ? { kind: "deleted" } : { kind: "failed", error });
+      this.enter(stateAfter(error));
       return false;
     }
   }
@@ -92,7 +102,7 @@ export class FileSync {
   private async send(): Promise<void> {
     const typed = this.host.track();
     try {
-      const saved = await this.save(typed.start.toString());
+      const saved = await this.save(typed.start.toString()).catch((error) => this.withoutMerging(error));
       const incoming = ChangeSet.of(saved.incoming, typed.start.length);
       this.base = incoming.apply(typed.start);
       this.revision = saved.revision;
@@ -110,5 +120,13 @@ export class FileSync {
       if (!failedWith(error, "stale")) throw error;
       return api.save({ ...body, base: this.base.toString() });
     }
+  }
+
+  /** A merge sends the text twice. Where that is too much, the file is taken whole, unless that would lose typing. */
+  private async withoutMerging(error: unknown): Promise<Saved> {
+    if (!failedWith(error, "limit") || (await api.revision(this.path)).revision === this.revision) throw error;
+    const file = this.dirty ? null : await api.file(this.path);
+    if (!file || this.dirty) throw new ApiError("unmergeable", "the file is too large to merge", "");
+    return { revision: file.revision, incoming: [{ from: 0, to: this.base.length, insert: file.text }] };
   }
 }

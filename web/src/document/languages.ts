@@ -1,7 +1,6 @@
 // Syntax colours, by the server's name for the language.
 import { javascriptLanguage, jsxLanguage, tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
-import { markdownKeymap, markdownLanguage } from "@codemirror/lang-markdown";
-import { StreamLanguage, type StreamParser } from "@codemirror/language";
+import { StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
 import { c, cpp, csharp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
 import { css } from "@codemirror/legacy-modes/mode/css";
 import { go } from "@codemirror/legacy-modes/mode/go";
@@ -15,10 +14,10 @@ import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { html, xml } from "@codemirror/legacy-modes/mode/xml";
 import { yaml } from "@codemirror/legacy-modes/mode/yaml";
 import type { Extension } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { highlighter } from "./highlighter.ts";
+import { markdown } from "./markdown.ts";
 
 const GRAMMARS: Record<string, Extension> = {
-  markdown: [markdownLanguage, keymap.of(markdownKeymap)],
   javascript: jsxLanguage,
   strudel: javascriptLanguage,
   typescript: typescriptLanguage,
@@ -49,6 +48,7 @@ const TOKENIZERS: Record<string, StreamParser<unknown>> = {
 };
 
 export function languageSupport(language: string): Extension {
+  if (language === "markdown") return markdown;
   const tokenizer = TOKENIZERS[language];
-  return GRAMMARS[language] ?? (tokenizer ? StreamLanguage.define(tokenizer) : []);
+  return [GRAMMARS[language] ?? (tokenizer ? StreamLanguage.define(tokenizer) : []), syntaxHighlighting(highlighter)];
 }

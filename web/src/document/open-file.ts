@@ -1,5 +1,5 @@
 // A file in an editor: the part that Write and Edit share.
-import { type ChangeSet, type Extension, Transaction } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { api } from "../api/routes.ts";
 import type { Range, TextFile } from "../api/types.ts";
@@ -11,8 +11,8 @@ import { fill, h } from "../ui/dom.ts";
 import { toast } from "../ui/notes.ts";
 import { DraftStore } from "./draft.ts";
 import { editorBasics } from "./editor.ts";
-import { FileSync, type SyncState } from "./file-sync.ts";
-import { syncBanner } from "./sync-banner.ts";
+import { FileSync, isSavable, type SyncState } from "./file-sync.ts";
+import { readOnlyBanner, syncBanner } from "./sync-banner.ts";
 import { type Tracker, Trackers } from "./tracker.ts";
 
 const POLL_MS = 2000;
@@ -21,6 +21,7 @@ const STATE_LABELS: Record<SyncState["kind"], string> = {
   saved: "Saved",
   unsaved: "Saving…",
   conflict: "Not saved",
+  unmergeable: "Not saved",
   deleted: "Not saved",
   failed: "Not saved",
 };
@@ -29,7 +30,8 @@ export class OpenFile {
   readonly file: TextFile;
   readonly view: EditorView;
   readonly sync: FileSync;
-  readonly banners: HTMLElement = h("div", "banners");
+  readonly banners: HTMLElement;
+  private readonly problem = h("div");
   private readonly label = h("span", "save-state saved", STATE_LABELS.saved);
   private readonly trackers = new Trackers();
   private readonly listeners: ((update: ViewUpdate) => void)[] = [];
@@ -40,12 +42,15 @@ export class OpenFile {
   constructor(context: PageContext, file: TextFile, text: string, drafts: DraftStore, extensions: Extension) {
     this.file = file;
     this.drafts = drafts;
+    const readOnly = !isSavable(file);
+    this.banners = h("div", "banners", readOnly && readOnlyBanner(), this.problem);
     const save = (): boolean => Boolean(this.sync.sync());
     this.view = new EditorView({
       doc: text,
       extensions: [
         extensions,
         editorBasics(file),
+        EditorState.readOnly.of(readOnly),
         keymap.of([{ key: "Mod-s", run: save }]),
         EditorView.updateListener.of((update) => this.updated(update)),
       ],
@@ -95,7 +100,7 @@ export class OpenFile {
   }
 
   /** Says whether closing the tab now would lose nothing. */
-  private keepDraft(): boolean {
+  keepDraft(): boolean {
     clearTimeout(this.draftTimer);
     if (!this.sync.dirty) {
       this.drafts.clear();
@@ -112,7 +117,7 @@ export class OpenFile {
     this.shown = key;
     this.label.textContent = STATE_LABELS[state.kind];
     this.label.className = `save-state ${state.kind}`;
-    fill(this.banners, syncBanner(state, this));
+    fill(this.problem, syncBanner(state, this));
   }
 
   private watch({ signal, beforeNext }: PageContext): void {

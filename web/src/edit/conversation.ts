@@ -1,9 +1,11 @@
 // The requests so far, and the box for the next one.
 import type { Message, Range, Status } from "../api/types.ts";
+import { maySend } from "../shell/hosted.ts";
 import type { PageContext } from "../shell/page.ts";
 import { h } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { emptyState, note, withCode } from "../ui/notes.ts";
+import { directivesOffer } from "./directives.ts";
 import { Suggestions } from "./suggestions.ts";
 import { type Desk, Turn } from "./turn.ts";
 
@@ -32,50 +34,55 @@ export class Conversation {
   private readonly log = h("div", { class: "log", role: "log", tabindex: "0", "aria-label": "Turns" });
   private readonly desk: Desk;
   private readonly messages: Message[] = [];
-  private readonly leaving: AbortSignal;
+  private readonly context: PageContext;
   private readonly latest = { turn: new AbortController(), suggestions: new AbortController() };
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(desk: Omit<Desk, "present">, { status, signal }: PageContext) {
+  constructor(desk: Omit<Desk, "present">, context: PageContext) {
     this.desk = { ...desk, present: (element) => this.present(element) };
-    this.leaving = signal;
-    this.log.append(welcome(status));
+    this.context = context;
+    this.log.append(welcome(context.status));
     const send = h("button", { class: "button primary square", "aria-label": "Send" }, icon("send"));
     const form = h("form", "composer", this.input, send);
-    form.addEventListener("submit", (event) => {
+    form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      if (this.input.value.trim()) this.request(this.input.value.trim());
-      this.input.value = "";
+      const message = this.input.value.trim();
+      if (message && (await this.request(message))) this.input.value = "";
     });
     this.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
       form.requestSubmit();
     });
-    this.element = h("section", { class: "conversation", "aria-label": "Conversation" }, this.log, form);
+    const directives = directivesOffer(desk.open, () => this.request(""));
+    this.element = h("section", { class: "conversation", "aria-label": "Conversation" }, this.log, directives, form);
   }
 
-  suggest(words: Range): void {
+  async suggest(words: Range): Promise<void> {
+    if (!(await maySend(this.context))) return;
     const signal = this.supersede("suggestions");
     const suggestions = new Suggestions(this.desk, words);
     this.add(suggestions.element);
-    void suggestions.run(signal);
+    await suggestions.run(signal);
   }
 
-  private request(message: string): void {
+  /** An empty one carries out the typed directives. Says whether it was sent. */
+  private async request(message: string): Promise<boolean> {
+    if (!(await maySend(this.context))) return false;
     const turn = new Turn(this.desk, message, this.supersede("turn"));
     this.add(turn.element);
     this.lastTurn = this.lastTurn.then(async () => {
       const reply = await turn.run(this.messages.slice(-REMEMBERED_MESSAGES));
-      this.messages.push({ role: "user", content: message }, { role: "assistant", content: reply });
+      this.messages.push({ role: "user", content: turn.title }, { role: "assistant", content: reply });
     });
+    return true;
   }
 
   /** A new one ends the last of its kind. */
   private supersede(kind: "turn" | "suggestions"): AbortSignal {
     this.latest[kind].abort();
     this.latest[kind] = new AbortController();
-    return AbortSignal.any([this.leaving, this.latest[kind].signal]);
+    return AbortSignal.any([this.context.signal, this.latest[kind].signal]);
   }
 
   private add(element: HTMLElement): void {

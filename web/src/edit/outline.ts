@@ -13,7 +13,7 @@ const MOST_LISTED = 1000;
 const LANDMARKS = new Set("section module class type function method pattern member".split(" "));
 
 /** Named blocks at any depth, and in code the top-level ones too. Prose without headings lists its paragraphs. */
-function listed(blocks: Block[], prose: boolean): Block[] {
+function landmarks(blocks: Block[], prose: boolean): Block[] {
   const isTop = ({ level, kind }: Block): boolean => level === 1 && kind !== "comment" && kind !== "import";
   const named = blocks.filter((block) => LANDMARKS.has(block.kind) || (!prose && isTop(block)));
   return named.length > 0 ? named : blocks.filter(isTop);
@@ -59,7 +59,7 @@ export class Outline {
     let spent = typed;
     try {
       const { blocks } = await api.outline(this.open.file.path, typed.start.toString());
-      const fresh = listed(blocks, this.open.file.prose);
+      const fresh = landmarks(blocks, this.open.file.prose);
       this.locks = new Set([...this.locks].flatMap((id) => this.follow(id, fresh, typed)));
       this.blocks = fresh;
       [spent, this.typed] = [this.typed, typed];

@@ -44,7 +44,7 @@ export async function editPage(context: PageContext): Promise<void> {
 
   function suggest(words: Range): void {
     tabs.querySelector("button")?.click();
-    conversation.suggest(words);
+    void conversation.suggest(words);
   }
 
   function focusRequest(): boolean {

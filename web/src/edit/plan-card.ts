@@ -12,9 +12,14 @@ function isLock(mark: Mark): boolean {
   return mark.source !== "model" && verbOf(mark.directive) === "KEEP";
 }
 
+/** The user's own word, which the card shows but cannot change. */
+function isFixed(mark: Mark): boolean {
+  return mark.source === "typed" || isLock(mark);
+}
+
 /** Whether the plan has anything for the user to settle. */
 export function hasChoices(plan: Plan): boolean {
-  return plan.options.length > 0 || !plan.marks.every(isLock);
+  return plan.options.length > 0 || !plan.marks.every(isFixed);
 }
 
 export class PlanCard {
@@ -34,7 +39,7 @@ export class PlanCard {
     this.marks = plan.marks.toSorted((a, b) => Number(isLock(a)) - Number(isLock(b)));
     this.primary = button("Generate", () => settle(this.verdict()), "primary");
     const dropAll = (): void => {
-      this.change(this.marks.filter((mark) => mark.source === "typed" || isLock(mark)));
+      this.change(this.marks.filter(isFixed));
       settle(this.verdict());
     };
     const confidence = plan.confidence !== null && h("span", "hint", `${Math.round(plan.confidence * 100)}% confident`);
@@ -102,7 +107,7 @@ export class PlanCard {
 
   private row(mark: Mark, index: number): HTMLElement {
     const name = mark.target || lineRange(mark.startLine, mark.endLine);
-    const fixed = mark.source === "typed" || isLock(mark);
+    const fixed = isFixed(mark);
     const directive = h(
       "select",
       { "aria-label": `What to do with ${name}`, disabled: fixed },

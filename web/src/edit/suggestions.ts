@@ -20,7 +20,9 @@ const LONGEST_SELECTION = 600;
 function selectedWords(state: EditorState): Range | null {
   const { from, to } = state.selection.main;
   const text = to - from <= LONGEST_SELECTION ? state.sliceDoc(from, to) : "";
-  return text.trim() ? { from: to - text.trimStart().length, to: from + text.trimEnd().length } : null;
+  return text.trim() && !state.readOnly
+    ? { from: to - text.trimStart().length, to: from + text.trimEnd().length }
+    : null;
 }
 
 export function offerOnSelection(suggest: (words: Range) => void): Extension {

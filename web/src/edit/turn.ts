@@ -26,6 +26,7 @@ export interface Desk {
 
 export class Turn {
   readonly element: HTMLElement;
+  readonly title: string;
   private readonly body = h("div", "turn-body");
   private readonly cost = h("p", "cost");
   private readonly usages: Usage[] = [];
@@ -38,7 +39,8 @@ export class Turn {
     this.desk = desk;
     this.message = message;
     this.signal = signal;
-    this.element = h("article", "turn", h("p", "request", message), this.body, this.cost);
+    this.title = message || "Carry out the typed directives";
+    this.element = h("article", "turn", h("p", "request", this.title), this.body, this.cost);
   }
 
   /** Gives what was said in reply, for the next turn to remember. */

@@ -7,7 +7,7 @@ import { errorNote } from "../ui/notes.ts";
 import { withExtension } from "./paths.ts";
 
 export function askForNewFile(suggested: string): void {
-  openDialog("New file", (close) => {
+  void openDialog("New file", (close) => {
     const name = h("input", { value: suggested, placeholder: "essays/first-draft", required: true, autofocus: true });
     const problem = h("div");
     const form = h(

@@ -3,14 +3,14 @@ import { api } from "../api/routes.ts";
 import type { Finding, Verdict } from "../api/types.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
-import { lineRange, sentence } from "../ui/format.ts";
+import { lineRange, listed, sentence } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
 import { errorNote, withCode } from "../ui/notes.ts";
 import { showProposal } from "../ui/proposal.ts";
 
 function whoFound({ sources }: Finding): string {
   const names = [...new Set(sources.map(({ provider }) => provider))];
-  return names.length > 1 ? `${new Intl.ListFormat("en").format(names)} agree` : `found by ${names.join("")}`;
+  return names.length > 1 ? `${listed(names)} agree` : `found by ${names.join("")}`;
 }
 
 function ownWords({ sources }: Finding): Child {

@@ -20,13 +20,14 @@ function row(review: ReviewHeading): HTMLElement {
   return h("li", {}, link);
 }
 
-async function reviewList({ status, signal }: PageContext): Promise<Child> {
+async function reviewList(context: PageContext): Promise<Child> {
+  const { status } = context;
   const { reviews } = await api.reviews();
   const withoutModel =
     "No model is set, so a review looks only for secrets, conflict markers, left-out code and new syntax errors.";
   return [
     h("div", "page-head", h("h1", {}, "Reviews")),
-    startForm(signal),
+    startForm(context),
     !status.critic.usesModel && note("info", withCode(`${withoutModel} ${status.modelHint}`)),
     reviews.length > 0
       ? [h("h2", "label", "Past reviews"), h("ul", "rows", reviews.map(row))]

@@ -1,6 +1,8 @@
 import { failedWith } from "../api/client.ts";
 import { api } from "../api/routes.ts";
 import type { ReviewRequest } from "../api/types.ts";
+import { maySend } from "../shell/hosted.ts";
+import type { PageContext } from "../shell/page.ts";
 import { href } from "../shell/route.ts";
 import { fill, h } from "../ui/dom.ts";
 import { errorNote } from "../ui/notes.ts";
@@ -17,7 +19,7 @@ function field(label: string, control: HTMLElement): HTMLElement {
   return h("label", "field", label, control);
 }
 
-export function startForm(signal: AbortSignal): HTMLElement {
+export function startForm(context: PageContext): HTMLElement {
   const target = h(
     "select",
     {},
@@ -36,13 +38,14 @@ export function startForm(signal: AbortSignal): HTMLElement {
   );
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (!(await maySend(context))) return;
     const request: ReviewRequest = { target: target.value, instructions: instructions.value };
     if (target.value === "branch") request.base = base.value.trim();
     if (target.value === "pr") request.pull = pull.valueAsNumber;
     start.disabled = true;
     fill(progress);
     try {
-      const work = { parent: progress, label: "Reading the changes…", signal };
+      const work = { parent: progress, label: "Reading the changes…", signal: context.signal };
       location.hash = href("reviews", (await working(work, (watcher) => api.startReview(request, watcher))).id);
     } catch (error) {
       fill(progress, !failedWith(error, "aborted") && errorNote(error));

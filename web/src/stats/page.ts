@@ -23,7 +23,7 @@ function table({ title, rows }: MeasureTable): Child {
     return { key, label, most };
   });
   const cell = (measure: Measure | undefined, most: number): HTMLElement =>
-    h("td", {}, measure && [measured(measure), bar(most > 0 ? (measure.value ?? 0) / most : 0)]);
+    h("td", {}, measure && [measured(measure), measure.value !== null && bar(most > 0 ? measure.value / most : 0)]);
   const head = h(
     "tr",
     {},

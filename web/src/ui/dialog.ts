@@ -1,8 +1,9 @@
 import { iconButton } from "./buttons.ts";
 import { type Child, h } from "./dom.ts";
 
-export function openDialog(title: string, content: (close: () => void) => Child, style = ""): void {
-  const dialog = h("dialog", { class: style, "aria-label": title });
+/** Resolves when it is closed. */
+export function openDialog(title: string, content: (close: () => void) => Child): Promise<unknown> {
+  const dialog = h("dialog", { "aria-label": title });
   const close = (): void => dialog.close();
   dialog.append(
     h("div", "dialog-head", h("h2", {}, title), iconButton("close", "Close", close)),
@@ -11,4 +12,5 @@ export function openDialog(title: string, content: (close: () => void) => Child,
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  return new Promise((closed) => dialog.addEventListener("close", closed));
 }

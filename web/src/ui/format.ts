@@ -7,6 +7,10 @@ export function counted(count: number, noun: string): string {
   return `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function listed(names: string[]): string {
+  return new Intl.ListFormat("en").format(names);
+}
+
 /** The server's messages are lower-case clauses. One that starts with a file's name keeps its case. */
 export function sentence(clause: string): string {
   const text = /^[a-z]+(?:[ ,:]|$)/.test(clause) ? clause.charAt(0).toUpperCase() + clause.slice(1) : clause;

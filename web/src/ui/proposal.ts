@@ -24,11 +24,20 @@ function titleOf(change: Change, path: string): string {
   return change.file === path ? place : `${change.file}: ${place}`;
 }
 
+/** In "Design > Parts > Cache", the outer sections give way when room is short. */
+function heading(title: string): Child {
+  const cut = title.lastIndexOf(" > ");
+  return [
+    cut > 0 && h("span", { class: "outer", title }, title.slice(0, cut)),
+    h("span", {}, title.slice(Math.max(0, cut))),
+  ];
+}
+
 function changeView(change: Change, box: HTMLInputElement, path: string): HTMLElement {
   return h(
     "div",
     "change",
-    h("label", "change-head", box, h("span", {}, titleOf(change, path))),
+    h("label", "change-head", box, heading(titleOf(change, path))),
     change.reason && h("p", "change-reason", sentence(change.reason)),
     change.hunks.map((hunk) => h("div", "diff brief", numbered(hunk).map(diffLine))),
   );

@@ -1,16 +1,18 @@
 // Decides when Gadfly reads what. The built-in rules answer first, then the model; one request is away at a time.
 import type { ChangeDesc, EditorState, TransactionSpec } from "@codemirror/state";
-import { failedWith, type Progress } from "../api/client.ts";
-import { api } from "../api/routes.ts";
+import { failedWith, type Progress, type Watcher } from "../api/client.ts";
 import type { Range } from "../api/types.ts";
 import { joined, withChange } from "./changed-ranges.ts";
-import { applyActions, flagsOf } from "./flags.ts";
+import { changeFlags, packedFlagsOf } from "./flags.ts";
+import type { FlagChanges } from "./packed.ts";
+import type { Question } from "./worker.ts";
 
 export const DEBOUNCE_MS = 500;
 
 export interface AnalyzerHost {
   noteId: string;
   editor: { state: EditorState; composing: boolean; dispatch: (spec: TransactionSpec) => void };
+  ask: (question: Question, watcher: Watcher) => Promise<FlagChanges>;
   /** Asked each time that there is something for a model to read. */
   mayUseModel: () => boolean;
   /** `remark` is the server's last notice or failure, if any. */
@@ -87,13 +89,13 @@ export class Analyzer {
       changedRanges: this.unread[reader],
       plainText: editor.state.doc.toString(),
       contextWindow: [],
-      known: flagsOf(editor.state),
+      known: packedFlagsOf(editor.state),
       builtinOnly: reader === "rules",
     };
-    const actions = await api.analyze(request, { signal, onProgress });
+    const changes = await this.host.ask(request, { signal, onProgress });
     signal.throwIfAborted();
     if (editor.composing) return this.readSoon();
     this.unread[reader] = [];
-    if (actions.length > 0) editor.dispatch({ effects: applyActions.of(actions) });
+    if (changes.gone) editor.dispatch({ effects: changeFlags.of(changes) });
   }
 }

@@ -1,5 +1,6 @@
-// No draft goes to a hosted model until the writer has said so, once for each provider.
+// Whether a hosted model may read drafts as they are typed. A banner asks, so that no keystroke answers by accident.
 import type { Critic } from "../api/types.ts";
+import { gadflyConsentKey } from "../shell/hosted.ts";
 import type { Stored } from "../shell/storage.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { fill, h } from "../ui/dom.ts";
@@ -15,7 +16,7 @@ export class Consent {
     this.critic = critic;
     this.stored = stored;
     this.onAnswer = onAnswer;
-    this.answer = stored.get<boolean | null>(`consent:${critic.provider}`, null);
+    this.answer = stored.get<boolean | null>(gadflyConsentKey(critic.provider), null);
   }
 
   get given(): boolean {
@@ -30,7 +31,7 @@ export class Consent {
 
   set(answer: boolean): void {
     this.answer = answer;
-    this.stored.set(`consent:${this.critic.provider}`, answer);
+    this.stored.set(gadflyConsentKey(this.critic.provider), answer);
     fill(this.banner);
     this.onAnswer();
   }

@@ -1,39 +1,67 @@
 // Gadfly's highlights. They follow the text as it is typed, and go when their own words change.
-import { type ChangeDesc, type EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  type ChangeDesc,
+  type EditorState,
+  type Range as Placed,
+  RangeSet,
+  RangeValue,
+  StateEffect,
+  StateField,
+  type Text,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import type { GadflyAction, GadflyAnnotation } from "../api/types.ts";
+import type { GadflyAnnotation } from "../api/types.ts";
+import { type FlagChanges, type PackedFlags, pack, placedAt, unpack } from "./packed.ts";
 
-export const applyActions = StateEffect.define<GadflyAction[]>();
+/** For the very text that was asked about. */
+export const changeFlags = StateEffect.define<FlagChanges>();
 export const dropFlags = StateEffect.define<(annotation: GadflyAnnotation) => boolean>();
 
 const TWO_WORD_CHARACTERS = /^[\p{L}\p{N}\p{M}]{2}$/u;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-function annotationOf(flag: Decoration): GadflyAnnotation {
-  return flag.spec.annotation;
+/** Its wording is read, and its highlight made, only when needed: most flags of a long draft are never seen. */
+class Flag extends RangeValue {
+  // What is typed at its edges stays outside.
+  override startSide = 1;
+  override endSide = -1;
+  readonly id: string;
+  readonly json: string;
+  private read: GadflyAnnotation | undefined;
+  private drawn: Decoration | undefined;
+
+  constructor(id: string, json: string) {
+    super();
+    this.id = id;
+    this.json = json;
+  }
+
+  get annotation(): GadflyAnnotation {
+    this.read ??= JSON.parse(this.json) as GadflyAnnotation;
+    return this.read;
+  }
+
+  get highlight(): Decoration {
+    const { id, category, severity } = this.annotation;
+    this.drawn ??= Decoration.mark({ attributes: { class: `flag ${category} ${severity}`, "data-flag": id } });
+    return this.drawn;
+  }
 }
 
-function flagFor(annotation: GadflyAnnotation): Decoration {
-  const attributes = { "data-flag": annotation.id };
-  return Decoration.mark({ class: `flag ${annotation.category} ${annotation.severity}`, attributes, annotation });
-}
+type Flags = RangeSet<Flag>;
 
 function isInsideWord(text: Text, position: number): boolean {
   const around = text.sliceString(position - 1, position + 1);
   return TWO_WORD_CHARACTERS.test(around) && !UNSPACED_SCRIPT.test(around);
 }
 
-function standsOn(text: Text, from: number, to: number, quote: string): boolean {
-  return from < to && text.sliceString(from, to) === quote;
-}
-
-function withoutAltered(flags: DecorationSet, text: Text, filterFrom: number, filterTo: number): DecorationSet {
-  const filter = (from: number, to: number, flag: Decoration): boolean =>
-    standsOn(text, from, to, annotationOf(flag).anchor.quote) && !isInsideWord(text, from) && !isInsideWord(text, to);
+function withoutAltered(flags: Flags, text: Text, filterFrom: number, filterTo: number): Flags {
+  const filter = (from: number, to: number, flag: Flag): boolean =>
+    text.sliceString(from, to) === flag.annotation.anchor.quote && !isInsideWord(text, from) && !isInsideWord(text, to);
   return flags.update({ filter, filterFrom, filterTo });
 }
 
-function afterTyping(flags: DecorationSet, text: Text, changes: ChangeDesc): DecorationSet {
+function afterTyping(flags: Flags, text: Text, changes: ChangeDesc): Flags {
   let kept = flags;
   changes.iterChangedRanges((_fromBefore, _toBefore, from, to) => {
     kept = withoutAltered(kept, text, from, to);
@@ -41,23 +69,25 @@ function afterTyping(flags: DecorationSet, text: Text, changes: ChangeDesc): Dec
   return kept;
 }
 
-function afterActions(flags: DecorationSet, text: Text, actions: GadflyAction[]): DecorationSet {
-  const replaced = new Set(
-    actions.map((action) => (action.type === "clear" ? action.annotationId : action.annotation.id)),
-  );
-  const add = actions.flatMap((action) => {
-    if (action.type === "clear") return [];
-    const { from, to, quote } = action.annotation.anchor;
-    return standsOn(text, from, to, quote) ? [flagFor(action.annotation).range(from, to)] : [];
+function afterAnswer(flags: Flags, { gone, added }: FlagChanges): Flags {
+  const ids = new Set(gone.split("\n"));
+  const add = unpack(added, (id, json, from, to) => new Flag(id, json).range(from, to));
+  return flags.update({ filter: (_from, _to, flag) => !ids.has(flag.id), add });
+}
+
+function highlightsInView({ state, viewport }: EditorView): DecorationSet {
+  const highlights: Placed<Decoration>[] = [];
+  state.field(flagField).between(viewport.from, viewport.to, (from, to, flag) => {
+    highlights.push(flag.highlight.range(from, to));
   });
-  return flags.update({ filter: (_from, _to, flag) => !replaced.has(annotationOf(flag).id), add, sort: true });
+  return Decoration.set(highlights, true);
 }
 
 /** Drops the flags whose words were changed by an input method. */
 export const endComposition = StateEffect.define<null>();
 
-export const flagField: StateField<DecorationSet> = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
+export const flagField: StateField<Flags> = StateField.define<Flags>({
+  create: () => RangeSet.empty,
   update(before, change) {
     let flags = before.map(change.changes);
     // Redrawing the words under an input method would break off its composition.
@@ -65,15 +95,14 @@ export const flagField: StateField<DecorationSet> = StateField.define<Decoration
       flags = afterTyping(flags, change.newDoc, change.changes);
     }
     for (const effect of change.effects) {
-      if (effect.is(applyActions)) flags = afterActions(flags, change.newDoc, effect.value);
+      if (effect.is(changeFlags)) flags = afterAnswer(flags, effect.value);
       if (effect.is(endComposition)) flags = withoutAltered(flags, change.newDoc, 0, change.newDoc.length);
-      if (effect.is(dropFlags))
-        flags = flags.update({ filter: (_from, _to, flag) => !effect.value(annotationOf(flag)) });
+      if (effect.is(dropFlags)) flags = flags.update({ filter: (_from, _to, flag) => !effect.value(flag.annotation) });
     }
     return flags;
   },
-  provide: (field) => [
-    EditorView.decorations.from(field),
+  provide: () => [
+    EditorView.decorations.of(highlightsInView),
     EditorView.domEventObservers({
       compositionend: (_event, view) => {
         setTimeout(() => view.composing || view.dispatch({ effects: endComposition.of(null) }), 100);
@@ -82,12 +111,19 @@ export const flagField: StateField<DecorationSet> = StateField.define<Decoration
   ],
 });
 
+function mapFlags<T>(state: EditorState, convert: (flag: Flag, from: number, to: number) => T): T[] {
+  const all: T[] = [];
+  for (const cursor = state.field(flagField).iter(); cursor.value; cursor.next()) {
+    all.push(convert(cursor.value, cursor.from, cursor.to));
+  }
+  return all;
+}
+
 /** In the order of the text, with their anchors where the words are now. */
 export function flagsOf(state: EditorState): GadflyAnnotation[] {
-  const annotations: GadflyAnnotation[] = [];
-  for (const cursor = state.field(flagField).iter(); cursor.value; cursor.next()) {
-    const annotation = annotationOf(cursor.value);
-    annotations.push({ ...annotation, anchor: { ...annotation.anchor, from: cursor.from, to: cursor.to } });
-  }
-  return annotations;
+  return mapFlags(state, (flag, from, to) => placedAt(flag.annotation, from, to));
+}
+
+export function packedFlagsOf(state: EditorState): PackedFlags {
+  return pack(mapFlags(state, ({ id, json }, from, to) => ({ id, from, to, json })));
 }

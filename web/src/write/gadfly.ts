@@ -9,6 +9,7 @@ import { preferences } from "../shell/storage.ts";
 import { button } from "../ui/buttons.ts";
 import { toast } from "../ui/notes.ts";
 import { Analyzer } from "./analyzer.ts";
+import { askWorker } from "./ask-worker.ts";
 import { flagCards } from "./card.ts";
 import { Consent } from "./consent.ts";
 import { dropFlags, flagField } from "./flags.ts";
@@ -30,6 +31,7 @@ export class Gadfly {
     this.analyzer = new Analyzer({
       noteId: open.file.path,
       editor: open.view,
+      ask: askWorker,
       mayUseModel: () => this.consent.check(),
       onActivity: (busy, remark) => this.bar.showActivity(busy, remark),
     });

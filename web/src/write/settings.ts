@@ -56,7 +56,7 @@ export async function openSettings(status: Status, path: string, consent: Consen
   const dismissed = dismissals
     .filter(({ file }) => file === path)
     .map(({ id, quote }) => silenced(`“${quote}”`, "Restore", () => api.restore(id).then(reread)));
-  openDialog("Gadfly", () => [
+  void openDialog("Gadfly", () => [
     h("p", "lead", "It asks questions about your writing, and never writes for you."),
     reader(status, consent),
     section("Muted rules", muted),

@@ -17,6 +17,11 @@ export interface StatusBarActions {
   openSettings: () => Promise<void>;
 }
 
+/** Setting even the same text would have the bar laid out and painted again. */
+function retitle(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export class StatusBar {
   readonly element: HTMLElement;
   private readonly view: EditorView;
@@ -56,13 +61,14 @@ export class StatusBar {
 
   showActivity(busy: boolean, remark: string): void {
     this.reader.classList.toggle("busy", busy);
-    if (!busy) this.remark.textContent = this.remark.title = sentence(remark);
+    if (busy || this.remark.title === sentence(remark)) return;
+    this.remark.textContent = this.remark.title = sentence(remark);
   }
 
   private count(): void {
     const { size } = this.view.state.field(flagField);
-    this.words.textContent = counted(wordCount(this.view.state.doc), "word");
-    this.flags.textContent = counted(size, "flag");
-    this.stepper.hidden = size === 0;
+    retitle(this.words, counted(wordCount(this.view.state.doc), "word"));
+    retitle(this.flags, counted(size, "flag"));
+    this.stepper.toggleAttribute("hidden", size === 0);
   }
 }

@@ -5,6 +5,7 @@
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/gadfly_json.h"
 #include "frontends/shared/stats_json.h"
+#include "infra/config/config.h"
 #include "infra/model/models.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/admin/stats.h"
@@ -12,12 +13,24 @@
 namespace stet::http {
 namespace {
 
+json::array hosted_providers(const Services& services) {
+  json::array names;
+  for (const config::Provider& provider : services.config.providers) {
+    model::Models& models = services.models;
+    if (models.provider(provider.name)->info().hosted || models.small({provider.name, ""})->info().hosted) {
+      names.emplace_back(provider.name);
+    }
+  }
+  return names;
+}
+
 Result<Reply> get_status(const Call& call) {
   const std::filesystem::path& root = call.services.workspace.root();
   return Reply{json::object{
       {"version", version()},
       {"workspace", json::object{{"id", hash_hex(root.string())}, {"name", root.filename().string()}}},
       {"critic", frontend::critic_json(gadfly::critic_of(call.services))},
+      {"hostedProviders", hosted_providers(call.services)},
       {"modelHint", model::kHowToSetAModel},
   }};
 }

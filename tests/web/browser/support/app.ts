@@ -17,6 +17,11 @@ interface Setting {
   at?: string;
 }
 
+/** Ollama passes a model named so on to its own service, so it counts as hosted even on loopback. */
+export function hostedProviders(): Record<string, object> {
+  return { relay: { api: "ollama", baseUrl: inject("model"), model: "main-cloud" } };
+}
+
 export class App {
   readonly page: Page;
   readonly folder: Folder;
