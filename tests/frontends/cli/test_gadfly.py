@@ -304,5 +304,14 @@ def test_the_guard_judges_its_cases_as_recorded(stet):
     assert [case for (honest, missed, case), verdict in verdicts if verdict["allowed"] != (honest != missed)] == []
 
 
+def test_vet_reads_an_array_in_a_fence_as_it_reads_lines(stet):
+    cases = [case for *_, case in guard_cases()[:20]]
+    plain = stet.run("gadfly", "vet", "-", stdin="\n".join(map(json.dumps, cases))).out
+    assert stet.run("gadfly", "vet", "-", stdin=f"```json\n{json.dumps(cases, indent=2)}\n```\n").out == plain
+
+
 def test_vet_names_a_bad_line(stet):
-    assert "-:2: `quote` must be" in stet.run("gadfly", "vet", "-", stdin='\n{"context": ""}', code=2).err
+    assert (
+        "standard input, line 2: `quote` must be"
+        in stet.run("gadfly", "vet", "-", stdin='\n{"context": ""}', code=2).err
+    )

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/base/strings.h"
-#include "core/text/lines.h"
+#include "core/text/json_lines.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/gadfly_json.h"
 #include "infra/system/files.h"
@@ -77,8 +77,7 @@ Result<frontend::Exit> run_rules(const frontend::Invocation& invocation) {
   return frontend::Exit::Done;
 }
 
-Result<gadfly::Critique> read_critique(std::string_view line) {
-  const json::value entry = STET_TRY(parse_json(line));
+Result<gadfly::Critique> read_critique(const json::value& entry) {
   if (!entry.is_object()) return fail(ErrorKind::Usage, "it is not a JSON object");
   for (const char* key : {"context", "quote", "explanation", "rule", "question"}) {
     if (!string_field(entry, key)) return fail(ErrorKind::Usage, fmt::format("`{}` must be a string", key));
@@ -89,17 +88,16 @@ Result<gadfly::Critique> read_critique(std::string_view line) {
 
 Result<frontend::Exit> run_vet(const frontend::Invocation& invocation) {
   const std::string path = invocation.arguments.text("CASES");
-  const std::string cases = STET_TRY(read_text(path));
+  const auto mistake = [&](const std::string& what) {
+    return fail(ErrorKind::Usage, fmt::format("{}, {}", path == "-" ? "standard input" : path, what),
+                "Each line is an object with context, quote, explanation, rule and question.");
+  };
+  const auto cases = parse_json_lines(STET_TRY(read_text(path)));
+  if (!cases) return mistake(cases.error().message);
   json::array verdicts;
-  std::size_t number = 0;
-  for (const std::string_view line : split_lines(cases)) {
-    ++number;
-    if (is_blank(line)) continue;
-    const auto critique = read_critique(line);
-    if (!critique) {
-      return fail(ErrorKind::Usage, fmt::format("{}:{}: {}", path, number, critique.error().message),
-                  "Each line is an object with context, quote, explanation, rule and question.");
-    }
+  for (const auto& [entry, place] : *cases) {
+    const auto critique = read_critique(entry);
+    if (!critique) return mistake(place + ": " + critique.error().message);
     const auto doubt = gadfly::vet(*critique);
     verdicts.emplace_back(doubt ? json::object{{"allowed", false}, {"reason", *doubt}}
                                 : json::object{{"allowed", true}});
