@@ -6,6 +6,7 @@
 #include <set>
 
 #include "infra/config/config.h"
+#include "infra/model/asking.h"
 #include "jobs/review/archive.h"
 #include "jobs/review/reply.h"
 
@@ -13,7 +14,10 @@ namespace stet::review {
 namespace {
 
 Result<Opinion> opinion_in(const Snapshot& file) {
-  const json::value value = STET_TRY(parse_json(file.text, JsonSyntax::Lenient));
+  auto parsed = parse_json(file.text, JsonSyntax::Lenient);
+  // A chat's reply, saved as it came.
+  if (auto inside = parsed ? std::nullopt : model::json_in(file.text); inside && inside->is_object()) parsed = *inside;
+  const json::value value = STET_TRY(std::move(parsed));
   return read_opinion(value,
                       string_field(value, "provider").value_or(std::filesystem::path(file.name).stem().string()));
 }

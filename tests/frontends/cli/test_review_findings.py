@@ -215,6 +215,8 @@ def test_merging_files(stet):
         ["x"],
     ]
     assert [each["score"] for each in merged] == [0.65, 0.65, 0.45]
+    stet.write("b.json", f"Here is my review:\n\n```json\n{stet.read('b.json')}\n```\n")
+    assert review(stet, "merge", "a.json", "b.json")["findings"] == merged
     stet.write("c.json", '{"findings": [{"id": 1}]}')
     assert "c.json: finding 1 has no `description`" in stet.run("review", "merge", "a.json", "c.json", code=2).err
 
