@@ -50,7 +50,7 @@ test-model: test-setup all
 
 # Each parser in turn. What a run finds goes to build/fuzz/findings.
 fuzz:
-	@scripts/setup build clang
+	@scripts/setup build clang fuzz
 	@$(call build,fuzz,fuzzers)
 	@mkdir -p build/fuzz/findings
 	@set -e; for name in $(notdir $(wildcard fuzz/corpus/*)); do \

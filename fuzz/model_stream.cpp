@@ -7,13 +7,13 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace stet;
   fuzz::Input input(data, size);
-  constexpr std::array kFormats = {model::write_anthropic, model::write_openai_responses, model::write_openai_chat,
-                                   model::write_gemini, model::write_ollama};
+  using enum config::Api;
+  constexpr std::array kApis = {Anthropic, OpenAiResponses, OpenAiChat, Gemini, Ollama};
   constexpr std::array kContentTypes = {"text/event-stream", "application/json", "application/x-ndjson"};
-  const config::Provider provider{};
+  const config::Provider provider{.api = kApis[input.choice(kApis.size())]};
   const model::Request request{};
   model::WireCall call{provider, request, "model"};
-  const model::WireMessage message = kFormats[input.choice(kFormats.size())](call);
+  const model::WireMessage message = model::write_call(call);
   const std::string_view content_type = kContentTypes[input.choice(kContentTypes.size())];
   model::Reception reception(request, *message.reader);
   for (const std::size_t piece = 1 + input.choice(256); !input.rest().empty();) {
