@@ -108,8 +108,8 @@ class ShellReader {
       if (sign == '\n') return heredoc_bodies();
       if (sign == '(' && !keywords.in_pattern()) return parenthesised(depth + 1);
     } else {
-      const char* begin = rest_.data();
-      return word(depth) && keywords.take_word({begin, rest_.data()});
+      const std::string_view start = rest_;
+      return word(depth) && keywords.take_word(passed_since(start));
     }
     return true;
   }
@@ -169,9 +169,9 @@ class ShellReader {
   bool heredoc_tag(std::size_t depth) {
     skip("-");
     rest_.remove_prefix(indent_of(rest_).size());
-    const char* begin = rest_.data();
+    const std::string_view start = rest_;
     if (!word(depth)) return false;
-    std::erase_if(heredoc_tags_.emplace_back(begin, rest_.data()),
+    std::erase_if(heredoc_tags_.emplace_back(passed_since(start)),
                   [](char c) { return std::string_view("\"'\\").contains(c); });
     return true;
   }
@@ -186,6 +186,10 @@ class ShellReader {
       }
     }
     return true;
+  }
+
+  [[nodiscard]] std::string_view passed_since(std::string_view start) const {
+    return start.substr(0, start.size() - rest_.size());
   }
 
   void skip_character(bool escapes) { rest_.remove_prefix(escapes && rest_.size() > 1 && rest_[0] == '\\' ? 2 : 1); }

@@ -64,3 +64,13 @@ def test_a_class_is_not_lost_for_one_method_but_may_move(stet, model):
     model.on("main", swap(CLASS, "", "a.py") + whole(CLASS, "cache.py"))
     edit(stet, "a.py", "give Cache its own module", "cache.py")
     assert (stet.read("a.py"), stet.read("cache.py")) == ("SIZE = 1\n", CLASS)
+
+
+def test_text_that_was_not_shown_is_safe_from_a_reply_that_only_mentions_the_tools(stet, model):
+    parts = [f"## Part {n}\n\n" + f"Filler {n} of a long text. " * 20 + "\n\n" for n in range(40)]
+    text = "# Intro\n\nHello.\n\n" + "".join(parts) + "## End\n\nBye.\n"
+    stet.write("long.md", text)
+    after = text.replace("Hello.", "Hello, doc_tools.")
+    model.on("main", "DESIGN_DOC_UPDATE:\n" + after.replace(parts[30], ""))
+    edit(stet, "long.md", "extend hello in the intro", "--no-marks", code=3)
+    assert stet.read("long.md") == after
