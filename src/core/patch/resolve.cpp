@@ -17,6 +17,7 @@
 #include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/new_side.h"
 #include "core/patch/placing/quotes.h"
 #include "core/patch/sketch/sketch.h"
 #include "core/patch/sketch/whole_file.h"
@@ -34,6 +35,7 @@ struct Target {
   std::vector<std::size_t> edits;
   std::vector<Doubt> doubts;
   std::optional<BulkPlacer> bulk;
+  bool is_presumed_new = false;
   bool is_sized_up = false;  ///< It has been decided whether it gets a BulkPlacer.
 };
 
@@ -151,12 +153,15 @@ class Resolver {
     const Edit& edit = edits_[next_];
     const std::size_t first = next_;
     Draft& draft = target.draft;
+    if (const auto* pair = std::get_if<PairEdit>(&edit.action)) STET_TRY(check_new_side(draft.language(), *pair));
     if (target.exists && make_in_bulk(target)) {
       target.edits.push_back(first + 1);
       return {};
     }
     if (const auto created = text_to_create(edit.action, draft, target.exists)) {
       target.bulk.reset();
+      const auto* block = std::get_if<SketchEdit>(&edit.action);
+      target.is_presumed_new = block != nullptr && block->claim != SketchEdit::Claim::Declared;
       draft.apply(STET_TRY(place_new_file(draft, *created, target.exists)));
       target.exists = true;
     } else if (!target.exists) {
@@ -231,7 +236,7 @@ class Resolver {
     if (!target.exists) changes = {};
     resolution_.files.push_back({std::move(base), std::move(changes), !target.exists,
                                  target.exists ? target.new_name : "", std::move(target.edits),
-                                 std::move(target.doubts)});
+                                 std::move(target.doubts), target.is_presumed_new});
   }
 
   std::string_view default_file_;

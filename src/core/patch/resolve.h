@@ -24,6 +24,7 @@ struct ResolvedFile {
   std::string new_name;            ///< Canonical; set when the file is renamed.
   std::vector<std::size_t> edits;  ///< The numbers of the edits that touched it.
   std::vector<Doubt> doubts;       ///< For the caller to settle, once it has drawn the fence.
+  bool is_presumed_new = false;    ///< It is created only because a block stands under a name that is free.
 };
 
 struct Resolution {

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "core/base/strings.h"
+#include "core/patch/placing/likeness.h"
 #include "core/text/lines.h"
+#include "infra/workspace/listing.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/checks.h"
 #include "jobs/landing/fencing.h"
@@ -38,6 +42,31 @@ void refuse_removing_links(patch::Resolution& resolution, const std::set<std::st
       resolution.refusals.push_back({file.edits.empty() ? 0 : file.edits.back(), file.base.name, "symlink",
                                      "the reply deletes or renames a symbolic link to this file",
                                      "Name the file itself, or remove the link yourself."});
+    }
+  }
+}
+
+/// A block under `util.js` that is mostly lines of `src/util.js` is an edit with too short a path, and no new file.
+void refuse_misplaced_files(const Services& services, patch::Resolution& resolution, const patch::Reader& read) {
+  std::optional<std::vector<std::string>> names;
+  for (const patch::ResolvedFile& file : resolution.files) {
+    if (!file.is_presumed_new || file.base.exists) continue;
+    if (!names) names = workspace::list_files(services.workspace).value_or(std::vector<std::string>());
+    const std::string text = file.changes.apply("");
+    const auto lines = patch::wordy_lines(text);
+    const auto is_meant = [&](const std::string& name) {
+      if (!name.ends_with("/" + file.base.name) && !file.base.name.ends_with("/" + name)) return false;
+      const auto other = read(name);
+      if (!other || lines.empty()) return false;
+      const auto theirs = patch::wordy_lines(other->text);
+      const std::set known(theirs.begin(), theirs.end());
+      return 2 * std::ranges::count_if(lines, [&](auto line) { return known.contains(line); }) >= std::ssize(lines);
+    };
+    if (const auto meant = std::ranges::find_if(*names, is_meant); meant != names->end()) {
+      resolution.refusals.push_back(
+          {file.edits.front(), file.base.name, "missing_file",
+           fmt::format("there is no such file, and the block is much like {}", *meant),
+           "Give the path from the root. To create the file all the same, send its text with an empty SEARCH."});
     }
   }
 }
@@ -129,6 +158,7 @@ patch::Reader workspace_reader(const Services& services, std::vector<Snapshot> k
 
 Result<Proposal> propose(const Services& services, Intent intent, const patch::Reader& read) {
   patch::Resolution resolution = STET_TRY(resolve(intent, read));
+  refuse_misplaced_files(services, resolution, read);
   Proposal proposal{.intent = std::move(intent),
                     .refusals = std::move(resolution.refusals),
                     .notices = std::move(resolution.notices),

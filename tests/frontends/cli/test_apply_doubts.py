@@ -218,9 +218,10 @@ def test_a_remark_in_place_of_lines_is_an_elision(stet, remark):
     assert "(elision)" in stet.run("apply", "-", stdin=reply, code=1).err
 
 
-def test_a_section_is_not_replaced_by_a_remark(stet):
+@pytest.mark.parametrize("content", ["*[unchanged]*", "<!-- ... existing content ... -->\nTest it.\nShip it."])
+def test_a_section_is_not_replaced_by_a_remark(stet, content):
     stet.write("a.md", GUIDE)
-    tool = {"action": "replace_section", "section_header": "Use", "new_content": "*[unchanged]*\nTest it."}
+    tool = {"action": "replace_section", "section_header": "Use", "new_content": content}
     assert "(elision)" in stet.run("apply", "-", "--file", "a.md", stdin=json.dumps({"doc_tools": [tool]}), code=1).err
 
 
@@ -253,3 +254,38 @@ def test_before_and_after_follow_the_sentence_above_them(stet):
     stet.write("a.js", MOST)
     stet.run("apply", "-", stdin=f"In `a.js`:\n\n**Before:**\n{NEW_B.replace('2', '1')}\n**After:**\n{NEW_B}")
     assert stet.read("a.js") == MOST.replace(function("b"), function("b", 2))
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "```css\n  top: 1px;\n```",
+        "2 |   top: 1px;\n3 |   left: 0;",
+        "-  top: 0;\n+  top: 1px;",
+        "  top: 0;\\n  left: 0;",
+        "  top: 0; // <-- remove this line\n",
+    ],
+    ids=["fence", "numbers", "signs", "escapes", "removal_note"],
+)
+def test_damage_to_the_new_side_alone_is_not_written(stet, new):
+    stet.write("a.scss", ".a {\n  top: 0;\n}\n")
+    reply = json.dumps({"path": "a.scss", "old_string": "  top: 0;" + "\n" * new.endswith("\n"), "new_string": new})
+    assert "(malformed)" in stet.run("apply", "-", stdin=reply, code=1).err
+
+
+def test_reasoning_may_lack_its_opening_tag(stet):
+    stet.write("a.js", MOST)
+    stet.run("apply", "-", stdin=f"a.js\n```js\n{function('a', 9)}```\nNo, not that.\n</think>\na.js\n{NEW_B}")
+    assert stet.read("a.js") == MOST.replace(function("b"), function("b", 2))
+
+
+def test_one_block_may_hold_several_files(stet):
+    stet.run("apply", "-", stdin="```js\n// lib/a.js\nlet a;\n\n// lib/b.js\nlet b;\n```\n")
+    assert stet.tree() == {"lib/a.js": b"let a;\n", "lib/b.js": b"let b;\n"}
+
+
+@pytest.mark.parametrize("label", ["a.js", "shop/src/a.js", "**Node.js**"])
+def test_a_name_that_is_nearly_right_creates_no_file(stet, label):
+    stet.write("src/a.js", MOST)
+    stet.run("apply", "-", stdin=f"{label}\n{NEW_B}", code=1)
+    assert stet.tree() == {"src/a.js": MOST.encode()}

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "core/outline/language.h"
@@ -40,12 +41,15 @@ class BlockEnd {
   }
   [[nodiscard]] bool elides(std::size_t index) const { return elision_of(scanner_.line(index)) == Elision::Worded; }
 
-  /// A bare fence opens if it stands as openers do: after a gap or a colon, and right above text.
+  /// A bare fence opens if it stands as openers do: after a gap or a colon, right above text, and with a bare one next.
   [[nodiscard]] bool opens(std::size_t index) const {
     if (!fence_line(scanner_.line(index))->info.empty()) return true;
     const std::string_view above = trim(scanner_.line(index - 1));
-    return (above.empty() || above.ends_with(':') || above.starts_with("##")) && !is_blank(scanner_.line(index + 1)) &&
-           next_fence(index + 1);
+    if (!(above.empty() || above.ends_with(':') || above.starts_with("##")) || is_blank(scanner_.line(index + 1))) {
+      return false;
+    }
+    const auto next = next_fence(index + 1);
+    return next && (fence_line(scanner_.line(*next))->info.empty() || !starts_next_block(*next));
   }
 
   [[nodiscard]] std::optional<std::size_t> first_closer(std::size_t index) const {
@@ -176,10 +180,24 @@ std::optional<FoundName> name_of_block(const Scanner& scanner, const FenceLine& 
   auto inside = name_in_comment(scanner, scanner.line(first));
   const std::string_view bare = trim(scanner.line(first));
   if (!inside && !(above && above->is_label) && bare.contains('.') && scanner.is_file(bare)) inside = bare;
+  if (inside && above && above->is_label && inside->ends_with("/" + above->name)) inside = above->name;
   if (!inside || (above && above->is_label && above->name != *inside)) return above;
   // Under a label, the comment may be the file's own first line.
   if (!(above && above->is_label) || scanner.is_file(*inside)) ++first;
   return FoundName{std::move(*inside), true};
+}
+
+/// A block that opens with its file's name in a comment may go on to other files in the same way. Adds all but the
+/// last of them, and leaves `first` and `file` at that one.
+void read_leading_files(Scanner& scanner, const FenceLine& opener, std::size_t end, std::size_t& first,
+                        std::string& file) {
+  for (std::size_t index = first + 2; index < end && !outline::language_of(file).is_prose(); ++index) {
+    const bool stands_apart = is_blank(scanner.line(index - 1)) && indent_of(scanner.line(index)) == opener.indent;
+    auto next = stands_apart ? name_in_comment(scanner, scanner.line(index)) : std::nullopt;
+    if (!next || *next == file) continue;
+    scanner.file = std::exchange(file, std::move(*next));
+    scanner.add(SketchEdit{block_text(scanner, std::exchange(first, index + 1), index - 1, opener.indent)});
+  }
 }
 
 }  // namespace
@@ -205,6 +223,7 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
     scanner.cut_off("the fence that closes a block");
     return;
   }
+  if (is_labelled && first > scanner.at + 1) read_leading_files(scanner, opener, *end, first, file);
   SketchEdit sketch{block_text(scanner, first, *end, opener.indent)};
   if (describes_whole_file(scanner)) sketch.claim = SketchEdit::Claim::Described;
   const bool elides = !aside && find_elision(sketch.text).has_value();

@@ -30,7 +30,10 @@ bool looks_like_path(std::string_view name) {
 }
 
 bool is_name(const Scanner& scanner, std::string_view name) {
-  return !name.empty() && name.size() <= kLongestName && (looks_like_path(name) || scanner.is_file(name));
+  const bool is_product = std::string_view(" Node.js Express.js Next.js Nuxt.js Vue.js React.js Three.js D3.js ")
+                              .contains(" " + std::string(name) + " ");
+  return !name.empty() && name.size() <= kLongestName &&
+         ((looks_like_path(name) && !is_product) || scanner.is_file(name));
 }
 
 /// `_conf.py_` is in italics, but `__init__.py` is not.

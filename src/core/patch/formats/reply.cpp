@@ -17,6 +17,14 @@ constexpr int kDeepestQuoting = 2;
 /// A model's reasoning may hold drafts that it then thought better of.
 bool skip_reasoning(Scanner& scanner) {
   const std::string_view line = trim_start(scanner.line());
+  // Some servers put the opening tag in the prompt, so the reply has only the closing one.
+  if (!scanner.fence && trim_end(line) == "</think>") {
+    scanner.parsed.edits.clear();
+    scanner.loose.clear();
+    scanner.file = scanner.default_file;
+    ++scanner.at;
+    return true;
+  }
   if (!line.starts_with("<think>") && !line.starts_with("<thinking>")) return false;
   const std::string_view close = line.starts_with("<think>") ? "</think>" : "</thinking>";
   const std::size_t end = scanner.text.find(close, scanner.offset());

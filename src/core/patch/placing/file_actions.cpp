@@ -6,10 +6,27 @@
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/misses.h"
-#include "core/patch/placing/splicing.h"
+#include "core/patch/placing/new_side.h"
 #include "core/patch/sketch/whole_file.h"
 
 namespace stet::patch {
+
+namespace {
+
+/// In a document, only one outside the examples counts.
+std::optional<std::string_view> elision_in_prose(std::string_view new_text, std::string_view old_text) {
+  bool in_fence = false;
+  for (const std::string_view line : split_lines(new_text)) {
+    in_fence ^= trim(line).starts_with("```");
+    const bool is_heading_or_code = line.starts_with('#') || line.starts_with("    ");
+    if (!in_fence && !is_heading_or_code && elision_of(line) == Elision::Worded && !old_text.contains(trim(line))) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<CreateEdit> text_to_create(const Edit::Action& action, const Draft& draft, bool exists) {
   if (const auto* created = std::get_if<CreateEdit>(&action)) return *created;
@@ -70,10 +87,17 @@ std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& dele
 }
 
 Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools) {
+  for (const SectionTool& tool : tools) {
+    if (const auto line = tool.find_text.empty() ? elision_in_prose(tool.text, draft.text()) : std::nullopt) {
+      auto refusal = holds_elision(*line);
+      refusal.error().index = static_cast<std::size_t>(&tool - tools.data()) + 1;
+      return refusal;
+    }
+  }
   auto done = apply_section_tools(draft.text(), tools);
   if (done) {
     draft.notices = std::move(done->notices);
-    return unless_it_elides(draft, std::move(done->changes));
+    return unless_it_remarks(draft, std::move(done->changes));
   }
   const LineIndex lines(draft.text());
   for (Candidate& candidate : done.error().candidates) {

@@ -9,6 +9,7 @@
 #include "core/patch/placing/drift.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/new_side.h"
 
 namespace stet::patch {
 namespace {
@@ -209,22 +210,7 @@ std::vector<anchor::WantedLine> wanted_lines(const HunkEdit& hunk, EditLine::Rol
 
 Placed splice_hunk(Draft& draft, const HunkEdit& hunk, const anchor::LineFit& fit) {
   if (const auto elision = added_elision(hunk, draft.language())) return holds_elision(*elision);
-  return unless_it_elides(draft, HunkSplicer(draft, hunk, fit).splice());
-}
-
-Placed unless_it_elides(const Draft& draft, Placed change) {
-  if (!change) return change;
-  const bool in_prose = draft.language().is_prose();
-  const auto is_hint = [&](std::string_view line) { return hints_at_elision(line, in_prose); };
-  const auto is_real = [&](std::string_view line) { return !is_hint(line) && (in_prose || !is_comment_line(line)); };
-  for (const auto& [span, text] : change->splices()) {
-    const auto added = wordy_lines(text);
-    const auto hint = std::ranges::find_if(added, is_hint);
-    if (hint == added.end() || draft.text().contains(*hint)) continue;
-    const auto removed = wordy_lines(span.in(draft.text()));
-    if (std::ranges::count_if(removed, is_real) > std::ranges::count_if(added, is_real)) return holds_elision(*hint);
-  }
-  return change;
+  return unless_it_remarks(draft, HunkSplicer(draft, hunk, fit).splice());
 }
 
 std::optional<std::string_view> added_elision(const HunkEdit& hunk, const outline::Language& language) {

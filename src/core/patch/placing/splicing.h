@@ -17,8 +17,6 @@ namespace stet::patch {
 [[nodiscard]] Placed splice_hunk(Draft& draft, const HunkEdit& hunk, const anchor::LineFit& fit);
 /// An added line that stands for lines which the hunk removes, or that it leaves out.
 [[nodiscard]] std::optional<std::string_view> added_elision(const HunkEdit& hunk, const outline::Language& language);
-/// Refuses a change that puts a remark such as `# same loop as before` where it takes lines away.
-[[nodiscard]] Placed unless_it_elides(const Draft& draft, Placed change);
 /// Where `text` already has `wanted` around `span`, as when an insertion is sent twice.
 [[nodiscard]] std::optional<Span> already_around(std::string_view text, Span span, std::string_view wanted);
 

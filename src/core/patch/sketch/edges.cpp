@@ -62,24 +62,22 @@ bool ends_in_foreign_scope(const Piece& piece, const Sheet& sheet, const Anchors
 bool end_fits_further_in(const Piece& piece, const Sheet& sheet, Rows reach, bool is_top) {
   const std::size_t step = is_top ? 1 : static_cast<std::size_t>(-1);
   const std::size_t outermost = is_top ? 0 : piece.size() - 1;
-  const auto is_same = [&](std::size_t row, std::size_t in_file) {
-    return row < piece.size() && reach.has(in_file) && piece.rows[row].key == sheet.key(in_file) &&
-           depth_of(piece[row]) == depth_of(sheet[in_file]);
-  };
-  const auto run_from = [&](std::size_t in_file) {
+  const auto run_from = [&](const auto& lines, Rows rows, std::size_t from) {
     std::size_t length = 0;
-    while (length < kFarthestVersion && is_same(outermost + step * length, in_file + step * length)) ++length;
+    for (std::size_t own = outermost;
+         length < kFarthestVersion && own < piece.size() && rows.has(from) && trim(lines[from]) == trim(piece[own]);
+         own += step, from += step) {
+      ++length;
+    }
     return length;
   };
-  const std::string& key = piece.rows[outermost].key;
-  const std::size_t edge = is_top ? reach.begin : reach.end - 1;
-  const auto copies = sheet.rows_with(key);
-  const auto in_reach = std::ranges::count_if(copies, [&](std::size_t copy) { return reach.has(copy); });
-  const auto is_rival = [&](std::size_t copy) {
-    return copy != edge && run_from(copy) >= std::max<std::size_t>(run_from(edge), 1);
+  const std::size_t least = std::max<std::size_t>(run_from(sheet, reach, is_top ? reach.begin : reach.end - 1), 1);
+  const auto count_runs = [&](const auto& lines, Rows rows) {
+    std::size_t count = 0;
+    for (std::size_t row = rows.begin; row < rows.end; ++row) count += run_from(lines, rows, row) >= least ? 1 : 0;
+    return count;
   };
-  return is_wordy(key) && in_reach > std::ranges::count(piece.rows, key, &Piece::Row::key) &&
-         std::ranges::any_of(copies, is_rival);
+  return is_wordy(piece[outermost]) && count_runs(sheet, reach) > count_runs(piece, {0, piece.size()});
 }
 
 /// Walks outward from an anchor, in the piece and in the file. Rows are unsigned, so a step past either end is too
@@ -307,6 +305,11 @@ class EdgeWalker {
     }
     if (is_own(outermost)) return true;
     if (restates_next_rows()) return false;
+    // In a document's example, the bracket that the walk has passed may close one of the new rows.
+    if (sheet_.language().is_prose() && !downward_ && is_closer(sheet_[at_.in_file]) &&
+        !is_wordy(sheet_[at_.in_file])) {
+      return false;
+    }
     // It may be context after all, with much dropped before it.
     const auto copies = sheet_.rows_with(piece_.rows[outermost].key);
     if (copies.size() == 1 && is_wordy(piece_[outermost])) return false;

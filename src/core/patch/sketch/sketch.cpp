@@ -8,8 +8,8 @@
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/new_side.h"
 #include "core/patch/placing/quotes.h"
-#include "core/patch/placing/splicing.h"
 #include "core/patch/sketch/anchors.h"
 #include "core/patch/sketch/damage.h"
 #include "core/patch/sketch/layout.h"
@@ -254,7 +254,7 @@ Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
   if (sketch.claim != SketchEdit::Claim::Declared && sheet.size() > 0) {
     if (const auto hunk = as_signed_hunk(sketch.text, sheet)) return place_hunk(draft, *hunk);
   }
-  return unless_it_elides(draft, place_plain_text(draft, sheet, {without_padding(sketch.text, sheet), sketch.claim}));
+  return unless_it_remarks(draft, place_plain_text(draft, sheet, {without_padding(sketch.text, sheet), sketch.claim}));
 }
 
 }  // namespace stet::patch
