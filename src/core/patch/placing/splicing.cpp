@@ -210,7 +210,8 @@ std::vector<anchor::WantedLine> wanted_lines(const HunkEdit& hunk, EditLine::Rol
 
 Placed splice_hunk(Draft& draft, const HunkEdit& hunk, const anchor::LineFit& fit) {
   if (const auto elision = added_elision(hunk, draft.language())) return holds_elision(*elision);
-  return unless_it_remarks(draft, HunkSplicer(draft, hunk, fit).splice());
+  Placed change = HunkSplicer(draft, hunk, fit).splice();
+  return hunk.from_tool ? std::move(change) : unless_it_remarks(draft, std::move(change));
 }
 
 std::optional<std::string_view> added_elision(const HunkEdit& hunk, const outline::Language& language) {

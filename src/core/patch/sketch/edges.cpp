@@ -336,15 +336,14 @@ class EdgeWalker {
 }  // namespace
 
 std::optional<Rows> reach_of(const Piece& piece, const Sheet& sheet, const Anchors& anchors) {
-  if (ends_in_foreign_scope(piece, sheet, anchors)) return std::nullopt;
   const auto first = EdgeWalker(piece, sheet, anchors.pairs.front(), false, 0).walk();
   const auto last = first ? EdgeWalker(piece, sheet, anchors.pairs.back(), true, *first).walk() : std::nullopt;
   if (!last) return std::nullopt;
   const Rows reach{*first, *last + 1};
-  if (end_fits_further_in(piece, sheet, reach, true) || end_fits_further_in(piece, sheet, reach, false)) {
-    return std::nullopt;
-  }
-  return reach;
+  const bool is_doubtful = ends_in_foreign_scope(piece, sheet, anchors) ||
+                           end_fits_further_in(piece, sheet, reach, true) ||
+                           end_fits_further_in(piece, sheet, reach, false);
+  return is_doubtful && !firm_anchors(piece, sheet) ? std::nullopt : std::optional(reach);
 }
 
 }  // namespace stet::patch
