@@ -38,6 +38,7 @@ class GapFinder {
     std::vector<std::string_view> before;
     std::vector<std::string_view> after;
     for (std::size_t row = spanned_.begin; row < spanned_.end; ++row) before.push_back(without_comma(sheet_.key(row)));
+    after.reserve(block_.size());
     for (const Piece::Row& row : block_.rows) after.push_back(without_comma(row.key));
     const auto runs = diff_items(before, after);
     std::vector<Rows> gaps;
