@@ -14,7 +14,6 @@
 #include "infra/store/store.h"
 #include "infra/system/http_client.h"
 #include "infra/system/process.h"
-#include "jobs/gadfly/critic/catalogue.h"
 
 namespace stet::admin {
 namespace {
@@ -26,7 +25,7 @@ Check failed_check(std::string name, const Error& error) {
 }
 
 /// Loads it again, because this command is let through with a config that is broken.
-std::vector<Check> check_config(const config::Config& config) {
+std::vector<Check> check_config(const config::Config& config, std::span<const ConfigCheck> jobs) {
   const auto loaded = config::load(config.sources);
   if (!loaded) return {failed_check("config", loaded.error())};
   std::vector<std::string> files;
@@ -35,8 +34,8 @@ std::vector<Check> check_config(const config::Config& config) {
       {"config", State::Ok, files.empty() ? "no files, so the defaults apply" : join(files, ", ")}};
   for (const std::string& warning : loaded->warnings) checks.push_back({"config", State::Warning, warning});
   for (const Error& error : model::prompt_mistakes(config)) checks.push_back(failed_check("config", error));
-  if (const auto rules = gadfly::Catalogue::load(config.gadfly); !rules) {
-    checks.push_back(failed_check("config", rules.error()));
+  for (const ConfigCheck check : jobs) {
+    if (const Result<> checked = check(config); !checked) checks.push_back(failed_check("config", checked.error()));
   }
   return checks;
 }
@@ -123,9 +122,9 @@ bool Diagnosis::models_work() const {
          std::ranges::none_of(providers, [](const ProviderCheck& provider) { return provider.error.has_value(); });
 }
 
-Result<Diagnosis> diagnose(const Services& services, const Run& run) {
+Result<Diagnosis> diagnose(const Services& services, std::span<const ConfigCheck> jobs, const Run& run) {
   const config::Config& config = services.config;
-  Diagnosis diagnosis{.checks = check_config(config)};
+  Diagnosis diagnosis{.checks = check_config(config, jobs)};
   const auto providers = providers_in_use(config);
   const bool no_model = providers.empty() && !diagnosis.setup_fault();
   diagnosis.checks.push_back(check_store(services));

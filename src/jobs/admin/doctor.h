@@ -2,6 +2,7 @@
 #pragma once
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,10 @@ struct Diagnosis {
   [[nodiscard]] bool models_work() const;
 };
 
+/// Of a part of the config that only its job can judge.
+using ConfigCheck = Result<> (*)(const config::Config&);
+
 /// Sends one short request to each provider in use, all at once. Fails only when cancelled.
-[[nodiscard]] Result<Diagnosis> diagnose(const Services& services, const Run& run);
+[[nodiscard]] Result<Diagnosis> diagnose(const Services& services, std::span<const ConfigCheck> jobs, const Run& run);
 
 }  // namespace stet::admin

@@ -6,9 +6,6 @@
 
 #include "infra/model/models.h"
 #include "infra/store/store.h"
-#include "jobs/edit/metrics.h"
-#include "jobs/gadfly/metrics.h"
-#include "jobs/review/metrics.h"
 
 namespace stet::admin {
 namespace {
@@ -75,11 +72,9 @@ Result<MeasureGroup> usage_measures(const Services& services) {
 
 }  // namespace
 
-Result<std::vector<MeasureGroup>> gather_stats(const Services& services) {
+Result<std::vector<MeasureGroup>> gather_stats(const Services& services, std::span<const JobMeasures> jobs) {
   std::vector<MeasureGroup> groups;
-  groups.push_back(STET_TRY(edit::measures(services)));
-  groups.push_back(STET_TRY(review::measures(services)));
-  groups.push_back(STET_TRY(gadfly::measures(services)));
+  for (const JobMeasures measures : jobs) groups.push_back(STET_TRY(measures(services)));
   groups.push_back(STET_TRY(usage_measures(services)));
   return groups;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "frontends/shared/command.h"
+#include "frontends/shared/job_parts.h"
 #include "frontends/shared/proposal_json.h"
 
 namespace stet::cli {
@@ -75,7 +76,7 @@ admin::Check as_check(const admin::ProviderCheck& check) {
 }
 
 Result<frontend::Exit> run_doctor(const frontend::Invocation& call) {
-  const admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, call.run));
+  const admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, frontend::job_config_checks(), call.run));
   if (call.json) {
     call.console.json(diagnosis_json(diagnosis, call.run.budget->spent()));
   } else {

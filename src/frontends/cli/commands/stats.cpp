@@ -1,13 +1,13 @@
-#include "jobs/admin/stats.h"
 #include "frontends/cli/measure_view.h"
 #include "frontends/shared/command.h"
+#include "frontends/shared/job_parts.h"
 #include "frontends/shared/stats_json.h"
 
 namespace stet::cli {
 namespace {
 
 Result<frontend::Exit> run_stats(const frontend::Invocation& invocation) {
-  const auto groups = STET_TRY(admin::gather_stats(invocation.services));
+  const auto groups = STET_TRY(admin::gather_stats(invocation.services, frontend::job_measures()));
   if (invocation.json) {
     invocation.console.json(frontend::stats_json(groups));
     return frontend::Exit::Done;

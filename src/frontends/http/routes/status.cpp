@@ -4,11 +4,11 @@
 #include "core/base/version.h"
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/gadfly_json.h"
+#include "frontends/shared/job_parts.h"
 #include "frontends/shared/stats_json.h"
 #include "infra/config/config.h"
 #include "infra/model/models.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/admin/stats.h"
 
 namespace stet::http {
 namespace {
@@ -36,7 +36,7 @@ Result<Reply> get_status(const Call& call) {
 }
 
 Result<Reply> get_stats(const Call& call) {
-  return Reply{frontend::stats_json(STET_TRY(admin::gather_stats(call.services)))};
+  return Reply{frontend::stats_json(STET_TRY(admin::gather_stats(call.services, frontend::job_measures())))};
 }
 
 Result<Reply> get_openapi(const Call& /*call*/) {

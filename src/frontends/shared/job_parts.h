@@ -1,0 +1,13 @@
+// What each job adds to `stats` and `doctor`. jobs/admin lies below the jobs, so they are handed to it.
+#pragma once
+#include <span>
+
+#include "jobs/admin/doctor.h"
+#include "jobs/admin/stats.h"
+
+namespace stet::frontend {
+
+[[nodiscard]] std::span<const admin::JobMeasures> job_measures();
+[[nodiscard]] std::span<const admin::ConfigCheck> job_config_checks();
+
+}  // namespace stet::frontend
