@@ -120,8 +120,6 @@ class FileChecks {
   void check_syntax() {
     if (!file_.before || !file_.after) return;
     const outline::Language& language = outline::language_of(file_.diff.path, *file_.after);
-    // The shell grammar rejects valid scripts, such as those with extended globs.
-    if (language.name == "bash") return;
     const auto problem = outline::check_syntax(language, *file_.before, diff_lines(*file_.before, *file_.after));
     if (!problem || problem->warning_only) return;
     const Excerpt whole(*file_.after);

@@ -116,6 +116,7 @@ def test_builtin_checks(stet):
     stet.write("old.py", f'key = "{GITHUB_KEY}"\ndef (:\nx = 1\n')
     stet.write("conflict.py", conflict)
     stet.write("valid.sh", '[[ $a == @("$1"|--b=c)" $d" ]] && exit\n')
+    stet.write("unclosed.sh", "if true; then\n")
     stet.write("lazy.js", "function f() {\n  // ... existing code ...\n}\n")
     stet.write(".env", f"A=1\nTOKEN={GITHUB_KEY}\n")
     stet.write(
@@ -127,6 +128,7 @@ def test_builtin_checks(stet):
         ("broken.py", 16),
         ("conflict.py", 1),
         ("lazy.js", 2),
+        ("unclosed.sh", 1),
     ]
 
 
