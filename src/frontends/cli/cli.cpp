@@ -39,6 +39,18 @@ Result<const Command*> take_command(const std::vector<Command>& commands, std::v
       nearest.empty() ? "`stet --help` lists the commands." : fmt::format("Did you mean `stet {}`?", nearest.front()));
 }
 
+/// For words that a command does not take: the subcommand that one of them may have meant, or else its usage.
+std::string usage_hint(const Command& command, const std::vector<Command>& commands,
+                       const std::vector<std::string>& words) {
+  std::vector<std::string> subcommands;
+  for (const Command& other : commands) {
+    if (other.name.starts_with(command.name + ' ')) subcommands.push_back(other.name.substr(command.name.size() + 1));
+  }
+  const auto nearest = words.empty() ? std::vector<std::string>{} : nearest_names(words.front(), subcommands);
+  if (!nearest.empty()) return fmt::format("Did you mean `stet {} {}`?", command.name, nearest.front());
+  return fmt::format("Usage: {}. `stet {} --help` says more.", usage_of(command), command.name);
+}
+
 bool takes_value(const std::vector<Command>& commands, std::string_view word) {
   const auto is_it = [&](const frontend::Option& option) {
     const auto names = split(option.names, ',');
@@ -128,9 +140,7 @@ Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::str
     return Exit::Done;
   }
   if (arguments) return invoke(command, *arguments, console, stop);
-  if (arguments.error().hint.empty()) {
-    arguments.error().hint = fmt::format("Usage: {}. `stet {} --help` says more.", usage_of(command), command.name);
-  }
+  if (arguments.error().hint.empty()) arguments.error().hint = usage_hint(command, commands, words);
   return std::unexpected(std::move(arguments.error()));
 }
 

@@ -5,6 +5,7 @@ from support.replies import search_replace
 
 def test_a_mistyped_command_or_option_suggests_the_right_one(stet):
     assert "stet apply" in stet.run("aply", code=2).err
+    assert "Did you mean `stet review staged`?" in stet.run("review", "stagd", code=2).err
     assert "Did you mean --dry-run?" in stet.run("apply", "-", "--dryrun", code=2).err
 
 
