@@ -201,6 +201,14 @@ def test_users_add_rules(stet):
     assert "broken" in stet.run("gadfly", "draft.md", code=2).err
 
 
+@pytest.mark.parametrize("phrase", ["d\u00e9j\u00e0 vu", "de\u0301ja\u0300 vu"])
+@pytest.mark.parametrize("written", ["d\u00e9j\u00e0 vu", "de\u0301ja\u0300 vu", "D\u00c9J\u00c0 VU"])
+def test_a_phrase_is_found_in_any_case_and_unicode_form(stet, phrase, written):
+    rule = {"id": "house", "rule": "House style", "explanation": "Worn.", "questions": ["Why {quote}?"]}
+    stet.write("stet.yaml", json.dumps({"gadfly": {"rules": [rule | {"phrases": [phrase]}]}}, ensure_ascii=False))
+    assert [flag["question"] for flag in flags(stet, f"I had {written} at the door.")] == [f"Why “{written}”?"]
+
+
 def gadfly_stats(stet):
     [group] = [group for group in stet.run("stats", "--json").json["groups"] if group["key"] == "gadfly"]
     rows = {row["name"]: row["measures"] for row in group["tables"][0]["rows"]}

@@ -31,7 +31,9 @@ void add_to_set(TokenSet& set, std::string_view item, const WordLists& lists, Vo
   } else if (sigil == '-') {
     set.endings.emplace_back(rest);
   } else {
-    set.words.push_back(vocabulary.add(sigil == '\\' ? rest : item));
+    std::string key;
+    fold_word(sigil == '\\' ? rest : item, key);
+    set.words.push_back(vocabulary.add(key));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/text/fold.h"
 
 namespace stet::gadfly {
 namespace {
@@ -52,7 +53,7 @@ void fold_word(std::string_view word, std::string& key) {
     c = to_lower(c);
     ascii = ascii && is_ascii(c);
   }
-  if (!ascii) key = replace_all(key, kCurlyApostrophe, "'");
+  if (!ascii) key = fold_case(fold(key));
 }
 
 WordId Vocabulary::add(std::string_view word) {
