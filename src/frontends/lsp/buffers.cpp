@@ -6,6 +6,7 @@
 #include "infra/config/config.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/gadfly/analyze.h"
+#include "jobs/gadfly/notes.h"
 #include "jobs/review/history.h"
 
 namespace stet::lsp {

@@ -8,6 +8,7 @@
 #include "infra/context/search.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/gadfly/analyze.h"
+#include "jobs/gadfly/notes.h"
 #include "jobs/review/review.h"
 
 namespace stet::mcp {

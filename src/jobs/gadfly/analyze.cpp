@@ -7,12 +7,14 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/text/lines.h"
 #include "infra/config/config.h"
 #include "infra/model/models.h"
 #include "jobs/gadfly/critic/builtin.h"
 #include "jobs/gadfly/memory.h"
 #include "jobs/gadfly/merge.h"
 #include "jobs/gadfly/model_critic.h"
+#include "jobs/gadfly/notes.h"
 #include "jobs/gadfly/ranges.h"
 
 namespace stet::gadfly {
@@ -21,16 +23,6 @@ namespace {
 constexpr std::size_t kBlockIdDigits = 10;
 /// A model has read the paragraph for its sense, which no pattern does.
 constexpr double kBonusForModel = 3;
-
-std::string extension_of(std::string_view name) {
-  const std::size_t dot = name.find_last_of("./");
-  return dot == std::string_view::npos || name[dot] == '/' ? "" : to_lower(name.substr(dot + 1));
-}
-
-bool has_extension(std::string_view name, std::string_view extensions) {
-  const auto listed = split(extensions, ' ');
-  return std::ranges::find(listed, extension_of(name)) != listed.end();
-}
 
 /// One call of analyze(), as its steps.
 class Analysis {
@@ -45,8 +37,8 @@ class Analysis {
         strict_(request.strict || services.config.gadfly.strict),
         density_(request.density.value_or(services.config.gadfly.density)),
         off_(services.config.gadfly.disable),
-        prose_(outline::find_prose(note.text, has_extension(note.name, "txt text") ? outline::ProseSyntax::Plain
-                                                                                   : outline::ProseSyntax::Markdown)),
+        prose_(outline::find_prose(
+            note.text, is_plain_text_file(note.name) ? outline::ProseSyntax::Plain : outline::ProseSyntax::Markdown)),
         silences_(note.text, prose_),
         wanted_(analyze_candidate_ranges(prose_.blocks, request.changed)),
         flags_(prose_.blocks.size()) {
@@ -256,30 +248,23 @@ Result<GadflyReview> analyze(const Services& services, const Snapshot& note, con
   return review;
 }
 
+Result<GadflyReview> analyze_lines(const Services& services, const Snapshot& note, const std::vector<LineRange>& lines,
+                                   Request request, const Run& run) {
+  const LineIndex index(note.text);
+  std::vector<Span>& spans = request.changed.emplace();
+  for (const LineRange range : lines) spans.push_back(index.span_of(range));
+  GadflyReview review = STET_TRY(analyze(services, note, request, run));
+  std::erase_if(review.annotations, [&](const Annotation& annotation) {
+    return std::ranges::none_of(spans, [&](Span span) { return span.overlaps(annotation.span); });
+  });
+  return review;
+}
+
 Critic critic_of(const Services& services) {
   const bool strict = services.config.gadfly.strict;
   const model::Model* model = services.models.main();
   if (!model) return {std::string(config::kBuiltin), {}, false, false, strict};
   return {model->info().provider, model->info().model, true, model->info().hosted, strict};
-}
-
-bool is_prose_file(std::string_view name) { return has_extension(name, "md markdown mdown mkd mdx qmd rmd txt text"); }
-
-Result<> check_readable(std::string_view name) {
-  const std::string file(name);
-  const std::string stem = file.substr(0, file.rfind('.'));
-  const std::string problem = file + " is not Markdown or plain text";
-  if (has_extension(name, "pdf")) {
-    return fail(ErrorKind::Usage, problem, "Convert it first: pdftotext '" + file + "' '" + stem + ".txt'");
-  }
-  if (has_extension(name, "docx odt rtf epub")) {
-    return fail(ErrorKind::Usage, problem, "Convert it first: pandoc '" + file + "' -o '" + stem + ".md'");
-  }
-  if (has_extension(name, "doc pages")) {
-    return fail(ErrorKind::Usage, problem,
-                "Export it as plain text, or save it as .docx and convert that with pandoc.");
-  }
-  return {};
 }
 
 }  // namespace stet::gadfly

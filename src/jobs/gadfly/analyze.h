@@ -41,6 +41,9 @@ struct GadflyReview {
 /// Fails only on a bad config or when `run` is stopped. Safe to call from several threads.
 [[nodiscard]] Result<GadflyReview> analyze(const Services& services, const Snapshot& note, const Request& request,
                                            const Run& run);
+/// The same, with only the annotations that touch `lines`.
+[[nodiscard]] Result<GadflyReview> analyze_lines(const Services& services, const Snapshot& note,
+                                                 const std::vector<LineRange>& lines, Request request, const Run& run);
 
 /// Who reads the text unless `builtin_only` is set.
 struct Critic {
@@ -51,10 +54,5 @@ struct Critic {
   bool strict = false;
 };
 [[nodiscard]] Critic critic_of(const Services& services);
-
-/// Whether a file of this name is Markdown or plain text.
-[[nodiscard]] bool is_prose_file(std::string_view name);
-/// Fails (Usage) for a word processor's file or a PDF, saying how to convert it.
-[[nodiscard]] Result<> check_readable(std::string_view name);
 
 }  // namespace stet::gadfly

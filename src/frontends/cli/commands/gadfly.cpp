@@ -6,8 +6,6 @@
 #include <set>
 
 #include "core/base/strings.h"
-#include "core/outline/language.h"
-#include "core/text/lines.h"
 #include "frontends/cli/gadfly_view.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/diagnostics.h"
@@ -15,13 +13,10 @@
 #include "frontends/shared/proposal_json.h"
 #include "infra/git/repository.h"
 #include "infra/model/models.h"
-#include "infra/system/files.h"
-#include "infra/workspace/listing.h"
+#include "jobs/gadfly/notes.h"
 
 namespace stet::cli {
 namespace {
-
-constexpr std::string_view kStdinNote = "<stdin>";
 
 struct GadflyOptions {
   std::string format;
@@ -55,74 +50,26 @@ Result<GadflyOptions> gadfly_options(const frontend::Invocation& invocation) {
   return options;
 }
 
-struct NoteName {
-  std::string name;
-  std::string typed;  ///< Empty for a file found in a folder.
-};
-
-Result<std::vector<std::string>> prose_files_under(const workspace::Workspace& workspace, const std::string& typed) {
-  const std::string folder = workspace.name_of_typed(typed);
-  const bool outside = fs::path(folder).is_absolute();
-  auto names = outside ? STET_TRY(workspace::list_files(STET_TRY(workspace::Workspace::open(folder))))
-                       : STET_TRY(workspace::list_files(workspace, folder == "." ? "" : folder));
-  std::erase_if(names, [](const std::string& name) { return !gadfly::is_prose_file(name); });
-  for (std::string& name : names) {
-    if (outside) name = (fs::path(folder) / name).string();
-  }
-  return names;
-}
-
-Result<std::vector<NoteName>> notes_named(const frontend::Invocation& invocation, const GadflyOptions& options) {
+Result<std::vector<gadfly::NoteName>> notes_named(const frontend::Invocation& invocation,
+                                                  const GadflyOptions& options) {
   const workspace::Workspace& workspace = invocation.services.workspace;
   std::vector<std::string> paths = invocation.arguments.all("PATH");
   if (paths.empty() && options.changed_lines) paths = {workspace.root().string()};
   if (paths.empty()) {
     return fail(ErrorKind::Usage, "no file was named", "Try `stet gadfly draft.md`, or `stet gadfly .`.");
   }
-  std::vector<NoteName> notes;
-  std::set<std::string> seen;
-  for (const std::string& path : paths) {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) {
-      const auto names = STET_TRY(prose_files_under(workspace, path));
-      if (names.empty()) invocation.run.warn(path + " has no Markdown or text files");
-      for (const std::string& name : names) {
-        const bool unchanged = options.changed_lines && !options.changed_lines->contains(name);
-        if (!unchanged && seen.insert(name).second) notes.push_back({name, {}});
-      }
-      continue;
-    }
-    STET_TRY(gadfly::check_readable(path));
-    const std::string name = path == "-" ? std::string(kStdinNote) : workspace.name_of_typed(path);
-    if (seen.insert(name).second) notes.push_back({name, path});
-  }
+  auto notes = STET_TRY(gadfly::find_notes(workspace, paths, invocation.run));
+  std::erase_if(notes, [&](const gadfly::NoteName& note) {
+    return note.typed.empty() && options.changed_lines && !options.changed_lines->contains(note.name);
+  });
   return notes;
 }
 
-Result<Snapshot> read_note(const workspace::Workspace& workspace, const NoteName& note) {
-  if (note.typed == "-") return Snapshot{note.name, STET_TRY(read_text("-"))};
-  if (note.typed.empty()) return workspace.snapshot(note.name);
-  const outline::Language& language = outline::language_of(note.name);
-  if (!language.is_prose() && !gadfly::is_prose_file(note.name)) {
-    return fail(ErrorKind::Usage, fmt::format("{} is {}, not Markdown or plain text", note.typed, language.name),
-                "Convert it, or pass it on standard input to have it read as Markdown.");
-  }
-  return workspace.read_typed(note.typed);
-}
-
-Result<gadfly::GadflyReview> review_note(const frontend::Invocation& invocation, const GadflyOptions& options,
+Result<gadfly::GadflyReview> review_note(const frontend::Invocation& invocation, GadflyOptions& options,
                                          const Snapshot& note) {
   if (!options.changed_lines) return gadfly::analyze(invocation.services, note, options.request, invocation.run);
-  gadfly::Request request = options.request;
-  std::vector<Span>& changed = request.changed.emplace();
-  if (const auto found = options.changed_lines->find(note.name); found != options.changed_lines->end()) {
-    const LineIndex lines(note.text);
-    for (const LineRange range : found->second) changed.push_back(lines.span_of(range));
-  }
-  gadfly::GadflyReview review = STET_TRY(gadfly::analyze(invocation.services, note, request, invocation.run));
-  std::erase_if(review.annotations, [&](const gadfly::Annotation& annotation) {
-    return std::ranges::none_of(changed, [&](Span span) { return span.overlaps(annotation.span); });
-  });
-  return review;
+  return gadfly::analyze_lines(invocation.services, note, (*options.changed_lines)[note.name], options.request,
+                               invocation.run);
 }
 
 /// Gathers the files' results in the chosen format. Text is printed as it comes.
@@ -209,8 +156,8 @@ Result<frontend::Exit> run_gadfly(const frontend::Invocation& invocation) {
   GadflyOptions options = STET_TRY(gadfly_options(invocation));
   const auto names = STET_TRY(notes_named(invocation, options));
   GadflyReport report(invocation, options);
-  for (const NoteName& name : names) {
-    const Result<Snapshot> note = read_note(invocation.services.workspace, name);
+  for (const gadfly::NoteName& name : names) {
+    const Result<Snapshot> note = gadfly::read_note(invocation.services.workspace, name);
     if (!note && !name.typed.empty()) return std::unexpected(note.error());
     if (!note) {
       report.warn("skipped: " + note.error().message);
