@@ -125,6 +125,12 @@ def test_an_overload_inside_a_stream_is_retried(stet, model):
     assert ask(stet, model, "anthropic", maxRetries=1)["reply"]["text"] == "ok"
 
 
+@pytest.mark.parametrize("fields", [{"name": "a"}, {"id": "1", "name": "a"}, {"name": "a", "input": {}}])
+def test_a_tool_call_may_lack_its_id_or_its_arguments(stet, model, fields):
+    model.reply(Fault(200, body={"content": [{"type": "tool_use"} | fields], "stop_reason": "tool_use"}))
+    assert ask(stet, model, "anthropic")["reply"]["toolCalls"] == [{"name": "a", "arguments": {}}]
+
+
 def test_an_oversized_reply_is_refused(stet, model):
     model.reply(Fault(200, body='{"x": "' + "y" * (17 << 20)))
     assert "16 MiB" in ask(stet, model, code=4)["error"]["message"]

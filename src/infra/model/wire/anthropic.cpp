@@ -30,14 +30,15 @@ class AnthropicReader : public ReplyReader {
   Attempt<> finish() override {
     json::array& turn = reply.native.emplace_array();
     for (auto& [index, block] : blocks_) {
-      json::object& content = block.content;
-      if (content["type"] == "tool_use") {
-        add_call(content["id"], content["name"], block.input.is_null() ? content["input"] : block.input);
+      json::value content = std::move(block.content);
+      if (field(content, "type") == "tool_use") {
+        add_call(field(content, "id"), field(content, "name"),
+                 block.input.is_null() ? field(content, "input") : block.input);
         const json::value& arguments = reply.tool_calls.back().arguments;
-        content["input"] = arguments.is_object() ? arguments : json::object{};
+        content.get_object()["input"] = arguments.is_object() ? arguments : json::object{};
       }
       // The API refuses to take back an empty text block.
-      if (content["type"] != "text" || content["text"] != "") turn.push_back(std::move(content));
+      if (field(content, "type") != "text" || field(content, "text") != "") turn.push_back(std::move(content));
     }
     return set_stop(stop_, "end_turn stop_sequence tool_use", "max_tokens model_context_window_exceeded", "refusal");
   }
