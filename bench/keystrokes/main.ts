@@ -96,7 +96,7 @@ async function measureTyping(pages: Page[]): Promise<number[][]> {
   return times;
 }
 
-/** Answers in the model's place, with actions that replace `count` of the annotations, from those on screen on. */
+/** Answers in the model's place, with actions that replace `count` of the annotations, around the cursor. */
 async function measureUpdates(page: Page, count: number): Promise<number[]> {
   const meter = await meterFor(page);
   await page.evaluate("globalThis.awaitsAnswer = true");
@@ -111,15 +111,15 @@ async function measureUpdates(page: Page, count: number): Promise<number[]> {
     });
     await page.keyboard.press("Control+Enter");
     const route = await asked;
-    const { known }: GadflyAnalyzeRequest = route.request().postDataJSON();
-    const visible = await page.locator(".flag").first().getAttribute("data-flag");
-    const first = Math.min(
-      known.length - count,
-      known.findIndex(({ id }) => id === visible),
-    );
+    const { known, plainText }: GadflyAnalyzeRequest = route.request().postDataJSON();
+    const atCursor = known.findIndex(({ anchor }) => anchor.from > plainText.indexOf(TYPED));
+    const first = Math.max(0, Math.min(known.length - count, atCursor - count / 2));
     const json = known
       .slice(first, first + count)
-      .map((annotation) => ({ type: "annotate", annotation: { ...annotation, category: "logic" } }));
+      .map((annotation) => ({
+        type: "annotate",
+        annotation: { ...annotation, category: round % 2 ? "logic" : "tone" },
+      }));
     await sleep(400);
     times.push(await meter(() => route.fulfill({ json })));
   }
@@ -148,7 +148,7 @@ const browser = await chromium.launch(chromiumOptions());
 try {
   const write = await browser.newPage();
   await write.goto(`${server.url}#/write/draft.md`);
-  await write.locator(".flag").first().waitFor();
+  await write.getByText("500 flags").waitFor();
   const bare = await openBare(browser, new URL(server.url).origin);
   for (const page of [write, bare]) await goToMiddle(page);
   console.log((await write.locator(".words, .flag-count").allTextContents()).join(", "));

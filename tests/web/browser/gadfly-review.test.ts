@@ -17,20 +17,20 @@ test("gadfly-review: typing stays smooth while the model is slow, and stale requ
   await expect.poll(() => app.read("draft.md")).toBe(`${DRAFT}\n${typed}`);
   const waiting = async () => (await app.modelRequests()).filter(({ abandoned }) => !abandoned);
   await expect.poll(async () => (await waiting()).map(({ text }) => text.includes(typed))).toEqual([true]);
-  expect(await app.texts(".flag")).toHaveLength(1);
+  expect(await app.highlighted()).toHaveLength(1);
 });
 
 test("gadfly-review: highlights appear on problematic sentences only", async () => {
   const app = await openApp(draft);
-  await expect.poll(() => app.texts(".flag")).toEqual(["Studies show"]);
+  await expect.poll(() => app.highlighted()).toEqual(["Studies show"]);
   expect(await app.page.locator(".cm-content").getAttribute("spellcheck")).toBe("true");
 
   await app.click("Quiet");
   await app.type("End", "\nExperts agree that the crossing is safe.");
   await expect.poll(() => app.read("draft.md")).toContain("is safe.");
-  expect(await app.texts(".flag")).toEqual([]);
+  expect(await app.highlighted()).toEqual([]);
   await app.page.keyboard.press("Control+Enter");
-  await expect.poll(() => app.texts(".flag")).toEqual(["Studies show", "Experts agree"]);
+  await expect.poll(() => app.highlighted()).toEqual(["Studies show", "Experts agree"]);
 });
 
 test("gadfly-review: the hover card explains and never rewrites", async () => {
@@ -41,7 +41,7 @@ test("gadfly-review: the hover card explains and never rewrites", async () => {
     ruleId: "no-baseline",
   };
   const app = await openApp({ ...draft, script: [{ replies: [annotate(rewrite), "Rewrite as: sailors rest well."] }] });
-  await app.page.locator(".flag", { hasText: "are calmer" }).hover();
+  await app.pointAt("are calmer");
   const card = await app.page.getByRole("dialog").innerText();
   expect(card).toMatch(/\?/);
   expect(await app.page.locator("body").innerText()).not.toMatch(/nine minutes|sailors/);
@@ -52,10 +52,10 @@ test("gadfly-review: the hover card explains and never rewrites", async () => {
 
 test("gadfly-review: editing moves a highlight with its words, and clears it when they change", async () => {
   const app = await openApp(draft);
-  await expect.poll(() => app.texts(".flag")).toEqual(["Studies show"]);
+  await expect.poll(() => app.highlighted()).toEqual(["Studies show"]);
   await app.page.route("**/analyze", (route) => route.abort());
   await app.type("Home", "😀 A new opening.\n\n");
-  expect(await app.texts(".flag")).toEqual(["Studies show"]);
+  expect(await app.highlighted()).toEqual(["Studies show"]);
 
   await app.page.keyboard.press("F8");
   await app.page.keyboard.press("ArrowRight");
@@ -64,21 +64,39 @@ test("gadfly-review: editing moves a highlight with its words, and clears it whe
     await devtools.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
   }
   await devtools.send("Input.insertText", { text: "日本" });
-  await expect.poll(() => app.texts(".flag")).toEqual([]);
+  await expect.poll(() => app.highlighted()).toEqual([]);
   expect(await app.editorText()).toContain("S日本tudies show");
+});
+
+test("gadfly-review: highlights follow the scrolling, span lines, and go with the page", async () => {
+  const long = `${DRAFT}\n${`${SOUND}\n\n`.repeat(300)}Experts\nagree that the crossing is safe.\n`;
+  const app = await openApp({ ...draft, files: { "draft.md": long } });
+  await expect.poll(() => app.highlighted()).toEqual(["Studies show"]);
+  await app.type("End", "");
+  await expect.poll(() => app.highlighted()).toEqual(["Expertsagree"]);
+  await app.page.evaluate("location.hash = '#/files'");
+  await expect.poll(() => app.page.evaluate("CSS.highlights.size")).toBe(0);
+});
+
+test("gadfly-review: a browser that cannot paint over text gets elements instead", async () => {
+  const app = await openApp(draft);
+  await app.page.addInitScript("delete CSS.highlights");
+  await app.page.reload();
+  await app.page.locator(".flag", { hasText: "Studies show" }).click();
+  expect(await app.page.getByRole("dialog").innerText()).toMatch(/\?/);
 });
 
 test("gadfly-review: a flag is dismissed by keyboard alone, stays away, and can be restored", async () => {
   const app = await openApp(draft);
-  await expect.poll(() => app.texts(".flag")).toHaveLength(1);
+  await expect.poll(() => app.highlighted()).toHaveLength(1);
   for (const key of ["F8", "Tab", "Enter"]) await app.page.keyboard.press(key);
   await app.sees("Dismissed.");
   app.folder.write("draft.md", `${DRAFT}\nExperts agree that the crossing is safe.\n`);
   await app.page.reload();
-  await expect.poll(() => app.texts(".flag")).toEqual(["Experts agree"]);
+  await expect.poll(() => app.highlighted()).toEqual(["Experts agree"]);
   await app.click("Built-in rules");
   await app.click("Restore");
-  await expect.poll(() => app.texts(".flag")).toEqual(["Studies show", "Experts agree"]);
+  await expect.poll(() => app.highlighted()).toEqual(["Studies show", "Experts agree"]);
 });
 
 test("gadfly-review: nothing goes to a hosted model before the writer allows it, once", async () => {

@@ -5,6 +5,7 @@ import type { GadflyAnnotation } from "../api/types.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { h } from "../ui/dom.ts";
 import { flagField, flagsOf } from "./flags.ts";
+import { flagAt } from "./highlights.ts";
 
 const HOVER_MS = 250;
 
@@ -78,28 +79,28 @@ export function stepToFlag(view: EditorView, step: 1 | -1): boolean {
   return true;
 }
 
-function flagUnder(view: EditorView, target: EventTarget | null): GadflyAnnotation | undefined {
-  const id = target instanceof Element && target.closest("[data-flag]")?.getAttribute("data-flag");
-  return id ? flagsOf(view.state).find((annotation) => annotation.id === id) : undefined;
+function isInCard(target: EventTarget | null): boolean {
+  return target instanceof Element && target.closest(".flag-card") !== null;
 }
 
 const pointer = ViewPlugin.define((view) => {
   const listening = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const rest = (target: EventTarget | null): void => {
+  const rest = (event: MouseEvent): void => {
+    const { target } = event;
     const card = view.state.field(cardField);
-    const annotation = flagUnder(view, target);
+    const annotation = event.type === "mouseleave" ? undefined : flagAt(view, event);
     if (view.composing || annotation?.id === card?.annotation.id) return;
-    if (target instanceof Element && target.closest(".flag-card")) return;
+    if (isInCard(target)) return;
     if (annotation) view.dispatch({ effects: setCard.of({ annotation, pinned: false }) });
     else if (!card?.pinned) closeCard(view);
   };
   const hover = (event: MouseEvent): void => {
     clearTimeout(timer);
-    if (event.buttons === 0) timer = setTimeout(rest, HOVER_MS, event.type === "mouseleave" ? null : event.target);
+    if (event.buttons === 0) timer = setTimeout(rest, HOVER_MS, event);
   };
   const click = (event: MouseEvent): void => {
-    const annotation = view.state.selection.main.empty && flagUnder(view, event.target);
+    const annotation = view.state.selection.main.empty && !isInCard(event.target) && flagAt(view, event);
     if (annotation) view.dispatch({ effects: setCard.of({ annotation, pinned: true }) });
   };
   view.dom.addEventListener("mousemove", hover, listening);

@@ -1,15 +1,14 @@
-// Gadfly's highlights. They follow the text as it is typed, and go when their own words change.
+// Gadfly's flags. They follow the text as it is typed, and go when their own words change.
 import {
   type ChangeDesc,
   type EditorState,
-  type Range as Placed,
   RangeSet,
   RangeValue,
   StateEffect,
   StateField,
   type Text,
 } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import type { GadflyAnnotation } from "../api/types.ts";
 import { type FlagChanges, type PackedFlags, pack, placedAt, unpack } from "./packed.ts";
 
@@ -20,7 +19,7 @@ export const dropFlags = StateEffect.define<(annotation: GadflyAnnotation) => bo
 const TWO_WORD_CHARACTERS = /^[\p{L}\p{N}\p{M}]{2}$/u;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Its wording is read, and its highlight made, only when needed: most flags of a long draft are never seen. */
+/** Its wording is read only when needed: most flags of a long draft are never seen. */
 class Flag extends RangeValue {
   // What is typed at its edges stays outside.
   override startSide = 1;
@@ -28,7 +27,6 @@ class Flag extends RangeValue {
   readonly id: string;
   readonly json: string;
   private read: GadflyAnnotation | undefined;
-  private drawn: Decoration | undefined;
 
   constructor(id: string, json: string) {
     super();
@@ -39,12 +37,6 @@ class Flag extends RangeValue {
   get annotation(): GadflyAnnotation {
     this.read ??= JSON.parse(this.json) as GadflyAnnotation;
     return this.read;
-  }
-
-  get highlight(): Decoration {
-    const { id, category, severity } = this.annotation;
-    this.drawn ??= Decoration.mark({ attributes: { class: `flag ${category} ${severity}`, "data-flag": id } });
-    return this.drawn;
   }
 }
 
@@ -75,14 +67,6 @@ function afterAnswer(flags: Flags, { gone, added }: FlagChanges): Flags {
   return flags.update({ filter: (_from, _to, flag) => !ids.has(flag.id), add });
 }
 
-function highlightsInView({ state, viewport }: EditorView): DecorationSet {
-  const highlights: Placed<Decoration>[] = [];
-  state.field(flagField).between(viewport.from, viewport.to, (from, to, flag) => {
-    highlights.push(flag.highlight.range(from, to));
-  });
-  return Decoration.set(highlights, true);
-}
-
 /** Drops the flags whose words were changed by an input method. */
 export const endComposition = StateEffect.define<null>();
 
@@ -102,7 +86,6 @@ export const flagField: StateField<Flags> = StateField.define<Flags>({
     return flags;
   },
   provide: () => [
-    EditorView.decorations.of(highlightsInView),
     EditorView.domEventObservers({
       compositionend: (_event, view) => {
         setTimeout(() => view.composing || view.dispatch({ effects: endComposition.of(null) }), 100);
@@ -122,6 +105,15 @@ function mapFlags<T>(state: EditorState, convert: (flag: Flag, from: number, to:
 /** In the order of the text, with their anchors where the words are now. */
 export function flagsOf(state: EditorState): GadflyAnnotation[] {
   return mapFlags(state, (flag, from, to) => placedAt(flag.annotation, from, to));
+}
+
+/** Those in the part of the text that is drawn. */
+export function flagsInView({ state, viewport }: EditorView): GadflyAnnotation[] {
+  const shown: GadflyAnnotation[] = [];
+  state.field(flagField).between(viewport.from, viewport.to, (from, to, { annotation }) => {
+    shown.push(placedAt(annotation, Math.max(from, viewport.from), Math.min(to, viewport.to)));
+  });
+  return shown.filter(({ anchor }) => anchor.from < anchor.to);
 }
 
 export function packedFlagsOf(state: EditorState): PackedFlags {

@@ -13,6 +13,7 @@ import { askWorker } from "./ask-worker.ts";
 import { flagCards } from "./card.ts";
 import { Consent } from "./consent.ts";
 import { dropFlags, flagField } from "./flags.ts";
+import { flagHighlights } from "./highlights.ts";
 import { openSettings } from "./settings.ts";
 import { type Mode, StatusBar } from "./status-bar.ts";
 
@@ -59,6 +60,7 @@ export class Gadfly {
     };
     return [
       flagField,
+      flagHighlights(),
       flagCards({ dismiss: (flag) => this.dismiss(flag), mute: (flag) => this.mute(flag) }),
       Prec.high(keymap.of([{ key: "Mod-Enter", run: ask }])),
     ];

@@ -39,6 +39,30 @@ export class App {
   click = (name: string) => this.page.getByRole("button", { name, exact: true }).click();
   sees = (text: string) => this.page.getByText(text).first().waitFor();
 
+  /** The words that are painted, each with a point on them, from the top down. */
+  private highlights() {
+    return this.page.evaluate(() =>
+      [...CSS.highlights.values()]
+        .flatMap((highlight) => [...highlight])
+        .map((bounds) => {
+          const range = new Range();
+          range.setStart(bounds.startContainer, bounds.startOffset);
+          range.setEnd(bounds.endContainer, bounds.endOffset);
+          const { x, y } = range.getClientRects()[0] ?? { x: 0, y: 0 };
+          return { text: range.toString(), x: x + 4, y: y + 8 };
+        })
+        .sort((a, b) => a.y - b.y || a.x - b.x),
+    );
+  }
+
+  highlighted = async () => (await this.highlights()).map(({ text }) => text);
+
+  async pointAt(words: string) {
+    await expect.poll(this.highlighted).toContain(words);
+    const { x = 0, y = 0 } = (await this.highlights()).find(({ text }) => text === words) ?? {};
+    await this.page.mouse.move(x, y);
+  }
+
   git(...words: string[]) {
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     execFileSync("git", [...identity, ...words], { cwd: this.folder.root, env: this.folder.env, stdio: "pipe" });
