@@ -87,6 +87,7 @@ def test_the_sessions_shown_work(stet, project, page):
         "stet serve": "stet serve --port 0",
     }
     for command, shown in sessions_in(page):
+        command = re.sub(r" --port \d+", "", command)
         for theirs, ours in local.items():
             command = command.replace(theirs, ours)
         shell = ["bash", "-eo", "pipefail", "-c", command.removesuffix("&")]
