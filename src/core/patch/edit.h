@@ -60,6 +60,8 @@ struct SketchEdit {
   };
   std::string text;
   Claim claim = Claim::None;
+  bool is_called_new = false;             ///< The prose says to create the file.
+  std::vector<std::string> said_removed;  ///< Names of what the prose says is gone, in lower case.
   bool operator==(const SketchEdit&) const = default;
 };
 

@@ -58,6 +58,8 @@ class Resolver {
       const auto& target = target_named(default_file_);
       if (target && is_bare_text((*target)->draft, parsed.bare_text)) {
         parsed.edits = {{std::string(default_file_), SketchEdit{std::move(parsed.bare_text)}}};
+        parsed.fault.reset();
+        resolution_.notices.clear();
         resolution_.explanation.clear();
       }
     }
@@ -161,7 +163,7 @@ class Resolver {
     if (const auto created = text_to_create(edit.action, draft, target.exists)) {
       target.bulk.reset();
       const auto* block = std::get_if<SketchEdit>(&edit.action);
-      target.is_presumed_new = block != nullptr && block->claim != SketchEdit::Claim::Declared;
+      target.is_presumed_new = block != nullptr && block->claim != SketchEdit::Claim::Declared && !block->is_called_new;
       draft.apply(STET_TRY(place_new_file(draft, *created, target.exists)));
       target.exists = true;
     } else if (!target.exists) {

@@ -1,14 +1,16 @@
 // New text without markers: a fenced block under a file's name, and the legacy DESIGN_DOC_UPDATE.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
-#include <initializer_list>
 #include <utility>
 
 #include "core/base/strings.h"
 #include "core/outline/language.h"
 #include "core/patch/elision.h"
 #include "core/patch/formats/file_names.h"
+#include "core/patch/formats/lead_in.h"
 #include "core/patch/formats/scanner.h"
+#include "core/patch/placing/likeness.h"
 
 namespace stet::patch {
 namespace {
@@ -104,57 +106,57 @@ bool is_aside(std::string_view info, std::string_view file) {
   return file.empty() || !is_script;
 }
 
-bool describes_whole_file(const Scanner& scanner) {
-  const std::size_t first = std::max(scanner.prose_begin, scanner.at - std::min<std::size_t>(scanner.at, 4));
-  const std::string prose = to_lower(scanner.joined(first, scanner.at));
-  for (const std::string_view extent : {"full ", "complete ", "entire ", "whole "}) {
-    for (const std::string_view state : {"", "updated ", "new ", "revised ", "corrected "}) {
-      for (const std::string_view thing : {"file", "document", "content"}) {
-        const std::size_t at = prose.find(std::string(extent).append(state).append(thing));
-        const std::string_view before = std::string_view(prose).substr(0, at);
-        if (at != std::string::npos && !before.contains("not ") && !before.contains("n't ") &&
-            !before.contains("than ") && !before.contains("instead ") && !before.contains("without ")) {
-          return true;
-        }
-      }
-    }
+/// A folder's files: a drawn tree, or bare names under a label that has no extension.
+bool is_listing(std::string_view text, std::string_view file) {
+  const auto lines = wordy_lines(text);
+  const auto is_branch = [](std::string_view line) {
+    return line.contains("├─") || line.contains("└─") || line.contains("|-- ") || line.contains("`-- ");
+  };
+  const auto is_entry = [](std::string_view line) {
+    line = trim(line.substr(0, std::min(line.find(" #"), line.find(" ("))));
+    if (line.starts_with("- ")) line.remove_prefix(2);
+    return line.find_first_of(" =:;") == std::string_view::npos && !line.starts_with('#');
+  };
+  const auto is_path = [](std::string_view line) {
+    return line.ends_with('/') || (line.contains('.') && is_alpha(line.back()));
+  };
+  const bool may_be_folder = file.contains('/') && !file.substr(file.rfind('/')).contains('.');
+  if (2 * std::ranges::count_if(lines, is_branch) >= std::ssize(lines)) {
+    return !lines.empty() && (!file.contains('.') || !outline::language_of(file).is_prose());
   }
-  return false;
+  return may_be_folder && std::ranges::all_of(lines, is_entry) && std::ranges::any_of(lines, is_path);
 }
 
-/// The last line of prose above the scanner's, in lower case and with spaces for all but letters.
-std::string lead_in(const Scanner& scanner) {
-  std::size_t index = scanner.at;
-  while (index > scanner.prose_begin && is_blank(scanner.line(index - 1))) --index;
-  if (index == scanner.prose_begin) return {};
-  std::string line = to_lower(scanner.line(index - 1));
-  std::ranges::replace_if(line, [](char c) { return !is_alpha(c); }, ' ');
-  return line;
+/// Whether a block is a new version of just the lines that were quoted, rather than of more or fewer.
+bool rewrites_quote(const Scanner& scanner, std::string_view quote, std::string_view block) {
+  constexpr std::size_t kMostLines = 200;
+  const auto before = wordy_lines(quote);
+  const auto after = wordy_lines(block);
+  const auto is_beyond = [&](std::string_view line) {
+    return std::ranges::count(before, line) == 0 && scanner.file_has(scanner.file, line);
+  };
+  return scanner.file_has && !before.empty() && 2 * after.size() >= before.size() && after.size() <= kMostLines &&
+         before.front() == after.front() && !find_elision(quote) && !find_elision(block) &&
+         std::ranges::none_of(after, is_beyond);
 }
 
-/// Whether the prose introduces a test of the file, a use of it or a mistake, rather than its new text.
-bool is_about_the_file(const Scanner& scanner, std::string_view file) {
-  const std::string line = " " + lead_in(scanner) + " ";
-  const auto has = [&](std::string_view words) { return line.contains(words); };
-  const bool holds_tests = to_lower(file).contains("test") || file.contains("spec") || file.ends_with(".rs");
-  return (!holds_tests && !outline::language_of(file).is_prose() &&
-          std::ranges::any_of(
-              std::array{" a test ", " a unit test ", " tests for ", " example usage ", " usage example "}, has)) ||
-         std::ranges::any_of(std::array{" don t do ", " do not do ", " avoid this "}, has);
-}
-
-/// Whether the lead-in has one of the words, and at most `most_words` in all.
-bool lead_in_has(const Scanner& scanner, std::initializer_list<std::string_view> wanted, std::size_t most_words) {
-  const std::string line = lead_in(scanner);
-  auto words = split(line, ' ');
-  std::erase(words, "");
-  return words.size() <= most_words && std::ranges::find_first_of(words, wanted) != words.end();
+bool follows_quote(const Scanner& scanner) {
+  return !scanner.quotes.empty() && scanner.quotes.back().end == scanner.prose_begin;
 }
 
 /// "Replace this:", a block, "with this:", another block.
-bool completes_pair(Scanner& scanner, const std::string& new_text) {
+bool completes_pair(Scanner& scanner, const LeadIn& lead_in, const std::string& file, const std::string& new_text) {
+  if (follows_quote(scanner)) {
+    std::string& quote = scanner.quotes.back().text;
+    const bool is_rewritten = lead_in.announces_change() && rewrites_quote(scanner, quote, new_text);
+    if (file != scanner.file || !(lead_in.gives_new_side() || is_rewritten)) return false;
+    scanner.add(PairEdit{std::move(quote), new_text});
+    scanner.quotes.pop_back();
+    return true;
+  }
   if (scanner.loose.empty() || scanner.prose_begin == 0 || scanner.loose.back().old_side_end != scanner.prose_begin ||
-      scanner.at > scanner.prose_begin + 3 || !lead_in_has(scanner, {"after", "with", "to", "becomes"}, 5)) {
+      scanner.at > scanner.prose_begin + 3 || lead_in.has({"add"}) ||
+      !lead_in.has({"after", "with", "to", "becomes"}, 5)) {
     return false;
   }
   Edit& before = scanner.loose.back().edit;
@@ -162,6 +164,24 @@ bool completes_pair(Scanner& scanner, const std::string& new_text) {
   scanner.add(PairEdit{std::move(std::get<SketchEdit>(before.action).text), new_text});
   scanner.loose.pop_back();
   return true;
+}
+
+/// Whether the block has comments such as `// Before` and `// After`, which the file has not.
+bool shows_both_versions(const Scanner& scanner, const std::string& file, std::string_view text) {
+  if (outline::language_of(file).is_prose() || !scanner.is_file(file)) return false;
+  bool has_old = false;
+  for (const std::string_view line : wordy_lines(text)) {
+    const auto comment = comment_text(line);
+    if (!comment) continue;
+    const LeadIn label(*comment);
+    const bool is_old =
+        label.has({"before", "old", "original", "wrong", "instead of", "change this", "replace this"}, 2);
+    const bool is_new = has_old && label.has({"after", "new", "updated", "fixed", "correct", "use", "to", "with"}, 2);
+    if ((!is_old && !is_new) || (scanner.file_has && scanner.file_has(file, line))) continue;
+    if (is_new) return true;
+    has_old = true;
+  }
+  return false;
 }
 
 std::string block_text(const Scanner& scanner, std::size_t first, std::size_t last, std::string_view margin) {
@@ -200,14 +220,96 @@ void read_leading_files(Scanner& scanner, const FenceLine& opener, std::size_t e
   }
 }
 
+/// A fenced block, and what stands around it.
+struct CodeBlock {
+  std::string file;
+  std::string_view info;
+  SketchEdit sketch;
+  std::size_t end = 0;    ///< The line after it.
+  bool is_named = false;  ///< The prose since the last block names its file.
+  bool is_labelled = false;
+};
+
+/// Near relatives, such as C and C++, are often mixed up.
+bool is_in_another_language(const CodeBlock& block) {
+  const outline::Language* language = outline::language_named(block.info);
+  const outline::Language& expected = outline::language_of(block.file);
+  return language != nullptr && language->structure != outline::Structure::Prose &&
+         expected.structure != outline::Structure::Prose && language->line_comment != expected.line_comment;
+}
+
+/// Commands or their output, in a fence that names no language.
+bool is_transcript(const CodeBlock& block, const LeadIn& lead_in) {
+  const outline::Language* language = outline::language_named(block.info);
+  if (language != nullptr && language->name != "text") return false;
+  return !block.is_labelled && (lead_in.shows_a_run() || block.sketch.text.starts_with("Traceback (most recent"));
+}
+
+void skip_block(Scanner& scanner, std::string_view reason) {
+  scanner.parsed.notices.push_back(
+      fmt::format("the block at line {} of the reply {}, and was skipped", scanner.at + 1, reason));
+}
+
+/// Takes a block as an edit, as half of one, or as something that may be one.
+void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
+  const std::string& text = block.sketch.text;
+  const bool exists = !block.file.empty() && scanner.is_file(block.file);
+  if (is_transcript(block, lead_in)) {
+    if (block.is_named) scanner.file = block.file;
+    return skip_block(scanner, "shows a command or its output");
+  }
+  if (!(exists && block.is_labelled) && is_listing(text, block.file)) return skip_block(scanner, "lists a folder");
+  if (lead_in.quotes_the_file() && (exists || !block.is_labelled)) {
+    scanner.file = block.file;
+    scanner.quotes.push_back({block.file, text, scanner.at, block.end});
+    return;
+  }
+  const bool is_after_quote = follows_quote(scanner);
+  if ((!block.is_labelled || is_after_quote) && completes_pair(scanner, lead_in, block.file, text)) return;
+  const bool elides = find_elision(text).has_value();
+  const bool is_foreign = is_in_another_language(block);
+  const bool may_be_old = lead_in.has({"before", "replace", "change", "find"});
+  const bool is_announced =
+      block.is_named && !may_be_old && lead_in.has({"updated", "update", "modified", "revised", "add"});
+  const bool is_sure = block.is_labelled || (block.is_named && elides) || is_announced;
+  const bool is_to_go = exists && lead_in.asks_to_remove_it();
+  if (is_to_go || ((is_sure || scanner.parsed.edits.empty()) && shows_both_versions(scanner, block.file, text))) {
+    scanner.file = block.file;
+    scanner.refuse("ambiguous",
+                   fmt::format("the block at line {} of the reply {}", scanner.at + 1,
+                               is_to_go ? "may be the lines to remove, or the lines around them"
+                                        : "has both the old text and the new"),
+                   "Send a SEARCH/REPLACE block.");
+    return;
+  }
+  if (exists && !elides && lead_in.asks_to_append()) block.sketch.text.insert(0, "... existing code ...\n");
+  if (is_sure) {
+    scanner.file = block.file;
+    scanner.add(std::move(block.sketch));
+  } else if (!is_blank(text) && (elides || !is_foreign)) {
+    const bool is_directed =
+        (block.is_named || lead_in.has({"same file"}) || (is_after_quote && lead_in.announces_change())) &&
+        !lead_in.is_hedged() && !lead_in.has({"usage", "example", "run", "can", "to use", "to call"});
+    if (is_directed) scanner.file = block.file;
+    scanner.loose.push_back({{block.file, std::move(block.sketch)},
+                             scanner.parsed.edits.size(),
+                             scanner.at,
+                             may_be_old ? block.end : 0,
+                             elides,
+                             is_directed});
+  }
+}
+
 }  // namespace
 
 void read_code_block(Scanner& scanner, const FenceLine& opener) {
+  const LeadIn lead_in = LeadIn::above(scanner);
   std::size_t first = scanner.at + 1;
   auto name = name_of_block(scanner, opener, first);
   if (name && !name->is_label && !scanner.default_file.empty()) name.reset();
   std::string file = name ? name->name : held_name(scanner);
-  if (!(name && name->is_label) && is_about_the_file(scanner, file)) {
+  const bool is_afterthought = !name && lead_in.is_hedged() && !(scanner.loose.empty() && scanner.parsed.edits.empty());
+  if (is_afterthought || (!(name && name->is_label) && lead_in.is_about(file))) {
     name.reset();
     file.clear();
   }
@@ -216,6 +318,7 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
   const bool is_labelled = !aside && name && name->is_label;
   constexpr std::size_t kMostNestingGuesses = 16;
   const bool may_nest = is_labelled || (!aside && !file.empty() && scanner.loose.size() < kMostNestingGuesses &&
+                                        scanner.quotes.size() + scanner.parsed.notices.size() < kMostNestingGuesses &&
                                         scanner.parsed.edits.empty());
   const auto end = BlockEnd(scanner, opener).find(may_nest);
   if (!end) {
@@ -224,30 +327,14 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
     return;
   }
   if (is_labelled && first > scanner.at + 1) read_leading_files(scanner, opener, *end, first, file);
-  SketchEdit sketch{block_text(scanner, first, *end, opener.indent)};
-  if (describes_whole_file(scanner)) sketch.claim = SketchEdit::Claim::Described;
-  const bool elides = !aside && find_elision(sketch.text).has_value();
-  const bool may_be_old = lead_in_has(scanner, {"before", "replace", "change", "find"}, 40);
-  const bool is_announced =
-      name && !may_be_old && lead_in_has(scanner, {"updated", "update", "modified", "revised", "add"}, 40);
-  if (!aside && !is_labelled && completes_pair(scanner, sketch.text)) {
-    scanner.at = *end + 1;
-    return;
-  }
-  if (!aside && name && (is_labelled || elides || is_announced)) {
-    scanner.file = file;
-    scanner.add(std::move(sketch));
-  } else if (!aside && !is_blank(sketch.text)) {
-    const outline::Language* language = outline::language_named(opener.info);
-    const outline::Language& expected = outline::language_of(file);
-    // An example in another language. Near relatives, such as C and C++, are often mixed up.
-    const bool is_foreign = language != nullptr && language->structure != outline::Structure::Prose &&
-                            expected.structure != outline::Structure::Prose &&
-                            language->line_comment != expected.line_comment;
-    if (elides || !is_foreign) {
-      scanner.loose.push_back(
-          {{file, std::move(sketch)}, scanner.parsed.edits.size(), scanner.at, may_be_old ? *end + 1 : 0, elides});
-    }
+  if (!aside) {
+    SketchEdit sketch{
+        .text = block_text(scanner, first, *end, opener.indent),
+        .claim = describes_whole_file(scanner, file) ? SketchEdit::Claim::Described : SketchEdit::Claim::None,
+        .is_called_new = lead_in.asks_to_create(),
+        .said_removed = names_said_removed(scanner, *end)};
+    take_block(scanner, {std::move(file), opener.info, std::move(sketch), *end + 1, name.has_value(), is_labelled},
+               lead_in);
   }
   scanner.at = *end + 1;
 }

@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/outline/language.h"
 #include "core/patch/elision.h"
+#include "core/patch/formats/lead_in.h"
 
 namespace stet::patch {
 namespace {
@@ -94,7 +95,8 @@ std::string_view path_in(std::string_view word) {
 std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view line) {
   if (line.size() > kLongestName) return std::nullopt;
   const std::string lower = to_lower(line);
-  const bool creates = lower.contains("create") || lower.contains("new file");
+  const bool creates =
+      lower.contains("create") || lower.contains("new file") || (lower.starts_with("save ") && lower.contains(" as `"));
   std::optional<FoundName> found;
   for (const std::string_view word : words_of(scanner, line)) {
     const std::string_view name = path_in(word);
@@ -113,7 +115,8 @@ bool is_listed_word(std::string_view word, std::string_view list) { return list.
 bool introduces_old_text(std::string_view line) {
   std::string words(line);
   std::erase_if(words, [](char c) { return !is_alpha(c); });
-  return is_listed_word(words, " before find replace replacethis changethis findthis ");
+  return is_listed_word(words, " before find replace replacethis changethis findthis ") ||
+         LeadIn(line).quotes_the_file();
 }
 
 /// Whether the word is the name of a file beside the held one but for its extension, or nearly a well-known name.

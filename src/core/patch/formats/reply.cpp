@@ -6,8 +6,10 @@
 #include <tuple>
 
 #include "core/base/strings.h"
+#include "core/patch/elision.h"
 #include "core/patch/formats/file_names.h"
 #include "core/patch/formats/scanner.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -21,6 +23,8 @@ bool skip_reasoning(Scanner& scanner) {
   if (!scanner.fence && trim_end(line) == "</think>") {
     scanner.parsed.edits.clear();
     scanner.loose.clear();
+    scanner.quotes.clear();
+    scanner.parsed.notices.clear();
     scanner.file = scanner.default_file;
     ++scanner.at;
     return true;
@@ -168,7 +172,7 @@ void settle_loose_blocks(Scanner& scanner) {
       std::ranges::all_of(edits, [](const Edit& edit) { return std::holds_alternative<SketchEdit>(edit.action); });
   const bool has_surer = !edits.empty() || std::ranges::any_of(scanner.loose, &LooseBlock::elides);
   std::erase_if(scanner.loose, [&](const LooseBlock& block) {
-    const bool is_example = has_surer && (!block.elides || !only_sketches);
+    const bool is_example = has_surer && (!(block.elides || block.is_directed) || !only_sketches);
     if (is_example) {
       scanner.parsed.notices.push_back(fmt::format(
           "the block at line {} of the reply has no file's name above it, and was skipped", block.line + 1));
@@ -183,6 +187,25 @@ void settle_loose_blocks(Scanner& scanner) {
   }
   for (; next < edits.size(); ++next) merged.push_back(std::move(edits[next]));
   edits = std::move(merged);
+}
+
+/// A quote that is not true to a file, which the reply then leaves alone, may have been meant as that file's edit.
+void settle_quotes(Scanner& scanner) {
+  for (const QuotedBlock& quote : scanner.quotes) {
+    const bool is_edited = std::ranges::count(scanner.parsed.edits, quote.file, &Edit::file) > 0;
+    if (is_edited || quote.file.empty() || !scanner.file_has) continue;
+    const auto is_true = [&](std::string_view line) {
+      return is_blank(line) || elision_of(line) != Elision::None || scanner.file_has(quote.file, trim(line));
+    };
+    if (std::ranges::all_of(split_lines(quote.text), is_true)) continue;
+    scanner.file = quote.file;
+    scanner.refuse(
+        "ambiguous",
+        fmt::format("the block at line {} of the reply is given as the file's present text, but differs from it",
+                    quote.line + 1),
+        "If it is the new text, put only the file's name above it.");
+    return;
+  }
 }
 
 }  // namespace
@@ -209,6 +232,7 @@ ParsedReply parse_reply(std::string_view reply, std::string_view default_file, c
     scanner.parsed.bare_text = Scanner(reply, {}, is_file).joined(0, scanner.lines.size());
   }
   settle_loose_blocks(scanner);
+  settle_quotes(scanner);
   return std::move(scanner.parsed);
 }
 

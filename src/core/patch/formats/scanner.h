@@ -28,6 +28,15 @@ struct LooseBlock {
   std::size_t line = 0;
   std::size_t old_side_end = 0;  ///< The line after it, if the prose may have introduced it as text to replace.
   bool elides = false;
+  bool is_directed = false;  ///< The prose says which file it goes in.
+};
+
+/// A block that the prose gives as the file's present text.
+struct QuotedBlock {
+  std::string file;
+  std::string text;
+  std::size_t line = 0;
+  std::size_t end = 0;  ///< The line after it.
 };
 
 struct Scanner {
@@ -46,6 +55,7 @@ struct Scanner {
   std::size_t fence_at = 0;
   int depth = 0;  ///< How many replies this one is quoted in.
   std::vector<LooseBlock> loose;
+  std::vector<QuotedBlock> quotes;
   ParsedReply parsed;
 
   [[nodiscard]] bool done() const { return at >= lines.size() || parsed.fault; }

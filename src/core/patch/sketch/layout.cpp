@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
@@ -183,6 +184,7 @@ class Layout {
     }
     if (const auto row = row_for_new_definitions(index, room, scope)) return PlacedPiece{piece, {*row, *row}, {}};
     if (const auto rows = rows_for_imports(piece)) return PlacedPiece{piece, *rows, {}};
+    if (const auto row = row_of_constant(piece)) return PlacedPiece{piece, {*row, *row + 1}, {*row, *row + 1}};
     return refused("no_anchor",
                    fmt::format("the file has no line that places the piece that starts {}", visible(piece.rows[0].key)),
                    std::string(kShowNeighbours));
@@ -226,6 +228,24 @@ class Layout {
     }
     return after == sheet_.size() || (depth_of(sheet_[after]) == 0 && !is_closer(sheet_[after])) ? std::optional(after)
                                                                                                  : std::nullopt;
+  }
+
+  /// A lone `LIMIT = 5` replaces the file's one line that sets that constant, if both values end on their lines.
+  [[nodiscard]] std::optional<std::size_t> row_of_constant(const Piece& piece) const {
+    const std::string_view name = subject_of(piece[0]);
+    const auto is_whole = [](std::string_view row) {
+      return depth_of(row) == 0 && !is_opener(row) && !trim(row).ends_with('\\') && !row.contains(R"(""")") &&
+             !row.contains("'''") && !row.contains('`');
+    };
+    if (piece.size() > 1 || sheet_.language().is_prose() || name.size() < 2 || std::ranges::any_of(name, is_lower) ||
+        !is_whole(piece[0])) {
+      return std::nullopt;
+    }
+    std::optional<std::size_t> found;
+    for (std::size_t row = 0; row < sheet_.size(); ++row) {
+      if (subject_of(sheet_[row]) == name && std::exchange(found, row)) return std::nullopt;
+    }
+    return found && is_whole(sheet_[*found]) && sheet_.next_within(*found + 1, 0) == *found + 1 ? found : std::nullopt;
   }
 
   /// Imports at the very top of a sketch go with the file's own. One that only adds names replaces its old self.

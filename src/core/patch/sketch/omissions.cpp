@@ -110,6 +110,26 @@ class GapFinder {
   Shown shown_;
 };
 
+/// The words that prose would call a row by: a heading's, a function's name, a key, the start of a selector.
+std::vector<std::string_view> words_for(std::string_view row, bool is_prose) {
+  row = trim(row);
+  if (is_prose) return row.starts_with('#') ? names_in(row) : std::vector<std::string_view>();
+  if (is_comment_line(row) || is_closer(row)) return {};
+  if (const std::string_view name = declared_name(row); !name.empty())
+    return names_in(name.substr(name.rfind(' ') + 1));
+  if (row.starts_with("export default ")) return {"default", "export"};
+  return names_in(row.substr(0, row.find_first_of(":={")));
+}
+
+/// A row with all that belongs to it.
+Rows extent_of(const Sheet& sheet, std::size_t row) {
+  const auto found = std::ranges::find(sheet.definitions(), row, &Definition::head);
+  if (found != sheet.definitions().end()) return found->rows;
+  const std::size_t end = sheet.next_within(row + 1, depth_of(sheet[row]));
+  const bool is_closed = end < sheet.size() && is_closer(sheet[end]) && depth_of(sheet[end]) == depth_of(sheet[row]);
+  return {row, end + (is_closed ? 1 : 0)};
+}
+
 }  // namespace
 
 const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& placed) {
@@ -139,6 +159,48 @@ const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& plac
 
 std::vector<Rows> unmarked_gaps(const Sheet& sheet, const Piece& block, Rows spanned) {
   return GapFinder(sheet, block, spanned).find();
+}
+
+std::optional<std::string> without_named(const Sheet& sheet, const Piece& block, std::span<const std::string> names) {
+  if (names.empty()) return std::nullopt;
+  const auto shown = shown_by(block, sheet);
+  const auto is_named = [&](std::string_view word) { return std::ranges::count(names, to_lower(word)) > 0; };
+  std::string rest;
+  std::size_t done = 0;
+  for (std::size_t row = 0; row < sheet.size(); ++row) {
+    const auto words = words_for(sheet[row], sheet.language().is_prose());
+    if (words.empty() || shown.contains(sheet.key(row)) || !std::ranges::all_of(words, is_named)) continue;
+    const Rows rows = extent_of(sheet, row);
+    const Span span = sheet.span(rows);
+    rest.append(Span{done, std::max(done, span.begin)}.in(sheet.text()));
+    done = span.end;
+    row = std::max(row, rows.end - 1);
+  }
+  return done == 0 ? std::nullopt : std::optional(rest.append(sheet.text().substr(done)));
+}
+
+std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed) {
+  const auto& [piece, replaced, anchored] = placed;
+  for (std::size_t own = 1; own < piece.size() && own < replaced.size(); ++own) {
+    const std::size_t first = replaced.begin + own;
+    const std::size_t depth = depth_of(piece[own]);
+    if (piece.rows[own - 1].key != sheet.key(first - 1) || depth <= depth_of(piece[own - 1])) break;
+    if (piece.rows[own].key == sheet.key(first)) continue;
+    if (sheet.function_around(first - 1) != nullptr && !sheet.language().name.starts_with("json") &&
+        sheet.language().name != "yaml") {
+      break;
+    }
+    const auto is_it = [&](std::size_t row) {
+      return sheet.key(row) == piece.rows[own].key ||
+             (!subject_of(piece[own]).empty() && subject_of(sheet[row]) == subject_of(piece[own]));
+    };
+    std::size_t member = first;
+    while (member < replaced.end && !(depth_of(sheet[member]) == depth && is_it(member))) ++member;
+    const bool is_moved = std::ranges::count(piece.rows, sheet.key(first), &Piece::Row::key) > 0;
+    if (member < replaced.end && member > first + 1 && !is_moved) return Rows{first, member};
+    break;
+  }
+  return std::nullopt;
 }
 
 }  // namespace stet::patch

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
@@ -93,6 +94,43 @@ bool unbalances(const Sheet& sheet, const ChangeSet& change) {
   return balance(sheet.text()) == 0 && balance(change.apply(sheet.text())) != 0;
 }
 
+bool shows_every_key(const Sheet& sheet, const PlacedPiece& placed) {
+  std::set<std::string_view> keys;
+  const auto key_of = [](std::string_view row) { return row.substr(0, row.find_first_of(":,")); };
+  for (const Piece::Row& row : placed.piece.rows) keys.insert(key_of(row.key));
+  for (std::size_t row = placed.replaced.begin; row < placed.replaced.end; ++row) {
+    if (!keys.contains(key_of(sheet.key(row)))) return false;
+  }
+  return true;
+}
+
+/// Takes off the braces around some members of a JSON file, if they show all that the file has under those keys.
+void unwrap_members(Draft& draft, const Sheet& sheet, Piece& piece) {
+  if (!sheet.language().name.starts_with("json") || piece.size() < 4 || sheet.size() < 3 || piece.rows[0].key != "{" ||
+      piece.rows.back().key != "}") {
+    return;
+  }
+  Piece inner = piece;
+  inner.rows.assign(piece.rows.begin() + 1, piece.rows.end() - 1);
+  const auto placed = lay_out(draft, sheet, {inner});
+  if (!placed || placed->front().replaced.size() == 0) return;
+  const Rows rows = placed->front().replaced;
+  const bool is_one_member = sheet.next_within(rows.begin + 1, depth_of(sheet[1])) + 1 == rows.end;
+  if (is_one_member && depth_of(sheet[rows.begin]) == depth_of(sheet[1]) &&
+      inner.rows[0].key == sheet.key(rows.begin) && shows_every_key(sheet, placed->front())) {
+    piece = std::move(inner);
+  }
+}
+
+/// Whether the block is all of the file, once what the prose says is gone has been taken out.
+bool is_whole_but_for_removals(const Sheet& sheet, const Piece& block, const SketchEdit& sketch) {
+  auto rest = without_named(sheet, block, sketch.said_removed);
+  if (!rest || is_blank(*rest)) return false;
+  const Draft shorter(Snapshot{.text = std::move(*rest)}, &sheet.language());
+  const Sheet rows(shorter.text(), sheet.language());
+  return lines_up(shorter, sketch.text) && unmarked_gaps(rows, block, {0, rows.size()}).empty();
+}
+
 class SketchMerger {
  public:
   SketchMerger(Draft& draft, const Sheet& sheet) : draft_(draft), sheet_(sheet) {}
@@ -112,7 +150,11 @@ class SketchMerger {
       finer.insert(finer.end(), parts.begin(), parts.end());
     }
     if (finer.size() > pieces.size()) placed = STET_TRY(lay_out(draft_, sheet_, finer));
-    for (const PlacedPiece& each : placed) STET_TRY(check_overloads(each));
+    for (PlacedPiece& each : placed) {
+      STET_TRY(check_overloads(each));
+      doubt_passed_members(each);
+      restore_comma(each);
+    }
     ChangeSet change = STET_TRY(change_for_all(placed));
     const auto is_firm = [&](const PlacedPiece& each) { return firm_anchors(each.piece, sheet_).has_value(); };
     if (!std::ranges::all_of(placed, is_firm) && unbalances(sheet_, change)) {
@@ -140,6 +182,25 @@ class SketchMerger {
         fmt::format("the sketch's {} has other parameters than this one, so it may replace it or overload it",
                     visible(declared_name(sheet_[*head]))),
         "To add an overload, show this function too. To replace it, send a SEARCH/REPLACE block.");
+  }
+
+  void doubt_passed_members(const PlacedPiece& placed) {
+    const auto passed = placed.piece.removal_note.empty() ? passed_members(sheet_, placed) : std::nullopt;
+    if (!passed) return;
+    draft_.doubt(sheet_.span(*passed),
+                 refused("fragment", "the sketch passes over these lines, and does not say whether they are to stay",
+                         std::string(kMarkGaps))
+                     .error());
+  }
+
+  /// A member of a JSON object that is shown alone has no comma after it.
+  void restore_comma(PlacedPiece& placed) const {
+    Piece::Row& last = placed.piece.rows.back();
+    if (sheet_.language().name.starts_with("json") && placed.replaced.size() > 0 && is_closer(last.key) &&
+        sheet_.key(placed.replaced.end - 1) == last.key + "," && shows_every_key(sheet_, placed)) {
+      last.text = std::string(trim_end(last.text)) + ",";
+      last.key += ",";
+    }
   }
 
   /// A block that has most of the file may be meant as all of it, and then the lines beyond it are to go.
@@ -233,6 +294,8 @@ Placed place_plain_text(Draft& draft, const Sheet& sheet, const SketchEdit& sket
   const bool is_unmarked = pieces.size() == 1 && pieces[0].is_all_there_is() && pieces[0].removal_note.empty();
   const bool is_declared = sketch.claim == Declared && (is_unmarked || is_blank(sketch.text));
   if (is_declared || (is_unmarked && sheet.size() == 0)) return replace_lines(text, all, sketch.text, Slips::Written);
+  if (is_unmarked && is_whole_but_for_removals(sheet, pieces[0], sketch))
+    return replace_forgivingly(text, all, sketch.text);
   const bool is_described = is_unmarked && sketch.claim == Described;
   if (is_unmarked && (lines_up(draft, sketch.text) || (is_described && !is_plainly_a_fragment(text, sketch.text)))) {
     if (!is_described) doubt_gaps(draft, sheet, pieces[0], {0, sheet.size()});
@@ -243,6 +306,7 @@ Placed place_plain_text(Draft& draft, const Sheet& sheet, const SketchEdit& sket
                    pieces.empty() ? "the block has no text to merge" : "the file is empty, so nothing can be left out",
                    "Send the new text itself.");
   }
+  if (is_unmarked) unwrap_members(draft, sheet, pieces[0]);
   mark_overloads(pieces, sheet);
   return SketchMerger(draft, sheet).merge(pieces);
 }
@@ -254,7 +318,9 @@ Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
   if (sketch.claim != SketchEdit::Claim::Declared && sheet.size() > 0) {
     if (const auto hunk = as_signed_hunk(sketch.text, sheet)) return place_hunk(draft, *hunk);
   }
-  return unless_it_remarks(draft, place_plain_text(draft, sheet, {without_padding(sketch.text, sheet), sketch.claim}));
+  SketchEdit plain = sketch;
+  plain.text = without_padding(sketch.text, sheet);
+  return unless_it_remarks(draft, place_plain_text(draft, sheet, plain));
 }
 
 }  // namespace stet::patch
