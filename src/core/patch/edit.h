@@ -85,6 +85,7 @@ struct Edit {
   using Action = std::variant<HunkEdit, PairEdit, SketchEdit, CreateEdit, DeleteEdit, RenameEdit, SectionTool>;
   std::string file;  ///< As the reply spelled it; empty if it named none.
   Action action;
+  bool may_be_recap = false;  ///< Only prose makes it an edit, and it may just show what an earlier one does.
   bool operator==(const Edit&) const = default;
 };
 

@@ -132,6 +132,11 @@ class Resolver {
       if (!target && target.error().kind != ErrorKind::Refused) return std::unexpected(target.error());
       if (target) name = (*target)->draft.base().name;
       outcome = target ? make(**target) : refused("bad_path", target.error().message, target.error().hint);
+      const bool is_done = !outcome && outcome.error().code == "already_applied";
+      if (is_done && edits_[first].may_be_recap && !(*target)->edits.empty()) {
+        resolution_.notices.push_back(fmt::format("edit {} only shows an earlier one, and was skipped", first + 1));
+        return {};
+      }
     }
     if (outcome || repeats_earlier_edit(first)) return {};
     outcome.error().index = first + std::max<std::size_t>(outcome.error().index, 1);

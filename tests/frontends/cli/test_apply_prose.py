@@ -103,6 +103,10 @@ def test_a_listing_or_a_traceback_is_no_file(stet, aside):
     assert stet.tree() == {"app.py": FIXED.encode()}
 
 
+def test_a_sentence_about_running_may_introduce_an_edit(stet):
+    assert applied(stet, "Run the lookup in `app.py` without a chance of raising:" + block(NEW, "")) == FIXED
+
+
 def test_a_list_of_paths_may_be_a_new_file(stet):
     stet.run("apply", "-", stdin="web/.gitignore" + block("dist/\na.log\n", ""))
     assert stet.read("web/.gitignore") == "dist/\na.log\n"
@@ -110,8 +114,19 @@ def test_a_list_of_paths_may_be_a_new_file(stet):
 
 def test_a_block_that_a_sentence_directs_lands_beside_a_labelled_one(stet):
     limit = block("LIMIT = 60\n")
-    applied(stet, f"Raise the limit in `app.py`:{limit}In the same file:{block(NEW)}b.py{limit}")
+    applied(stet, f"Change the limit in `app.py`:{limit}In the same file:{block(NEW)}b.py{limit}")
     assert stet.tree() == {"app.py": FIXED.replace("30", "60").encode(), "b.py": b"LIMIT = 60\n"}
+
+
+def test_a_block_about_another_file_is_skipped_or_refused(stet):
+    new_file = "b.py" + block("x = 1\n")
+    assert refused(stet, f"{new_file}Think of `app.py`:{block(NEW)}") == "ambiguous"
+    assert applied(stet, f"{new_file}For reference, `app.py` has:{block(MISQUOTED)}") == APP
+
+
+@pytest.mark.parametrize("words", [("Before:", "After:"), ("Original:", "Fixed:")])
+def test_a_recap_of_the_change_does_no_harm(stet, words):
+    assert applied(stet, f"app.py{block(FIXED)}{words[0]}{block(OLD)}{words[1]}{block(NEW)}") == FIXED
 
 
 def test_an_afterthought_is_not_written(stet):

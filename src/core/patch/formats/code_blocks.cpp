@@ -150,7 +150,7 @@ bool completes_pair(Scanner& scanner, const LeadIn& lead_in, const std::string& 
     std::string& quote = scanner.quotes.back().text;
     const bool is_rewritten = lead_in.announces_change() && rewrites_quote(scanner, quote, new_text);
     if (file != scanner.file || !(lead_in.gives_new_side() || is_rewritten)) return false;
-    scanner.add(PairEdit{std::move(quote), new_text});
+    scanner.parsed.edits.push_back({file, PairEdit{std::move(quote), new_text}, true});
     scanner.quotes.pop_back();
     return true;
   }
@@ -161,7 +161,8 @@ bool completes_pair(Scanner& scanner, const LeadIn& lead_in, const std::string& 
   }
   Edit& before = scanner.loose.back().edit;
   scanner.file = before.file;
-  scanner.add(PairEdit{std::move(std::get<SketchEdit>(before.action).text), new_text});
+  scanner.parsed.edits.push_back(
+      {before.file, PairEdit{std::move(std::get<SketchEdit>(before.action).text), new_text}, true});
   scanner.loose.pop_back();
   return true;
 }
@@ -287,16 +288,16 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
     scanner.file = block.file;
     scanner.add(std::move(block.sketch));
   } else if (!is_blank(text) && (elides || !is_foreign)) {
-    const bool is_directed =
-        (block.is_named || lead_in.has({"same file"}) || (is_after_quote && lead_in.announces_change())) &&
-        !lead_in.is_hedged() && !lead_in.has({"usage", "example", "run", "can", "to use", "to call"});
-    if (is_directed) scanner.file = block.file;
-    scanner.loose.push_back({{block.file, std::move(block.sketch)},
-                             scanner.parsed.edits.size(),
-                             scanner.at,
-                             may_be_old ? block.end : 0,
-                             elides,
-                             is_directed});
+    const bool has_file = block.is_named || is_after_quote || lead_in.has({"same file"});
+    const bool is_directed = has_file && lead_in.gives_an_order();
+    if (block.is_named && !lead_in.only_illustrates()) scanner.file = block.file;
+    scanner.loose.push_back({.edit = {block.file, std::move(block.sketch), true},
+                             .position = scanner.parsed.edits.size(),
+                             .line = scanner.at,
+                             .old_side_end = may_be_old ? block.end : 0,
+                             .elides = elides,
+                             .is_directed = is_directed,
+                             .is_unexplained = block.is_named && !lead_in.only_illustrates() && !lead_in.is_hedged()});
   }
 }
 

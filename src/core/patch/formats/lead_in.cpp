@@ -112,15 +112,14 @@ bool LeadIn::quotes_the_file() const {
       opens_with_phrase(clause, {"your", "you", "the", "this", "here", "it", "FILE", "in your", "at the", "right now",
                                  "currently", "i see", "i can see", "looking at"});
   if (!points_ahead_ || !states ||
-      has_phrase(words,
-                 {"so", "with",    "without", "to",    "try",  "let", "d",         "ll",         "will",     "would",
-                  "we", "you can", "can be",  "needs", "need", "use", "rewritten", "refactored", "improved", "but"})) {
+      has_phrase(words, {"so",   "with", "without",   "to",         "try",      "let",    "d",
+                         "ll",   "will", "would",     "we",         "you can",  "can be", "needs",
+                         "need", "use",  "rewritten", "refactored", "improved", "but",    "including"})) {
     return false;
   }
   return is_dated ||
          has_phrase(words, {"you have", "you wrote", "you had", "at the moment", "as it stands", "offending", "buggy",
                             "faulty", "problematic", "looking at", "i see", "i can see"}) ||
-         ends_with_phrase(words, {"in your code", "in your file"}) ||
          (opens_with_phrase(clause, {"your"}) && !has_phrase(words, {"now", "final", "full", "complete"}) &&
           ends_with_phrase(words, {"has", "reads", "says", "contains"})) ||
          (has_phrase(words, {"the problem", "the bug", "the issue", "the error", "the culprit"}) &&
@@ -142,9 +141,25 @@ bool LeadIn::announces_change() const {
                                      "new", "after", "change", "replace", "add", "becomes", "revised", "modified"});
 }
 
+bool LeadIn::gives_an_order() const {
+  return !is_hedged() && !only_illustrates() &&
+         (announces_change() || has_only_words(last_sentence_, " in FILE then next and also finally ") ||
+          has_phrase(last_sentence_, {"step", "same file", "modify", "edit", "rewrite", "set", "insert", "rename",
+                                      "make", "extend", "wrap"}));
+}
+
+bool LeadIn::only_illustrates() const {
+  return has_phrase(last_sentence_,
+                    {"for reference", "compare", "mirrors", "similar", "already", "no change", "no changes", "as is",
+                     "unchanged", "usage", "example", "you can", "to use", "to call", "import it", "key change"});
+}
+
 bool LeadIn::shows_a_run() const {
   const std::string& words = last_sentence_;
-  return opens_with_phrase(words, {"run", "install", "restart", "output", "expected output", "example output",
+  constexpr std::ptrdiff_t kMostSpaces = 7;
+  if (std::ranges::count(words, ' ') > kMostSpaces || (announces_change() && !has_phrase(words, {"should"})))
+    return false;
+  return opens_with_phrase(words, {"run", "start", "install", "restart", "output", "expected output", "example output",
                                    "sample output", "you should see", "you ll see", "you will see"}) ||
          ends_with_phrase(words, {"run", "prints", "outputs", "will print", "should print", "should see"});
 }

@@ -27,6 +27,10 @@ class LeadIn {
   [[nodiscard]] bool gives_new_side() const;
   /// "If you prefer, you could write:".
   [[nodiscard]] bool is_hedged() const;
+  /// "Then change it in `a.js`:", "In `a.js`:".
+  [[nodiscard]] bool gives_an_order() const;
+  /// "For reference, `a.js` has:", "You can call it like this:".
+  [[nodiscard]] bool only_illustrates() const;
   /// "Output:", "Then run:".
   [[nodiscard]] bool shows_a_run() const;
   /// "Remove these lines:".

@@ -173,6 +173,9 @@ void settle_loose_blocks(Scanner& scanner) {
   const bool has_surer = !edits.empty() || std::ranges::any_of(scanner.loose, &LooseBlock::elides);
   std::erase_if(scanner.loose, [&](const LooseBlock& block) {
     const bool is_example = has_surer && (!(block.elides || block.is_directed) || !only_sketches);
+    if (is_example && block.is_unexplained && only_sketches) {
+      scanner.quotes.push_back({block.edit.file, std::get<SketchEdit>(block.edit.action).text, block.line});
+    }
     if (is_example) {
       scanner.parsed.notices.push_back(fmt::format(
           "the block at line {} of the reply has no file's name above it, and was skipped", block.line + 1));
@@ -201,7 +204,7 @@ void settle_quotes(Scanner& scanner) {
     scanner.file = quote.file;
     scanner.refuse(
         "ambiguous",
-        fmt::format("the block at line {} of the reply is given as the file's present text, but differs from it",
+        fmt::format("the block at line {} of the reply differs from the file, but is not given as its new text",
                     quote.line + 1),
         "If it is the new text, put only the file's name above it.");
     return;

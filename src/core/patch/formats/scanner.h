@@ -28,7 +28,8 @@ struct LooseBlock {
   std::size_t line = 0;
   std::size_t old_side_end = 0;  ///< The line after it, if the prose may have introduced it as text to replace.
   bool elides = false;
-  bool is_directed = false;  ///< The prose says which file it goes in.
+  bool is_directed = false;     ///< The prose says to put it in its file.
+  bool is_unexplained = false;  ///< The prose names its file, and may or may not mean it as an edit.
 };
 
 /// A block that the prose gives as the file's present text.
