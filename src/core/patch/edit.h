@@ -61,6 +61,7 @@ struct SketchEdit {
   std::string text;
   Claim claim = Claim::None;
   bool is_called_new = false;             ///< The prose says to create the file.
+  bool is_appended = false;               ///< The prose says to add it to the end of the file.
   std::vector<std::string> said_removed;  ///< Names of what the prose says is gone, in lower case.
   bool operator==(const SketchEdit&) const = default;
 };

@@ -31,6 +31,10 @@ constexpr auto kPhrasesForUnchanged =
                                      "code here", "logic here", "sin cambios", "sem alterações", "inchangé",
                                      "unverändert", "без изменений", "不变", "不變", "省略", "変更なし", "생략"});
 
+constexpr auto kPhrasesForTheRest = std::to_array<std::string_view>(
+    {"resto d", "o resto", "el resto", "reste d", "le reste", "restliche", "übrige", "стальн", "其余", "其他", "其它",
+     "现有", "原有", "残り", "既存", "その他", "나머지", "기존"});
+
 bool is_listed(std::string_view word, std::string_view list) {
   return list.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
@@ -89,6 +93,13 @@ Elision elision_in_words(std::string_view text, bool is_comment) {
   // A spread, as in `...rest,` and `[...existing]`.
   if (!is_comment && opens && !closes && !inner.starts_with("... ") && !inner.starts_with("…")) return Elision::None;
   if (opens && closes) return Elision::Worded;
+  const std::string phrase = to_lower(inner);
+  const auto has = [&](std::string_view part) { return phrase.contains(part); };
+  constexpr std::size_t kLongestForeignElision = 64;
+  if (is_comment && inner.size() <= kLongestForeignElision && std::ranges::any_of(kPhrasesForTheRest, has) &&
+      (opens || std::ranges::any_of(kPhrasesForUnchanged, has))) {
+    return Elision::Worded;
+  }
   const auto words = lower_words(inner);
   if (words.empty()) return Elision::None;
   const auto any = [&](std::string_view list) {
@@ -148,6 +159,9 @@ bool hints_at_elision(std::string_view line, bool in_prose) {
   line = trim(line);
   if (line.empty() || line.size() > kLongestElision) return false;
   if (line.contains(R"("...":)")) return true;
+  const std::string_view code = trim(line.substr(0, line.find(" #")));
+  const bool is_stub = (code.contains("def ") || code.starts_with("class ")) && code.ends_with(": ...");
+  if (!in_prose && (is_stub || (code != line && (code == "..." || code == "pass")))) return true;
   const auto comment = in_prose && !line.starts_with("<!--") ? std::nullopt : comment_text(line);
   const std::string_view text = unbracketed(comment.value_or(line));
   const bool is_aside = in_prose && (text.size() < line.size() || opens_with_dots(line)) && !line.contains("](");
@@ -158,7 +172,7 @@ bool hints_at_elision(std::string_view line, bool in_prose) {
   const auto has = [&](std::string_view part) { return phrase.contains(part); };
   if (words.size() > 8) return false;
   return (comment && !words.empty() && is_listed(words.front(), " existing rest remaining previous your ")) ||
-         std::ranges::any_of(kPhrasesForUnchanged, has);
+         std::ranges::any_of(kPhrasesForUnchanged, has) || (comment && std::ranges::any_of(kPhrasesForTheRest, has));
 }
 
 std::optional<InlineElision> inline_elision(std::string_view line) {

@@ -16,6 +16,7 @@
 #include "core/patch/formats/reply.h"
 #include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
+#include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/new_side.h"
 #include "core/patch/placing/quotes.h"
@@ -138,7 +139,7 @@ class Resolver {
         return {};
       }
     }
-    if (outcome || repeats_earlier_edit(first)) return {};
+    if (outcome || repeats_earlier_edit(first) || is_in_later_whole_file(first)) return {};
     outcome.error().index = first + std::max<std::size_t>(outcome.error().index, 1);
     outcome.error().file = std::move(name);
     resolution_.refusals.push_back(std::move(outcome.error()));
@@ -153,6 +154,24 @@ class Resolver {
     last_repeat_ = index;
     resolution_.notices.push_back(
         fmt::format("edit {} repeats edit {}, and was skipped", index + 1, twin - earlier.begin() + 1));
+    return true;
+  }
+
+  /// A reply may show its steps, and then the full file with all of them.
+  bool is_in_later_whole_file(std::size_t index) {
+    const auto* step = std::get_if<SketchEdit>(&edits_[index].action);
+    if (step == nullptr || edits_[index].file.empty()) return false;
+    const auto later = std::span(edits_).subspan(index + 1);
+    const auto whole = std::ranges::find_if(later, [&](const Edit& edit) {
+      const auto* block = std::get_if<SketchEdit>(&edit.action);
+      return edit.file == edits_[index].file && block != nullptr && block->claim == SketchEdit::Claim::Described;
+    });
+    if (whole == later.end()) return false;
+    const auto lines = wordy_lines(std::get<SketchEdit>(whole->action).text);
+    const std::set<std::string_view> shown(lines.begin(), lines.end());
+    if (!std::ranges::all_of(wordy_lines(step->text), [&](auto line) { return shown.contains(line); })) return false;
+    resolution_.notices.push_back(
+        fmt::format("edit {} is a part of the full file below it, and was skipped", index + 1));
     return true;
   }
 

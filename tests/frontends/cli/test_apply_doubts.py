@@ -209,7 +209,7 @@ def test_a_block_that_keeps_its_label_may_change_its_head(stet):
 
 
 @pytest.mark.parametrize(
-    "remark", ["existing checks", "(loop stays as it was)", "... watch it", "其余代码保持不变", "your code here"]
+    "remark", ["existing checks", "(loop stays as it was)", "... watch it", "保持不变", "your code here"]
 )
 def test_a_remark_in_place_of_lines_is_an_elision(stet, remark):
     block = f"function run(job) {{\n  log(job);\n  // {remark}\n  finish(job);\n}}\n"

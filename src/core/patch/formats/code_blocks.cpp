@@ -269,10 +269,14 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
   if ((!block.is_labelled || is_after_quote) && completes_pair(scanner, lead_in, block.file, text)) return;
   const bool elides = find_elision(text).has_value();
   const bool is_foreign = is_in_another_language(block);
+  const bool is_asked_for = scanner.default_file.empty() && lead_in.asks_for_an_edit();
+  const bool is_illustration = lead_in.only_illustrates() || lead_in.is_hedged();
   const bool may_be_old = lead_in.has({"before", "replace", "change", "find"});
   const bool is_announced =
       block.is_named && !may_be_old && lead_in.has({"updated", "update", "modified", "revised", "add"});
-  const bool is_sure = block.is_labelled || (block.is_named && elides) || is_announced;
+  const bool sums_up = exists && block.sketch.claim == SketchEdit::Claim::Described && !is_illustration &&
+                       !is_foreign && !scanner.parsed.edits.empty();
+  const bool is_sure = block.is_labelled || (block.is_named && elides) || is_announced || sums_up;
   const bool is_to_go = exists && lead_in.asks_to_remove_it();
   if (is_to_go || ((is_sure || scanner.parsed.edits.empty()) && shows_both_versions(scanner, block.file, text))) {
     scanner.file = block.file;
@@ -283,21 +287,26 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
                    "Send a SEARCH/REPLACE block.");
     return;
   }
-  if (exists && !elides && lead_in.asks_to_append()) block.sketch.text.insert(0, "... existing code ...\n");
+  block.sketch.is_appended = exists && !elides && lead_in.asks_to_append();
+  if (block.sketch.is_appended) block.sketch.text.insert(0, "... existing code ...\n");
   if (is_sure) {
     scanner.file = block.file;
     scanner.add(std::move(block.sketch));
-  } else if (!is_blank(text) && (elides || !is_foreign)) {
+  } else if (!is_blank(text) && (elides || !is_foreign || is_asked_for)) {
+    if (is_foreign && !elides) block.file.clear();
     const bool has_file = block.is_named || is_after_quote || lead_in.has({"same file"});
     const bool is_directed = has_file && lead_in.gives_an_order();
-    if (block.is_named && !lead_in.only_illustrates()) scanner.file = block.file;
+    if (block.is_named && !block.file.empty() && !lead_in.only_illustrates()) scanner.file = block.file;
     scanner.loose.push_back({.edit = {block.file, std::move(block.sketch), true},
                              .position = scanner.parsed.edits.size(),
                              .line = scanner.at,
                              .old_side_end = may_be_old ? block.end : 0,
                              .elides = elides,
                              .is_directed = is_directed,
-                             .is_unexplained = block.is_named && !lead_in.only_illustrates() && !lead_in.is_hedged()});
+                             .is_unexplained = block.is_named && !is_illustration,
+                             .is_asked_for = is_asked_for,
+                             .may_be_to_go = is_asked_for && lead_in.has({"remove", "delete"}),
+                             .is_illustration = is_illustration});
   }
 }
 
@@ -315,7 +324,10 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
     file.clear();
   }
   const bool is_citation = !opener.info.empty() && is_digit(opener.info.front());
-  const bool aside = is_citation || is_aside(opener.info, file);
+  const bool edits_a_script =
+      !name && scanner.default_file.empty() && lead_in.has({"script"}) && lead_in.asks_for_an_edit();
+  if (edits_a_script && is_aside(opener.info, file)) file.clear();
+  const bool aside = is_citation || (is_aside(opener.info, file) && !edits_a_script);
   const bool is_labelled = !aside && name && name->is_label;
   constexpr std::size_t kMostNestingGuesses = 16;
   const bool may_nest = is_labelled || (!aside && !file.empty() && scanner.loose.size() < kMostNestingGuesses &&

@@ -148,6 +148,18 @@ bool LeadIn::gives_an_order() const {
                                       "make", "extend", "wrap"}));
 }
 
+bool LeadIn::asks_for_an_edit() const {
+  const std::string& words = last_sentence_;
+  if (!points_ahead_ || is_hedged() || only_illustrates() ||
+      opens_with_phrase(words, {"if", "after", "with", "this", "that", "the", "here"}) ||
+      has_phrase(words, {"run", "install", "use it", "call it", "try it", "test it"})) {
+    return false;
+  }
+  return has_phrase(words,
+                    {"add", "change", "update", "replace", "modify", "edit", "insert", "create", "remove", "delete"}) ||
+         opens_with_phrase(words, {"in FILE", "plus"});
+}
+
 bool LeadIn::only_illustrates() const {
   return has_phrase(last_sentence_,
                     {"for reference", "compare", "mirrors", "similar", "already", "no change", "no changes", "as is",
@@ -206,7 +218,10 @@ bool describes_whole_file(const Scanner& scanner, std::string_view file) {
       }
     }
   }
-  return says("replace the contents of " + name + " with");
+  const std::string_view last = trim(prose);
+  const bool is_heading = last.ends_with("complete " + name) || last.ends_with("full " + name);
+  return (is_heading && (says("complete " + name) || says("full " + name))) ||
+         says("replace the contents of " + name + " with");
 }
 
 std::vector<std::string> names_said_removed(const Scanner& scanner, std::size_t closer) {

@@ -29,6 +29,8 @@ class LeadIn {
   [[nodiscard]] bool is_hedged() const;
   /// "Then change it in `a.js`:", "In `a.js`:".
   [[nodiscard]] bool gives_an_order() const;
+  /// "Then update the caller:", whether or not it names a file.
+  [[nodiscard]] bool asks_for_an_edit() const;
   /// "For reference, `a.js` has:", "You can call it like this:".
   [[nodiscard]] bool only_illustrates() const;
   /// "Output:", "Then run:".

@@ -9,6 +9,7 @@
 #include "core/patch/elision.h"
 #include "core/patch/formats/file_names.h"
 #include "core/patch/formats/scanner.h"
+#include "core/patch/placing/likeness.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -165,6 +166,30 @@ void scan(Scanner& scanner) {
   if (scanner.parsed.explanation.empty()) scanner.parsed.explanation = trim(prose);
 }
 
+/// Whether to skip the block could be to make half of the reply: it is asked for, or redefines a name of its file,
+/// and has a line that neither that file nor the rest of the reply has.
+bool may_be_an_edit(const Scanner& scanner, const LooseBlock& block) {
+  constexpr std::size_t kMostLines = 200;
+  auto lines = wordy_lines(std::get<SketchEdit>(block.edit.action).text);
+  if (block.is_illustration || !scanner.file_has) return false;
+  lines.resize(std::min(lines.size(), kMostLines));
+  const auto is_in_file = [&](std::string_view text) {
+    return !block.edit.file.empty() && scanner.file_has(block.edit.file, text);
+  };
+  const auto redefines = [&](std::string_view line) {
+    const std::string_view name = declared_name(line);
+    if (!name.empty()) return is_in_file(line.substr(0, span_of(name, line).end + 1));
+    const std::string_view key = subject_of(line);
+    const bool is_constant = key.size() > 1 && std::ranges::none_of(key, is_lower);
+    return is_constant && is_in_file(line.substr(0, span_of(key, line).end + 2));
+  };
+  const auto is_new = [&](std::string_view line) {
+    return !is_comment_line(line) && elision_of(line) == Elision::None && (block.may_be_to_go || !is_in_file(line)) &&
+           scanner.text.find(line, scanner.text.find(line) + 1) == std::string_view::npos;
+  };
+  return (block.is_asked_for || std::ranges::any_of(lines, redefines)) && std::ranges::any_of(lines, is_new);
+}
+
 /// Beside marked edits, a block without a label is an example. Otherwise it is what the reply has to offer.
 void settle_loose_blocks(Scanner& scanner) {
   std::vector<Edit>& edits = scanner.parsed.edits;
@@ -173,7 +198,13 @@ void settle_loose_blocks(Scanner& scanner) {
   const bool has_surer = !edits.empty() || std::ranges::any_of(scanner.loose, &LooseBlock::elides);
   std::erase_if(scanner.loose, [&](const LooseBlock& block) {
     const bool is_example = has_surer && (!(block.elides || block.is_directed) || !only_sketches);
-    if (is_example && block.is_unexplained && only_sketches) {
+    if (is_example && !scanner.parsed.fault && may_be_an_edit(scanner, block)) {
+      scanner.file = block.edit.file;
+      scanner.refuse("ambiguous",
+                     fmt::format("the block at line {} of the reply may be an edit or an example", block.line + 1),
+                     "If it is an edit, put only its file's name above it. If not, leave it out.");
+    }
+    if (is_example && block.is_unexplained) {
       scanner.quotes.push_back({block.edit.file, std::get<SketchEdit>(block.edit.action).text, block.line});
     }
     if (is_example) {
@@ -235,7 +266,7 @@ ParsedReply parse_reply(std::string_view reply, std::string_view default_file, c
     scanner.parsed.bare_text = Scanner(reply, {}, is_file).joined(0, scanner.lines.size());
   }
   settle_loose_blocks(scanner);
-  settle_quotes(scanner);
+  if (!scanner.parsed.fault) settle_quotes(scanner);
   return std::move(scanner.parsed);
 }
 

@@ -30,6 +30,9 @@ struct LooseBlock {
   bool elides = false;
   bool is_directed = false;     ///< The prose says to put it in its file.
   bool is_unexplained = false;  ///< The prose names its file, and may or may not mean it as an edit.
+  bool is_asked_for = false;    ///< The prose calls for an edit, but may not say to which file.
+  bool may_be_to_go = false;    ///< The prose calls for a deletion.
+  bool is_illustration = false;
 };
 
 /// A block that the prose gives as the file's present text.

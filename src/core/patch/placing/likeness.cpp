@@ -110,6 +110,8 @@ bool is_opener(std::string_view line) {
   return !line.empty() && std::string_view("{([:").contains(line.back());
 }
 
+bool is_table_head(std::string_view line) { return line.starts_with('[') && trim_end(line).ends_with(']'); }
+
 double likeness(std::string_view a, std::string_view b) {
   const auto ours = sorted_tokens(a);
   const auto theirs = sorted_tokens(b);

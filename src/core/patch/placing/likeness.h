@@ -20,6 +20,8 @@ namespace stet::patch {
 [[nodiscard]] bool is_closer(std::string_view line);
 /// Whether it ends by opening something.
 [[nodiscard]] bool is_opener(std::string_view line);
+/// `[tool.ruff]`, in TOML or INI.
+[[nodiscard]] bool is_table_head(std::string_view line);
 /// The share of their words and signs that two lines have in common, from 0 to 1.
 [[nodiscard]] double likeness(std::string_view a, std::string_view b);
 /// The name of the function or class whose definition the line seems to start. It includes what sets it apart

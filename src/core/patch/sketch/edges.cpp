@@ -208,13 +208,17 @@ class EdgeWalker {
   [[nodiscard]] bool may_drop(std::size_t edge, bool is_dedent) const {
     const Definition* function = sheet_.function_around(at_.in_file);
     const Rows dropped = downward_ ? Rows{at_.in_file + 1, edge} : Rows{edge + 1, at_.in_file};
+    // Brackets that close one after the other may only complete the path to a nested member.
+    const bool only_closes = downward_ && function == nullptr && is_closer(piece_[at_.in_piece]) &&
+                             at_.in_piece + 1 < piece_.size() && is_closer(piece_[at_.in_piece + 1]);
+    if (sheet_.language().name.starts_with("json") && (only_closes || !downward_)) return false;
     // Whole definitions are looked at again, once the piece is placed.
     if (std::ranges::any_of(sheet_.definitions(),
                             [&](const Definition& each) { return dropped.contains(each.rows); })) {
       return true;
     }
     if (function != nullptr && function->rows.contains(dropped)) return !is_dedent || function->head >= first_shown_;
-    return !is_dedent && !piece_.is_all_there_is();
+    return !is_dedent && !only_closes && !piece_.is_all_there_is();
   }
 
   /// A function with no closing line, whose head the piece shows, and no elision in the rest of its body.
@@ -287,6 +291,20 @@ class EdgeWalker {
     return false;
   }
 
+  /// Whether the row beyond the anchor sets a key or a constant that the file sets further on in the same scope.
+  [[nodiscard]] bool sets_a_farther_key() const {
+    const std::string_view ours = piece_[at_.in_piece + step_];
+    const std::string_view key = subject_of(ours);
+    const bool is_in_code = sheet_.function_around(at_.in_file) != nullptr && !is_table_head(sheet_[at_.in_file]) &&
+                            sheet_.language().name != "toml";
+    if (key.empty() || sheet_.language().is_prose() || is_in_code) return false;
+    for (std::size_t row = at_.in_file + step_; row < sheet_.size(); row += step_) {
+      if (depth_of(sheet_[row]) < depth_of(ours) || is_table_head(sheet_[row])) break;
+      if (depth_of(sheet_[row]) == depth_of(ours) && subject_of(sheet_[row]) == key) return true;
+    }
+    return false;
+  }
+
   /// The row beyond the anchor without its comma: `size,` is short for `size: size,`.
   [[nodiscard]] std::string bare_key() const {
     const std::string& key = piece_.rows[at_.in_piece + step_].key;
@@ -304,7 +322,12 @@ class EdgeWalker {
       if (!is_own(row) && kinship({row, at_.in_file + step_}) != Kinship::None) return false;
     }
     if (is_own(outermost)) return true;
-    if (restates_next_rows()) return false;
+    // A new decorator may join the old ones or replace them.
+    if (!downward_ && at_.in_file > 0 && piece_.rows[at_.in_piece - 1].key.starts_with('@') &&
+        sheet_.key(at_.in_file - 1).starts_with('@')) {
+      return false;
+    }
+    if (restates_next_rows() || sets_a_farther_key()) return false;
     // In a document's example, the bracket that the walk has passed may close one of the new rows.
     if (sheet_.language().is_prose() && !downward_ && is_closer(sheet_[at_.in_file]) &&
         !is_wordy(sheet_[at_.in_file])) {

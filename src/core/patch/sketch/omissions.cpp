@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
+#include "core/patch/sketch/anchors.h"
 #include "core/text/diff.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -184,9 +187,10 @@ std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed
   for (std::size_t own = 1; own < piece.size() && own < replaced.size(); ++own) {
     const std::size_t first = replaced.begin + own;
     const std::size_t depth = depth_of(piece[own]);
-    if (piece.rows[own - 1].key != sheet.key(first - 1) || depth <= depth_of(piece[own - 1])) break;
+    const bool is_in_table = own == 1 && is_table_head(piece[0]);
+    if (piece.rows[own - 1].key != sheet.key(first - 1) || (depth <= depth_of(piece[own - 1]) && !is_in_table)) break;
     if (piece.rows[own].key == sheet.key(first)) continue;
-    if (sheet.function_around(first - 1) != nullptr && !sheet.language().name.starts_with("json") &&
+    if (!is_in_table && sheet.function_around(first - 1) != nullptr && !sheet.language().name.starts_with("json") &&
         sheet.language().name != "yaml") {
       break;
     }
@@ -197,8 +201,52 @@ std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed
     std::size_t member = first;
     while (member < replaced.end && !(depth_of(sheet[member]) == depth && is_it(member))) ++member;
     const bool is_moved = std::ranges::count(piece.rows, sheet.key(first), &Piece::Row::key) > 0;
-    if (member < replaced.end && member > first + 1 && !is_moved) return Rows{first, member};
+    if (member < replaced.end && member > first + (is_in_table && piece.is_all_there_is() ? 0 : 1) && !is_moved)
+      return Rows{first, member};
     break;
+  }
+  return std::nullopt;
+}
+
+bool goes_without_saying(const Sheet& sheet, const Piece& block, Rows beyond) {
+  const auto own = definitions_in(block, sheet.language());
+  if (own.size() == 1 && own[0].rows.size() == block.size()) return true;
+  if (beyond.begin == 0 && !own.empty() && own[0].rows.begin == 0) return true;
+  for (std::size_t row = beyond.begin; row < beyond.end; ++row) {
+    const bool is_preamble = is_comment_line(sheet[row]) || outline::is_import_line(sheet.language(), sheet[row]) ||
+                             sheet[row].starts_with("package ");
+    if (is_wordy(sheet[row]) && !(beyond.begin == 0 ? is_preamble : is_closer(sheet[row]))) return false;
+  }
+  return true;
+}
+
+std::optional<Rows> unshown_tail(const Sheet& sheet, const PlacedPiece& placed) {
+  const auto& [piece, replaced, anchored] = placed;
+  if (replaced.size() == 0 || sheet.language().name != "python") return std::nullopt;
+  const Definition* function = sheet.function_around(replaced.end - 1);
+  if (function == nullptr || !replaced.has(function->head)) return std::nullopt;
+  const Rows tail{replaced.end, function->rows.end};
+  const bool is_marked = !piece.ends_sketch && piece.elision_depth > depth_of(sheet[function->head]);
+  if (is_marked || tail.size() == 0 || tail.size() >= replaced.end - function->head) return std::nullopt;
+  return !piece.is_all_there_is() && firm_anchors(piece, sheet) ? std::nullopt : std::optional(tail);
+}
+
+std::optional<std::string_view> comment_in_place_of_code(const Sheet& sheet, const ChangeSet& change) {
+  if (sheet.language().is_prose()) return std::nullopt;
+  for (const auto& [span, text] : change.splices()) {
+    const auto added = wordy_lines(text);
+    if (added.empty() || !comment_text(added.back()) || sheet.text().contains(added.back())) continue;
+    const std::string words = to_lower(added.back());
+    if (words.contains("remov") || words.contains("delet") || words.contains("moved")) continue;
+    const auto removed = wordy_lines(span.in(sheet.text()));
+    const auto is_lost = [&](std::string_view line) { return !is_comment_line(line) && !text.contains(line); };
+    const auto is_new = [&](std::string_view line) { return !is_comment_line(line) && !sheet.text().contains(line); };
+    // With no code below it in its scope, it explains nothing there.
+    const std::size_t next = sheet.row_from(span.end);
+    const std::size_t depth = depth_of(line_around(text, span_of(added.back(), text).begin).in(text));
+    const bool dangles = next == sheet.size() || depth_of(sheet[next]) < depth;
+    const auto lost = std::ranges::count_if(removed, is_lost);
+    if (lost > 0 && (dangles || lost > std::ranges::count_if(added, is_new) + 1)) return added.back();
   }
   return std::nullopt;
 }

@@ -20,5 +20,12 @@ namespace stet::patch {
                                                        std::span<const std::string> names);
 /// The members of a scope that a piece passes over, if it opens with the scope's head only to lead to a later member.
 [[nodiscard]] std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed);
+/// Whether a block that has the rest of the file plainly just skips these rows at one end: they are the imports and
+/// comments at its head, or closing rows, or the block is one definition.
+[[nodiscard]] bool goes_without_saying(const Sheet& sheet, const Piece& block, Rows beyond);
+/// The last rows of a function with no closing row, if the piece has most of it and no elision for them.
+[[nodiscard]] std::optional<Rows> unshown_tail(const Sheet& sheet, const PlacedPiece& placed);
+/// A new comment that the change leaves in place of some code. It may be an elision, in any language.
+[[nodiscard]] std::optional<std::string_view> comment_in_place_of_code(const Sheet& sheet, const ChangeSet& change);
 
 }  // namespace stet::patch

@@ -160,4 +160,34 @@ std::optional<std::size_t> doubtful_overload(const PlacedPiece& placed, const Sh
   return std::nullopt;
 }
 
+const Definition* defined_twice(const Sheet& sheet, const std::vector<PlacedPiece>& placed, const ChangeSet& change) {
+  const auto scope_of = [](const Sheet& rows, const Definition* each) {
+    const auto head = rows.opener_above(each->head, depth_of(rows[each->head]));
+    return head ? rows.key(*head) : std::string_view();
+  };
+  std::vector<const Definition*> kept;
+  for (const PlacedPiece& each : placed) {
+    for (const Definition& own : functions_in(each.piece)) {
+      // A decorator may make a namesake a setter or an overload.
+      const bool is_decorated = own.head > 0 && each.piece.rows[own.head - 1].key.starts_with('@');
+      if (is_decorated || each.piece.rows[own.head].heads_overload || own.name == "init") continue;
+      for (const Definition* namesake : sheet.definitions_named(own.name)) {
+        const auto replaces = [&](const PlacedPiece& other) { return other.replaced.has(namesake->head); };
+        if (std::ranges::none_of(placed, replaces)) kept.push_back(namesake);
+      }
+    }
+  }
+  if (kept.empty()) return nullptr;
+  const std::string text = change.apply(sheet.text());
+  const Sheet merged(text, sheet.language());
+  const auto found = std::ranges::find_if(kept, [&](const Definition* namesake) {
+    const auto count_in = [&](const Sheet& rows) {
+      return std::ranges::count(rows.definitions_named(namesake->name), scope_of(sheet, namesake),
+                                [&](const Definition* each) { return scope_of(rows, each); });
+    };
+    return count_in(sheet) == 1 && count_in(merged) > 1;
+  });
+  return found == kept.end() ? nullptr : *found;
+}
+
 }  // namespace stet::patch

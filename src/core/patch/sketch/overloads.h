@@ -15,5 +15,8 @@ void mark_overloads(std::vector<Piece>& pieces, const Sheet& sheet);
 [[nodiscard]] std::optional<std::string> doubled_function(const Piece& piece, const Sheet& sheet);
 /// The head of a function that the piece would replace, although it could as well be adding an overload of it.
 [[nodiscard]] std::optional<std::size_t> doubtful_overload(const PlacedPiece& placed, const Sheet& sheet);
+/// A function of the file that the change would keep, although it adds one of that name to the same scope.
+[[nodiscard]] const Definition* defined_twice(const Sheet& sheet, const std::vector<PlacedPiece>& placed,
+                                              const ChangeSet& change);
 
 }  // namespace stet::patch

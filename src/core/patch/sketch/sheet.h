@@ -58,10 +58,10 @@ class Sheet {
   [[nodiscard]] const std::vector<Definition>& definitions() const;
   [[nodiscard]] std::vector<const Definition*> definitions_named(std::string_view name) const;
   [[nodiscard]] const Definition* function_around(std::size_t row) const;
-
- private:
+  /// The first row that starts at this offset or after it.
   [[nodiscard]] std::size_t row_from(std::size_t offset) const;
 
+ private:
   std::string_view text_;
   const outline::Language& language_;
   std::vector<std::string_view> rows_;

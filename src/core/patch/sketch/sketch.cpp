@@ -131,6 +131,13 @@ bool is_whole_but_for_removals(const Sheet& sheet, const Piece& block, const Ske
   return lines_up(shorter, sketch.text) && unmarked_gaps(rows, block, {0, rows.size()}).empty();
 }
 
+/// A new at-rule of a style sheet repeats the selectors that it overrides.
+bool wraps_rules(const Sheet& sheet, const PlacedPiece& placed) {
+  const std::string& head = placed.piece.rows[0].key;
+  return head.starts_with('@') && head.ends_with('{') && sheet.language().name.ends_with("ss") &&
+         placed.replaced.size() > 0 && !sheet.key(placed.replaced.begin).starts_with('@') && placed.anchored.size() > 0;
+}
+
 class SketchMerger {
  public:
   SketchMerger(Draft& draft, const Sheet& sheet) : draft_(draft), sheet_(sheet) {}
@@ -152,6 +159,7 @@ class SketchMerger {
     if (finer.size() > pieces.size()) placed = STET_TRY(lay_out(draft_, sheet_, finer));
     for (PlacedPiece& each : placed) {
       STET_TRY(check_overloads(each));
+      STET_TRY(check_reach(each));
       doubt_passed_members(each);
       restore_comma(each);
     }
@@ -160,6 +168,12 @@ class SketchMerger {
     if (!std::ranges::all_of(placed, is_firm) && unbalances(sheet_, change)) {
       return refused("ambiguous", "as the sketch would be merged, a brace or a fence would have no partner",
                      std::string(kShowNeighbours));
+    }
+    if (const Definition* twin = defined_twice(sheet_, placed, change)) {
+      return refused_at(
+          draft_, sheet_.span({twin->head, twin->head + 1}), "ambiguous",
+          fmt::format("as the sketch would be merged, the file would define {} twice", visible(twin->name)),
+          std::string(kMarkGaps));
     }
     if (placed.front().piece.is_all_there_is()) STET_TRY(check_unmarked(placed.front(), change));
     if (!change.empty()) return change;
@@ -182,6 +196,18 @@ class SketchMerger {
         fmt::format("the sketch's {} has other parameters than this one, so it may replace it or overload it",
                     visible(declared_name(sheet_[*head]))),
         "To add an overload, show this function too. To replace it, send a SEARCH/REPLACE block.");
+  }
+
+  std::expected<void, Refusal> check_reach(const PlacedPiece& placed) {
+    if (const auto tail = unshown_tail(sheet_, placed)) {
+      return refused_at(draft_, sheet_.span(*tail), "fragment",
+                        "the block has a function without these last lines, and does not say whether they are to stay",
+                        std::string(kMarkGaps));
+    }
+    if (!wraps_rules(sheet_, placed)) return {};
+    return refused_at(draft_, sheet_.span(placed.replaced), "ambiguous",
+                      fmt::format("{} may replace these rules or be added to them", visible(placed.piece.rows[0].key)),
+                      std::string(kShowNeighbours));
   }
 
   void doubt_passed_members(const PlacedPiece& placed) {
@@ -214,13 +240,13 @@ class SketchMerger {
       const auto may_replace_it = [&](const Splice& splice) {
         return splice.span == Span{edge, edge} && beyond.size() <= 2 * wordy_lines(splice.text).size() + 2;
       };
-      if (change.empty() ? 4 * beyond.size() <= std::max<std::size_t>(sheet_.size(), 4)
-                         : std::ranges::any_of(change.splices(), may_replace_it)) {
+      const bool is_little = 4 * beyond.size() <= std::max<std::size_t>(sheet_.size(), 4);
+      const bool is_dropped = is_little && (change.empty() || !goes_without_saying(sheet_, placed.piece, beyond));
+      if (is_dropped || std::ranges::any_of(change.splices(), may_replace_it)) {
         return refused_at(
             draft_, sheet_.span(beyond), "fragment",
-            change.empty()
-                ? "the block is the file without these lines, and does not say that they are to go"
-                : "the block has all of the file but these lines, and its new ones may or may not replace them",
+            is_dropped ? "the block is the file without these lines, and does not say that they are to go"
+                       : "the block has all of the file but these lines, and its new ones may or may not replace them",
             std::string(kSayWhatItIs));
       }
     }
@@ -320,7 +346,17 @@ Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
   }
   SketchEdit plain = sketch;
   plain.text = without_padding(sketch.text, sheet);
-  return unless_it_remarks(draft, place_plain_text(draft, sheet, plain));
+  ChangeSet change = STET_TRY(unless_it_remarks(draft, place_plain_text(draft, sheet, plain)));
+  if (sketch.claim == SketchEdit::Claim::Declared) return change;
+  if (const auto comment = comment_in_place_of_code(sheet, change)) return holds_elision(*comment);
+  constexpr std::size_t kMostRowsAfterEnd = 3;
+  if (sketch.is_appended && !change.empty() &&
+      sheet.row_from(change.splices().back().span.end) + kMostRowsAfterEnd < sheet.size()) {
+    return refused_at(draft, change.splices().back().span, "ambiguous",
+                      "the block is to go at the end of the file, but reads as a new version of these lines",
+                      std::string(kShowNeighbours));
+  }
+  return change;
 }
 
 }  // namespace stet::patch
