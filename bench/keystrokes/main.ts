@@ -114,12 +114,10 @@ async function measureUpdates(page: Page, count: number): Promise<number[]> {
     const { known, plainText }: GadflyAnalyzeRequest = route.request().postDataJSON();
     const atCursor = known.findIndex(({ anchor }) => anchor.from > plainText.indexOf(TYPED));
     const first = Math.max(0, Math.min(known.length - count, atCursor - count / 2));
-    const json = known
-      .slice(first, first + count)
-      .map((annotation) => ({
-        type: "annotate",
-        annotation: { ...annotation, category: round % 2 ? "logic" : "tone" },
-      }));
+    const json = known.slice(first, first + count).map((annotation) => ({
+      type: "annotate",
+      annotation: { ...annotation, category: round % 2 ? "logic" : "tone" },
+    }));
     await sleep(400);
     times.push(await meter(() => route.fulfill({ json })));
   }
