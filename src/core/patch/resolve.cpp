@@ -42,6 +42,12 @@ struct Target {
 
 using Outcome = std::expected<void, Refusal>;
 
+/// As the second block of "Use this: ... instead of: ..." does, in any language.
+bool shows_old_text(const Edit& edit, const Draft& draft) {
+  const auto* block = std::get_if<SketchEdit>(&edit.action);
+  return block != nullptr && edit.may_be_recap && draft.base().text.contains(trim(block->text));
+}
+
 class Resolver {
  public:
   Resolver(std::string_view default_file, const Reader& read) : default_file_(default_file), read_(read) {}
@@ -200,6 +206,10 @@ class Resolver {
       STET_TRY(rename_to(target, rename->new_name));
     } else {
       ChangeSet change = STET_TRY(place(draft, edit.action));
+      if (!change.empty() && !target.edits.empty() && shows_old_text(edit, draft)) {
+        return refused("ambiguous", "the block has the file's old lines, and would undo an earlier edit",
+                       "Leave it out, or send a SEARCH/REPLACE block.");
+      }
       if (change.empty() && draft.notices.empty()) {
         draft.notices.push_back(fmt::format("edit {} changes nothing", first + 1));
       }

@@ -98,3 +98,8 @@ def test_half_of_a_reply_is_not_made(stet, rest):
 def test_an_example_beside_an_edit_is_skipped(stet):
     applied(stet, NEW_PORT + block("You can now import it:", "from settings import PORT\n", "python"))
     assert stet.read("settings.py") == SETTINGS.replace("8000", "9000")
+
+
+def test_old_text_shown_last_does_not_undo_the_edit(stet):
+    reply = block("Dans `store.py`, utilisez :", NEW_GET) + block("au lieu de :", GET)
+    assert refusal_code(stet, reply) == "ambiguous"
