@@ -165,15 +165,27 @@ const Definition* defined_twice(const Sheet& sheet, const std::vector<PlacedPiec
     const auto head = rows.opener_above(each->head, depth_of(rows[each->head]));
     return head ? rows.key(*head) : std::string_view();
   };
+  const auto stays = [&](std::size_t row) {
+    return std::ranges::none_of(placed, [&](const PlacedPiece& each) { return each.replaced.has(row); });
+  };
+  // Outlining a large file costs many times as much as the rest of a sketch, so the name is looked for first.
+  const auto stays_somewhere = [&](std::string_view name) {
+    const std::string_view text = sheet.text();
+    for (std::size_t at = text.find(name); at < text.size(); at = text.find(name, at + 1)) {
+      const std::size_t end = at + name.size();
+      if ((end == text.size() || !is_alnum(text[end])) && stays(sheet.row_from(at + 1) - 1)) return true;
+    }
+    return false;
+  };
   std::vector<const Definition*> kept;
   for (const PlacedPiece& each : placed) {
     for (const Definition& own : functions_in(each.piece)) {
       // A decorator may make a namesake a setter or an overload.
       const bool is_decorated = own.head > 0 && each.piece.rows[own.head - 1].key.starts_with('@');
       if (is_decorated || each.piece.rows[own.head].heads_overload || own.name == "init") continue;
+      if (!stays_somewhere(own.name)) continue;
       for (const Definition* namesake : sheet.definitions_named(own.name)) {
-        const auto replaces = [&](const PlacedPiece& other) { return other.replaced.has(namesake->head); };
-        if (std::ranges::none_of(placed, replaces)) kept.push_back(namesake);
+        if (stays(namesake->head)) kept.push_back(namesake);
       }
     }
   }
