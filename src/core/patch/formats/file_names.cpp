@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/outline/language.h"
+#include "core/outline/words.h"
 #include "core/patch/elision.h"
 #include "core/patch/formats/lead_in.h"
 
@@ -31,8 +32,7 @@ bool looks_like_path(std::string_view name) {
 }
 
 bool is_name(const Scanner& scanner, std::string_view name) {
-  const bool is_product = std::string_view(" Node.js Express.js Next.js Nuxt.js Vue.js React.js Three.js D3.js ")
-                              .contains(" " + std::string(name) + " ");
+  const bool is_product = outline::is_among(name, "Node.js Express.js Next.js Nuxt.js Vue.js React.js Three.js D3.js");
   return !name.empty() && name.size() <= kLongestName &&
          ((looks_like_path(name) && !is_product) || scanner.is_file(name));
 }
@@ -109,7 +109,7 @@ std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view lin
   return found;
 }
 
-bool is_listed_word(std::string_view word, std::string_view list) { return list.contains(" " + to_lower(word) + " "); }
+bool is_listed_word(std::string_view word, std::string_view list) { return outline::is_among(to_lower(word), list); }
 
 /// "**Before:**", "Replace this:".
 bool introduces_old_text(std::string_view line) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/strings.h"
+#include "core/outline/words.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/sketch/anchors.h"
 
@@ -16,8 +17,7 @@ constexpr std::size_t kMostRowsOfHead = 24;
 /// TypeScript overloads only signatures, which have no body.
 bool may_overload(const outline::Language& language, std::string_view head) {
   if (language.name == "typescript" || language.name == "tsx") return trim(head).ends_with(';');
-  return std::string_view(" cpp java csharp kotlin swift scala groovy ")
-      .contains(" " + std::string(language.name) + " ");
+  return outline::is_among(language.name, "cpp java csharp kotlin swift scala groovy");
 }
 
 /// Without its name and its default.

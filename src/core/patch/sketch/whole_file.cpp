@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/outline/words.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/text/diff.h"
@@ -53,8 +54,8 @@ bool needs_imports(Lines dropped, Lines after) {
     }
   }
   const auto is_used = [&](std::string_view name) {
-    return used.contains(name) && !std::string_view(" import from as type const let var require use using include ")
-                                       .contains(" " + std::string(name) + " ");
+    return used.contains(name) &&
+           !outline::is_among(name, "import from as type const let var require use using include");
   };
   return std::ranges::any_of(dropped, [&](std::string_view line) {
     if (line.starts_with("from ")) line.remove_prefix(std::min(line.find(" import"), line.size()));
