@@ -1,6 +1,6 @@
 // A file's name, its text and a reply. Whatever is accepted must be a change of whole characters that can be undone.
 #include "core/base/utf8.h"
-#include "core/patch/resolve.h"
+#include "core/reply/resolve_reply.h"
 #include "input.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string name(input.part().substr(0, 16));
   const std::string text(input.part());
   if (!is_valid_utf8(name) || !is_valid_utf8(text)) return 0;
-  const auto resolution = patch::resolve_reply(input.rest(), name, [&](std::string_view wanted) -> Result<Snapshot> {
+  const auto resolution = reply::resolve_reply(input.rest(), name, [&](std::string_view wanted) -> Result<Snapshot> {
     return Snapshot{std::string(wanted), wanted == name ? text : "", Encoding::Utf8, wanted == name};
   });
   fuzz::require(resolution.has_value() && !patch::explain(resolution->refusals).empty());

@@ -10,6 +10,7 @@ from pathlib import Path
 LINES = [
     ["main.cpp"],
     ["frontends/cli", "frontends/http", "frontends/mcp", "frontends/lsp"],
+    ["frontends/operations"],
     ["frontends/shared"],
     ["jobs/edit"],
     ["jobs/review", "jobs/gadfly"],
@@ -22,7 +23,8 @@ LINES = [
     ["infra/store"],
     ["infra/config"],
     ["infra/system"],
-    ["core/patch"],
+    ["core/reply"],
+    ["core/patch", "core/fence"],
     ["core/anchor", "core/outline"],
     ["core/text"],
     ["core/base"],
@@ -30,13 +32,19 @@ LINES = [
 DEPTH = {part: depth for depth, line in enumerate(LINES) for part in line}
 STRANGERS = [set(LINES[1]), {"jobs/edit", "jobs/review", "jobs/gadfly"}]
 # Gadfly never writes for anyone, so it may not even reach the code that does.
-OUT_OF_GADFLYS_REACH = {"core/patch", "jobs/landing"}
+OUT_OF_GADFLYS_REACH = {"core/reply", "core/patch", "core/fence", "jobs/landing"}
 IMPURE_HEADERS = {"chrono", "ctime", "cstdio", "fcntl.h", "filesystem", "fstream", "iostream", "random", "unistd.h"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
 def part_of(path: str) -> str:
     return "/".join(path.split("/")[:-1][:2]) or path
+
+
+def is_private(header: str) -> bool:
+    """A job offers one header, which has its name: jobs/edit/edit.h."""
+    part = part_of(header)
+    return part.startswith("jobs/") and header != f"{part}/{part.removeprefix('jobs/')}.h"
 
 
 def reached_from(start: str, includes: dict[str, list[str]]) -> set[str]:
@@ -67,6 +75,8 @@ def problems_in(source: Path) -> list[str]:
                 uses[ours].add(theirs)
                 if DEPTH[theirs] < DEPTH[ours] or any({ours, theirs} <= group for group in STRANGERS):
                     problems.append(f"{name}: {ours} may not include {header}")
+                elif is_private(header):
+                    problems.append(f"{name}: {header} is private to {theirs}")
     for name in includes:
         if part_of(name) == "jobs/gadfly":
             reached = sorted(h for h in reached_from(name, includes) if part_of(h) in OUT_OF_GADFLYS_REACH)

@@ -20,6 +20,8 @@ def test_the_source_keeps_to_its_layers():
         ({"core/text/a.h": '"infra/system/b.h"'}, "may not include"),
         ({"jobs/edit/a.h": '"jobs/review/b.h"'}, "may not include"),
         ({"frontends/cli/a.h": '"frontends/mcp/b.h"'}, "may not include"),
+        ({"frontends/cli/a.h": '"jobs/edit/plan/plan.h"'}, "private"),
+        ({"core/patch/a.h": '"core/reply/reply.h"'}, "may not include"),
         ({"core/text/a.h": "<filesystem>"}, "pure"),
         ({"core/anchor/a.h": '"core/outline/b.h"', "core/outline/b.h": '"core/anchor/c.h"'}, "cycle"),
         ({"jobs/gadfly/a.h": '"infra/context/b.h"', "infra/context/b.h": '"core/patch/c.h"'}, "Gadfly"),

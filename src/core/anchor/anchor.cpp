@@ -24,42 +24,6 @@ std::string lines_named(const std::vector<Candidate>& candidates) {
 
 }  // namespace
 
-std::string_view name_of(Status status) {
-  switch (status) {
-    case Status::Exact:
-      return "exact";
-    case Status::Normalized:
-      return "normalized";
-    case Status::Fuzzy:
-      return "fuzzy";
-    case Status::Ambiguous:
-      return "ambiguous";
-    case Status::Missing:
-      return "missing";
-  }
-  std::unreachable();
-}
-
-std::string_view name_of(Reason reason) {
-  switch (reason) {
-    case Reason::None:
-      return "none";
-    case Reason::EmptyQuote:
-      return "empty_quote";
-    case Reason::NotFound:
-      return "not_found";
-    case Reason::SeveralPlaces:
-      return "several_places";
-    case Reason::ContextDiffers:
-      return "context_differs";
-    case Reason::NumberDiffers:
-      return "number_differs";
-    case Reason::NegationDiffers:
-      return "negation_differs";
-  }
-  std::unreachable();
-}
-
 std::string explain(const Location& location) {
   const std::string lines = lines_named(location.candidates);
   switch (location.reason) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/json.h"
 #include "core/text/change_set.h"
 #include "core/text/span.h"
@@ -27,9 +28,11 @@ enum class Status {
   Ambiguous,
   Missing,
 };
+BOOST_DESCRIBE_ENUM(Status, Exact, Normalized, Fuzzy, Ambiguous, Missing)
 
 /// Why a quote was refused.
 enum class Reason { None, EmptyQuote, NotFound, SeveralPlaces, ContextDiffers, NumberDiffers, NegationDiffers };
+BOOST_DESCRIBE_ENUM(Reason, None, EmptyQuote, NotFound, SeveralPlaces, ContextDiffers, NumberDiffers, NegationDiffers)
 
 struct Candidate {
   Span span;
@@ -54,9 +57,6 @@ struct Location {
   bool operator==(const Location&) const = default;
 };
 
-/// As they appear in JSON: "normalized", "number_differs".
-[[nodiscard]] std::string_view name_of(Status status);
-[[nodiscard]] std::string_view name_of(Reason reason);
 /// Why the location is not writable, as a clause for an Error: "the quote fits several places: lines 3 and 9".
 /// Empty if it is.
 [[nodiscard]] std::string explain(const Location& location);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "core/base/enums.h"
+
 namespace stet {
 
 enum class ErrorKind {
@@ -29,6 +31,8 @@ enum class ErrorKind {
   Reply,   ///< It answered, but with nothing usable.
   Budget,  ///< The call would have passed the cost limit.
 };
+BOOST_DESCRIBE_ENUM(ErrorKind, Refused, Stale, NeedsUser, Usage, NotFound, Limit, Config, Io, Cancelled, Auth, Model,
+                    Context, Rate, Quota, Request, Server, Network, Reply, Budget)
 
 struct Error {
   ErrorKind kind = ErrorKind::Io;
@@ -48,9 +52,6 @@ using Result = std::expected<T, Error>;
   error.message = subject + " " + error.message;
   return error;
 }
-
-/// As it appears in JSON: "refused", "needs_user".
-[[nodiscard]] std::string_view name_of(ErrorKind kind);
 
 }  // namespace stet
 

@@ -46,14 +46,14 @@ class RuleChecker {
  private:
   void require(const std::string& header) {
     if (!match_sections(outline_, std::array{header}).empty()) return;
-    problems_.push_back({"required_section", fmt::format("the required section \"{}\" is missing", header)});
+    problems_.push_back({ProblemKind::RequiredSection, fmt::format("the required section \"{}\" is missing", header)});
   }
 
   void check_levels() {
     for (const Block& section : outline_.blocks()) {
       const Block* parent = outline_.parent_of(section);
       if (parent == nullptr || section.level == parent->level + 1) continue;
-      report("skipped_level",
+      report(ProblemKind::SkippedLevel,
              fmt::format("a heading of level {} follows one of level {}", section.level, parent->level),
              section.head_line);
     }
@@ -66,12 +66,12 @@ class RuleChecker {
     for (const auto& match : kLink.search_all(text_)) {
       const std::size_t at = span_of(match[0], text_).begin;
       if (literals.contain(at) || anchors.contains(slug_of(url_decoded(match[1])))) continue;
-      report("broken_link", fmt::format("the link to #{} leads to no heading", match[1]), index_.line_of(at));
+      report(ProblemKind::BrokenLink, fmt::format("the link to #{} leads to no heading", match[1]), index_.line_of(at));
     }
   }
 
-  void report(std::string code, std::string message, std::size_t line) {
-    problems_.push_back(problem_at(std::move(code), std::move(message), text_, index_, line));
+  void report(ProblemKind kind, std::string message, std::size_t line) {
+    problems_.push_back(problem_at(kind, std::move(message), text_, index_, line));
   }
 
   std::string_view text_;

@@ -25,15 +25,6 @@ void outline_paragraphs(Builder& builder) {
 
 }  // namespace
 
-std::string_view name_of(BlockKind kind) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"section", "paragraph", "list",       "item",         "quote",   "fence",     "code",    "table",
-       "html",    "rule",      "definition", "front_matter", "comment", "import",    "module",  "class",
-       "type",    "function",  "method",     "variable",     "key",     "statement", "pattern", "member"});
-  static_assert(kNames.size() == static_cast<std::size_t>(BlockKind::Member) + 1);
-  return kNames[static_cast<std::size_t>(kind)];
-}
-
 Outline::Outline(const Language& language, std::string_view text) {
   Builder builder(text, false);
   if (language.structure == Structure::Markdown) {

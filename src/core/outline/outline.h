@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/outline/language.h"
 #include "core/text/span.h"
@@ -41,9 +42,9 @@ enum class BlockKind {
   Pattern,
   Member,  ///< Of a `stack(...)`.
 };
-
-/// As it appears in JSON: "section", "front_matter".
-[[nodiscard]] std::string_view name_of(BlockKind kind);
+BOOST_DESCRIBE_ENUM(BlockKind, Section, Paragraph, List, Item, Quote, Fence, Code, Table, Html, Rule, Definition,
+                    FrontMatter, Comment, Import, Module, Class, Type, Function, Method, Variable, Key, Statement,
+                    Pattern, Member)
 
 struct Block {
   /// Unique in its outline, and unchanged by edits under other names: "section:redis-cache", "method:Cache.get",

@@ -10,11 +10,11 @@
 
 namespace stet::outline {
 
-[[nodiscard]] inline Problem problem_at(std::string code, std::string message, std::string_view text,
+[[nodiscard]] inline Problem problem_at(ProblemKind kind, std::string message, std::string_view text,
                                         const LineIndex& index, std::size_t line) {
   constexpr std::size_t kLongestShown = 200;
   const std::string_view shown = without_ending(index.span_of({line, line}).in(text));
-  return {std::move(code), std::move(message), line, shortened(shown, kLongestShown)};
+  return {kind, std::move(message), line, shortened(shown, kLongestShown)};
 }
 
 }  // namespace stet::outline

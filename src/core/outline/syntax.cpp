@@ -129,13 +129,13 @@ Problem problem_of(const Language& language, const Fault& fault, std::string_vie
   const LineIndex index(after);
   const std::size_t line =
       std::min(index.line_of(likely_cause(fault, change)), std::max<std::size_t>(index.count(), 1));
-  Problem problem = problem_at("syntax_error", fault.message, after, index, line);
+  Problem problem = problem_at(ProblemKind::SyntaxError, fault.message, after, index, line);
   problem.warning_only = misreads_macros(language);
   return problem;
 }
 
 Problem check_skipped(const Language& language) {
-  return {.code = "syntax_unchecked",
+  return {.kind = ProblemKind::SyntaxUnchecked,
           .message = fmt::format("the syntax check was skipped, as the text is too large or too unlike usual {}",
                                  language.name),
           .warning_only = true};

@@ -10,9 +10,11 @@
 
 namespace stet::outline {
 
+enum class ProblemKind { SyntaxError, SyntaxUnchecked, RequiredSection, SkippedLevel, BrokenLink };
+BOOST_DESCRIBE_ENUM(ProblemKind, SyntaxError, SyntaxUnchecked, RequiredSection, SkippedLevel, BrokenLink)
+
 struct Problem {
-  /// "syntax_error", "syntax_unchecked", "required_section", "skipped_level" or "broken_link".
-  std::string code;
+  ProblemKind kind = ProblemKind::SyntaxError;
   std::string message;    ///< One lower-case clause: `missing ")"`.
   std::size_t line = 0;   ///< In the text that has the problem: for a change, its result. 0 for the text as a whole.
   std::string line_text;  ///< That line, without its ending, shortened if long.

@@ -32,7 +32,7 @@ std::string numbered_candidate(const Candidate& candidate) {
 std::string explain(const std::vector<Refusal>& refusals) {
   std::string text;
   for (const Refusal& refusal : refusals) {
-    text += fmt::format("{} ({}): {}\n", subject_of_refusal(refusal), refusal.code, refusal.message);
+    text += fmt::format("{} ({}): {}\n", subject_of_refusal(refusal), name_of(refusal.code), refusal.message);
     for (const Candidate& candidate : refusal.candidates) {
       text += (&candidate == refusal.candidates.data() ? "" : "\n") + numbered_candidate(candidate);
     }

@@ -7,6 +7,43 @@
 
 namespace stet::patch {
 
+/// docs/edit-formats.md explains them.
+enum class RefusalCode {
+  NoMatch,
+  Ambiguous,
+  AlreadyApplied,
+  NoContext,
+  NoAnchor,
+  Fragment,
+  Elision,
+  Indentation,
+  NoSection,
+  SectionExists,
+  NoFile,
+  MissingFile,
+  FileExists,
+  BadPath,
+  NoEdits,
+  Truncated,
+  Malformed,
+  Unsupported,
+  Limit,
+  TooLarge,
+  Encoding,
+  Symlink,
+  Stale,
+  SyntaxError,
+  RequiredSection,
+  SkippedLevel,
+  BrokenLink,
+  DirectiveUndone,
+  MaskedSecret
+};
+BOOST_DESCRIBE_ENUM(RefusalCode, NoMatch, Ambiguous, AlreadyApplied, NoContext, NoAnchor, Fragment, Elision,
+                    Indentation, NoSection, SectionExists, NoFile, MissingFile, FileExists, BadPath, NoEdits, Truncated,
+                    Malformed, Unsupported, Limit, TooLarge, Encoding, Symlink, Stale, SyntaxError, RequiredSection,
+                    SkippedLevel, BrokenLink, DirectiveUndone, MaskedSecret)
+
 /// A place that an edit fits, or nearly fits. Lines are numbered as they are on disk.
 struct Candidate {
   LineRange lines;
@@ -19,11 +56,12 @@ struct Candidate {
 struct Refusal {
   std::size_t index = 0;  ///< The edit's number in the reply, from 1; 0 if it concerns the whole reply.
   std::string file;
-  std::string code;  ///< Stable, such as "no_match" or "ambiguous". docs/edit-formats.md lists them.
+  RefusalCode code = RefusalCode::Malformed;
   std::string message;
   std::string hint;
   std::vector<Candidate> candidates;
 };
+BOOST_DESCRIBE_STRUCT(Refusal, (), (index, file, code, message, hint))
 
 /// A deletion that the reply may not have meant. It is refused, unless a fence holds it back or a mark asks for it.
 struct Doubt {

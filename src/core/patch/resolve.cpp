@@ -9,11 +9,8 @@
 #include <span>
 #include <utility>
 
-#include "core/anchor/scan.h"
 #include "core/base/limits.h"
 #include "core/base/strings.h"
-#include "core/base/utf8.h"
-#include "core/patch/formats/reply.h"
 #include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
 #include "core/patch/placing/likeness.h"
@@ -21,7 +18,6 @@
 #include "core/patch/placing/new_side.h"
 #include "core/patch/placing/quotes.h"
 #include "core/patch/sketch/sketch.h"
-#include "core/patch/sketch/whole_file.h"
 
 namespace stet::patch {
 namespace {
@@ -50,29 +46,12 @@ bool shows_old_text(const Edit& edit, const Draft& draft) {
 
 class Resolver {
  public:
-  Resolver(std::string_view default_file, const Reader& read) : default_file_(default_file), read_(read) {}
+  Resolver(std::vector<Edit> edits, std::string_view default_file, const Reader& read)
+      : default_file_(default_file), read_(read), edits_(std::move(edits)) {}
 
-  Result<Resolution> resolve(std::string_view reply) && {
-    ParsedReply parsed = parse_reply(
-        reply, default_file_, [this](std::string_view name) { return is_file(name); },
-        [this](std::string_view name, std::string_view word) {
-          return is_file(name) &&
-                 anchor::find_bytes((*target_named(name))->draft.text(), word) != std::string_view::npos;
-        });
-    resolution_.notices = std::move(parsed.notices);
-    resolution_.explanation = std::move(parsed.explanation);
-    if (!parsed.bare_text.empty()) {
-      const auto& target = target_named(default_file_);
-      if (target && is_bare_text((*target)->draft, parsed.bare_text)) {
-        parsed.edits = {{std::string(default_file_), SketchEdit{std::move(parsed.bare_text)}}};
-        parsed.fault.reset();
-        resolution_.notices.clear();
-        resolution_.explanation.clear();
-      }
-    }
-    edits_ = std::move(parsed.edits);
+  Result<Resolution> resolve() && {
     resolution_.edit_count = edits_.size();
-    if (auto refusal = parsed.fault ? parsed.fault : fault_of_whole_reply()) {
+    if (auto refusal = fault_of_whole_reply()) {
       resolution_.refusals.push_back(std::move(*refusal));
       return std::move(resolution_);
     }
@@ -84,7 +63,7 @@ class Resolver {
  private:
   [[nodiscard]] std::optional<Refusal> fault_of_whole_reply() const {
     if (edits_.empty()) {
-      return refused("no_edits", "there is no edit in it",
+      return refused(RefusalCode::NoEdits, "there is no edit in it",
                      "Give the file's name on a line, then <<<<<<< SEARCH, the old lines, =======, the new lines and "
                      ">>>>>>> REPLACE. A diff, JSON pairs, or a fenced block under the file's name will do too.")
           .error();
@@ -92,7 +71,8 @@ class Resolver {
     std::set<std::string_view> names;
     for (const Edit& edit : edits_) names.insert(edit.file);
     if (names.size() <= limits::kFilesInReply) return std::nullopt;
-    return refused("limit", fmt::format("it names {} files, and the limit is 1,000", names.size()), "Send it in parts.")
+    return refused(RefusalCode::Limit, fmt::format("it names {} files, and the limit is 1,000", names.size()),
+                   "Send it in parts.")
         .error();
   }
 
@@ -132,14 +112,14 @@ class Resolver {
       return {};
     }
     std::string name = edits_[first].file.empty() ? "" : respelled(edits_[first]);
-    Outcome outcome = refused("no_file", "it does not say which file it is for",
+    Outcome outcome = refused(RefusalCode::NoFile, "it does not say which file it is for",
                               "Put the file's path, spelled as it is, on the line above the edit, or pass --file.");
     if (!name.empty()) {
       const auto& target = target_named(name);
       if (!target && target.error().kind != ErrorKind::Refused) return std::unexpected(target.error());
       if (target) name = (*target)->draft.base().name;
-      outcome = target ? make(**target) : refused("bad_path", target.error().message, target.error().hint);
-      const bool is_done = !outcome && outcome.error().code == "already_applied";
+      outcome = target ? make(**target) : refused(RefusalCode::BadPath, target.error().message, target.error().hint);
+      const bool is_done = !outcome && outcome.error().code == RefusalCode::AlreadyApplied;
       if (is_done && edits_[first].may_be_recap && !(*target)->edits.empty()) {
         resolution_.notices.push_back(fmt::format("edit {} only shows an earlier one, and was skipped", first + 1));
         return {};
@@ -197,7 +177,7 @@ class Resolver {
       draft.apply(STET_TRY(place_new_file(draft, *created, target.exists)));
       target.exists = true;
     } else if (!target.exists) {
-      return refused("missing_file", "there is no such file",
+      return refused(RefusalCode::MissingFile, "there is no such file",
                      "Give its path from the root. To create a file, send its whole text with an empty old side.");
     } else if (const auto* deletion = std::get_if<DeleteEdit>(&edit.action)) {
       STET_TRY(check_deletion(draft, *deletion));
@@ -207,7 +187,7 @@ class Resolver {
     } else {
       ChangeSet change = STET_TRY(place(draft, edit.action));
       if (!change.empty() && !target.edits.empty() && shows_old_text(edit, draft)) {
-        return refused("ambiguous", "the block has the file's old lines, and would undo an earlier edit",
+        return refused(RefusalCode::Ambiguous, "the block has the file's old lines, and would undo an earlier edit",
                        "Leave it out, or send a SEARCH/REPLACE block.");
       }
       if (change.empty() && draft.notices.empty()) {
@@ -251,11 +231,11 @@ class Resolver {
 
   Outcome rename_to(Target& target, const std::string& name) {
     const auto& found = target_named(name);
-    if (!found) return refused("bad_path", found.error().message, found.error().hint);
+    if (!found) return refused(RefusalCode::BadPath, found.error().message, found.error().hint);
     const Target* const other = *found;
     if (other == &target) return {};
     if (other->exists || other->draft.base().exists) {
-      return refused("file_exists", fmt::format("its new name, {}, is taken", other->draft.base().name),
+      return refused(RefusalCode::FileExists, fmt::format("its new name, {}, is taken", other->draft.base().name),
                      "Choose another name.");
     }
     target.new_name = other->draft.base().name;
@@ -287,15 +267,8 @@ class Resolver {
 
 }  // namespace
 
-Result<Resolution> resolve_reply(std::string_view reply, std::string_view default_file, const Reader& read) {
-  if (reply.size() > limits::kMessageBytes) {
-    return Resolution{
-        .refusals = {refused("limit", "it is larger than the limit of 16 MiB", "Send it in parts.").error()}};
-  }
-  if (!is_valid_utf8(reply) || reply.contains('\0')) {
-    return Resolution{.refusals = {refused("malformed", "it is not UTF-8 text", "Save it as UTF-8.").error()}};
-  }
-  auto resolution = STET_TRY(Resolver(default_file, read).resolve(reply));
+Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read) {
+  auto resolution = STET_TRY(Resolver(std::move(edits), default_file, read).resolve());
   std::ranges::sort(resolution.files, {}, [](const ResolvedFile& file) { return file.edits.front(); });
   return resolution;
 }

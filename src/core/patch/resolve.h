@@ -1,4 +1,4 @@
-// From a reply in any format to one ChangeSet for each file that it touches.
+// From edits to one ChangeSet for each file that they touch.
 #pragma once
 #include <cstddef>
 #include <functional>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/patch/edit.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
@@ -30,13 +31,13 @@ struct ResolvedFile {
 struct Resolution {
   std::size_t edit_count = 0;
   std::vector<ResolvedFile> files;
-  std::vector<Refusal> refusals;  ///< With any, `files` means nothing. A reply without edits is "no_edits".
+  std::vector<Refusal> refusals;  ///< With any, `files` means nothing.
   std::vector<std::string> notices;
   std::string explanation;  ///< What the reply says for itself, if anything.
 };
 
-/// `default_file`, if not empty, is the target of edits that name none.
-[[nodiscard]] Result<Resolution> resolve_reply(std::string_view reply, std::string_view default_file,
-                                               const Reader& read);
+/// Makes the edits in order, each to the text that the earlier ones left. `default_file` may be empty; an edit may
+/// name it by the end of its path.
+[[nodiscard]] Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read);
 
 }  // namespace stet::patch

@@ -31,7 +31,8 @@ class SectionEditor {
 
   Outcome<> run(const SectionTool& tool) {
     using enum SectionTool::Action;
-    if (tool.header.empty()) return refuse("malformed", "the tool names no section", "Give `section_header`.");
+    if (tool.header.empty())
+      return refuse(RefusalCode::Malformed, "the tool names no section", "Give `section_header`.");
     if (tool.action == Add) return add(tool);
     if (tool.action == Delete) return remove(tool.header);
     const Block section = *STET_TRY(find(tool.header));
@@ -53,7 +54,8 @@ class SectionEditor {
   };
 
   Outcome<> update(const Block& section, const SectionTool& tool) {
-    if (tool.find_text.empty()) return refuse("malformed", "`find_text` is empty", "Quote the text to replace.");
+    if (tool.find_text.empty())
+      return refuse(RefusalCode::Malformed, "`find_text` is empty", "Quote the text to replace.");
     const auto places = sections::occurrences(text_, section.span, tool.find_text);
     const ChangeSet change =
         places.empty() ? STET_TRY(update_loosely(section, tool)) : sections::replace_each(text_, places, tool.text);
@@ -81,7 +83,8 @@ class SectionEditor {
       hint = fmt::format("That text is in \"{}\". {}", other->header, hint);
       near.push_back(elsewhere.front());
     }
-    return refuse("no_match", fmt::format("\"{}\" is not in \"{}\"", shortened(tool.find_text, 120), section.header),
+    return refuse(RefusalCode::NoMatch,
+                  fmt::format("\"{}\" is not in \"{}\"", shortened(tool.find_text, 120), section.header),
                   std::move(hint), near);
   }
 
@@ -111,7 +114,7 @@ class SectionEditor {
       }
     }
     if (!alike.empty()) {
-      return refuse("no_section", fmt::format("no section has the level and number of \"{}\"", spelled(path)),
+      return refuse(RefusalCode::NoSection, fmt::format("no section has the level and number of \"{}\"", spelled(path)),
                     "To delete a section, give its header exactly.", heads_of(alike));
     }
     const Sections nearest = outline::nearest_sections(outline_, path.back(), 1);
@@ -129,7 +132,7 @@ class SectionEditor {
     if (header.level == 0) header.level = std::min<std::size_t>(usual_level(after) + (into_parent ? 1 : 0), 6);
     const std::size_t at = after != nullptr ? after->span.end : sections::content_end(text_, text_.size());
     if (const Block* twin = twin_at(at, header)) {
-      return refuse("section_exists", fmt::format("the section \"{}\" is already there", twin->header),
+      return refuse(RefusalCode::SectionExists, fmt::format("the section \"{}\" is already there", twin->header),
                     "Use append_section or replace_section on it, or choose another header.", {twin->head});
     }
     std::string block = std::string(header.level, '#') + " " + header.title;
@@ -148,7 +151,8 @@ class SectionEditor {
   Outcome<> move(const Block& section, const Path& place) {
     const Block* after = place.empty() ? nullptr : STET_TRY(find(place));
     if (after != nullptr && section.span.contains(after->span)) {
-      return refuse("malformed", fmt::format("\"{}\" cannot be moved after itself or a part of itself", section.header),
+      return refuse(RefusalCode::Malformed,
+                    fmt::format("\"{}\" cannot be moved after itself or a part of itself", section.header),
                     "Give `insert_after` a section outside it.", {after->head});
     }
     const std::size_t at = after != nullptr ? after->span.end : sections::content_end(text_, text_.size());
@@ -185,7 +189,7 @@ class SectionEditor {
     const std::string ending(ending_near(text_, next_at));
     apply(ChangeSet({{next_at, next_at}, ending}));
     if (has_heading_at(next_at + ending.size())) return {};
-    return refuse("malformed",
+    return refuse(RefusalCode::Malformed,
                   "the new text leaves a fence or an HTML block open, which would swallow the next section",
                   "Close it.");
   }
@@ -248,7 +252,7 @@ class SectionEditor {
         choices.push_back(
             fmt::format("\"{}\" ({})", outline_.path_of(*twin), known != known_.end() ? known->id : twin->id));
       }
-      return refuse("ambiguous", fmt::format("\"{}\" fits {} sections", spelled(path), found.size()),
+      return refuse(RefusalCode::Ambiguous, fmt::format("\"{}\" fits {} sections", spelled(path), found.size()),
                     fmt::format("Name one by its path or its id: {}.", join(choices, ", ")), heads_of(found));
     }
     Sections nearest = outline::nearest_sections(outline_, path.back(), kMostNear);
@@ -258,7 +262,7 @@ class SectionEditor {
       nearest.resize(std::min(nearest.size(), kMostListed));
       std::ranges::sort(nearest);
     }
-    return refuse("no_section", fmt::format("there is no section \"{}\"", spelled(path)),
+    return refuse(RefusalCode::NoSection, fmt::format("there is no section \"{}\"", spelled(path)),
                   nearest.empty() ? "The document has no headings." : "Copy the header as the document has it.",
                   heads_of(nearest));
   }
@@ -283,7 +287,7 @@ class SectionEditor {
   Outcome<Header> new_header(std::string_view text) const {
     Header header = outline::read_header(text);
     if (!header.title.empty() && header.title.find_first_of("\r\n") == std::string::npos) return header;
-    return refuse("malformed", "a new header must be one line of text", R"(Write it as "## Title".)");
+    return refuse(RefusalCode::Malformed, "a new header must be one line of text", R"(Write it as "## Title".)");
   }
 
   /// The result opens with a line break, so that it is never read as front matter.
@@ -315,10 +319,10 @@ class SectionEditor {
   }
 
   /// `places` are in the present text; candidates are numbered as the base is.
-  [[nodiscard]] std::unexpected<Refusal> refuse(std::string code, std::string message, std::string hint,
+  [[nodiscard]] std::unexpected<Refusal> refuse(RefusalCode code, std::string message, std::string hint,
                                                 const std::vector<Span>& places = {}) const {
     constexpr std::size_t kLongestShown = 2000;
-    Refusal refusal{.code = std::move(code), .message = std::move(message), .hint = std::move(hint)};
+    Refusal refusal{.code = code, .message = std::move(message), .hint = std::move(hint)};
     const ChangeSet back = changes_.invert(base_);
     const LineIndex index(base_);
     for (const Span place : std::span(places).first(std::min(places.size(), kMostListed))) {

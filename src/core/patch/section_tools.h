@@ -1,4 +1,4 @@
-// The `doc_tools` of a reply: edits to a Markdown text that name a section by its header.
+// Edits to a Markdown text that name a section by its header.
 #pragma once
 #include <expected>
 #include <span>
@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/json.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 
@@ -22,11 +21,6 @@ struct SectionTool {
   bool operator==(const SectionTool&) const = default;
 };
 
-/// Whether `action` is one of "update_section", "replace_section" and the rest.
-[[nodiscard]] bool is_section_action(std::string_view action);
-/// Reads one member of `doc_tools`. The refusal ("malformed") names the field; the caller sets its index and file.
-[[nodiscard]] std::expected<SectionTool, Refusal> read_section_tool(const json::value& tool);
-
 struct SectionChanges {
   ChangeSet changes;                 ///< All the tools composed, and no larger than what differs.
   std::vector<std::string> notices;  ///< How often an update replaced; a delete that was skipped.
@@ -34,8 +28,7 @@ struct SectionChanges {
 
 /// Runs the tools in order, each on the last one's result, all or none. Pass all the tools of one reply for one file
 /// together, so that a renamed heading still answers to its old name. A refusal's index is the tool's place in `tools`,
-/// from 1, and its lines are those of `text`; the caller sets its file. Codes: "no_section", "ambiguous", "no_match",
-/// "section_exists", "malformed".
+/// from 1, and its lines are those of `text`; the caller sets its file.
 [[nodiscard]] std::expected<SectionChanges, Refusal> apply_section_tools(std::string_view text,
                                                                          std::span<const SectionTool> tools);
 

@@ -15,6 +15,7 @@ struct Splice {
   std::string text;
   bool operator==(const Splice&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(Splice, (), (span, text))
 
 /// Which end of new text a position goes to, when the text is inserted at it or replaces what was around it.
 enum class Side { Before, After };
@@ -54,6 +55,13 @@ class ChangeSet {
  private:
   std::vector<Splice> splices_;
   std::vector<std::size_t> ends_after_;  ///< Where each splice's text ends in the result.
+};
+
+template <>
+struct StandIn<ChangeSet> {
+  using Type = std::vector<Splice>;
+  static Type of(const ChangeSet& changes) { return changes.splices(); }
+  static ChangeSet back(Type splices) { return ChangeSet::from(std::move(splices)).value_or(ChangeSet()); }
 };
 
 }  // namespace stet

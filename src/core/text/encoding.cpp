@@ -121,20 +121,4 @@ Result<std::string> encode(std::string_view text, Encoding encoding) {
   std::unreachable();
 }
 
-std::string_view name_of(Encoding encoding) {
-  switch (encoding) {
-    case Encoding::Utf8:
-      return "utf-8";
-    case Encoding::Utf8Bom:
-      return "utf-8-bom";
-    case Encoding::Utf16Le:
-      return "utf-16le";
-    case Encoding::Utf16Be:
-      return "utf-16be";
-    case Encoding::Windows1252:
-      return "windows-1252";
-  }
-  std::unreachable();
-}
-
 }  // namespace stet

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "core/base/hash.h"
+#include "core/base/shape.h"
 #include "core/text/encoding.h"
 
 namespace stet {
@@ -19,5 +20,6 @@ struct Snapshot {
     return name == other.name && exists == other.exists && encoding == other.encoding && text == other.text;
   }
 };
+BOOST_DESCRIBE_STRUCT(Snapshot, (), (name, text, encoding, exists))
 
 }  // namespace stet

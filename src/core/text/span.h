@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "core/base/shape.h"
+
 namespace stet {
 
 /// Half-open, with begin <= end and both between code points. Empty means an insertion point.
@@ -20,6 +22,7 @@ struct Span {
   [[nodiscard]] constexpr bool touches(Span other) const { return begin <= other.end && other.begin <= end; }
   auto operator<=>(const Span&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(Span, (), (begin, end))
 
 /// Where `part`, a view into `text`, lies in it.
 [[nodiscard]] constexpr Span span_of(std::string_view part, std::string_view text) {
@@ -33,6 +36,7 @@ struct LineRange {
   std::size_t last = 0;
   auto operator<=>(const LineRange&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(LineRange, (), (first, last))
 
 /// Bytes of the file as stored, its BOM included.
 struct StoredOffset {

@@ -10,7 +10,7 @@
 #include "core/base/utf8.h"
 #include "core/text/lines.h"
 #include "core/text/offsets.h"
-#include "jobs/gadfly/ranges.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::cli {
 namespace {

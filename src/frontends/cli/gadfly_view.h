@@ -3,7 +3,7 @@
 
 #include "core/text/snapshot.h"
 #include "frontends/shared/console.h"
-#include "jobs/gadfly/annotation.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::cli {
 /// For each: where it is, its sentence with the span underlined, why, the rule and the question.

@@ -10,7 +10,7 @@
 namespace stet::cli {
 namespace {
 
-void print_marks(frontend::Console& console, const edit::Plan& plan, const std::vector<patch::Mark>& marks) {
+void print_marks(frontend::Console& console, const edit::Plan& plan, const std::vector<fence::Mark>& marks) {
   for (const auto& mark : marks) {
     const auto& file = *std::ranges::find(plan.request.files, mark.file, &Snapshot::name);
     const auto [first, last] = LineIndex(file.text).lines_of(mark.span);
@@ -39,7 +39,7 @@ Result<bool> pick_option(const frontend::Invocation& invocation, edit::Plan& pla
 std::vector<edit::MarkChoice> choices_with(const edit::Plan& plan, const std::vector<std::string>& open) {
   std::vector<edit::MarkChoice> choices;
   for (const auto& block : open.empty() ? plan.request.only : open) choices.push_back({.block = block});
-  for (const auto& block : plan.request.keep) choices.push_back({.directive = patch::Directive::Keep, .block = block});
+  for (const auto& block : plan.request.keep) choices.push_back({.directive = fence::Directive::Keep, .block = block});
   return choices;
 }
 

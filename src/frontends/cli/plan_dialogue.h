@@ -4,7 +4,7 @@
 #include <string>
 
 #include "frontends/shared/command.h"
-#include "jobs/edit/plan.h"
+#include "jobs/edit/edit.h"
 
 namespace stet::cli {
 

@@ -7,8 +7,7 @@
 #include "core/base/strings.h"
 #include "frontends/cli/diff_view.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/landing/diffs.h"
-#include "jobs/landing/kept.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::cli {
 namespace {
@@ -76,25 +75,30 @@ void print_report(frontend::Console& console, const landing::Landed& landed, App
   }
 }
 
-Result<landing::Landed> land(const frontend::Invocation& invocation, Proposal proposal, Approval approval,
-                             const std::string& summary) {
-  // Each round means that another writer got in first, and so has finished.
-  for (;;) {
-    Accepted accepted = approval == Approval::Everything ? proposal.all() : proposal.allowed();
-    const bool blocked = approval == Approval::AllOrNone && !proposal.held_back().empty();
-    if (proposal.refused() || blocked || approval == Approval::DryRun) {
-      return landing::Landed{{}, std::move(proposal), std::move(accepted)};
-    }
-    if (approval == Approval::Ask) accepted = STET_TRY(ask_about_each(invocation, proposal));
-    STET_TRY(invocation.run.check());
-    landing::Landed landed =
-        STET_TRY(landing::commit(invocation.services, std::move(proposal), std::move(accepted), summary));
-    if (!landed.needs_approval || landed.proposal.refused()) return landed;
-    if (approval == Approval::Ask) {
-      invocation.run.warn("the file changed meanwhile; here is the change as it would be now");
-    }
-    proposal = std::move(landed.proposal);
+/// Nothing if nothing is to be written.
+Result<std::optional<Accepted>> choose(const frontend::Invocation& invocation, const Proposal& proposal,
+                                       Approval approval) {
+  const bool blocked = approval == Approval::AllOrNone && !proposal.held_back().empty();
+  if (proposal.refused() || blocked || approval == Approval::DryRun) return std::nullopt;
+  Accepted accepted = approval == Approval::Everything ? proposal.all() : proposal.allowed();
+  if (approval == Approval::Ask) accepted = STET_TRY(ask_about_each(invocation, proposal));
+  STET_TRY(invocation.run.check());
+  return accepted;
+}
+
+Result<landing::Landed> commit_chosen(const frontend::Invocation& invocation, Proposal proposal, Approval approval,
+                                      const std::string& summary) {
+  auto chosen = STET_TRY(choose(invocation, proposal, approval));
+  if (!chosen) {
+    Accepted shown = proposal.allowed();
+    return landing::Landed{{}, std::move(proposal), std::move(shown)};
   }
+  return landing::commit(invocation.services, std::move(proposal), std::move(*chosen), summary,
+                         [&](const Proposal& now) {
+                           if (approval == Approval::Ask)
+                             invocation.run.warn("the file changed meanwhile; here is the change as it would be now");
+                           return choose(invocation, now, approval);
+                         });
 }
 
 }  // namespace
@@ -110,7 +114,7 @@ Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal
   if (!invocation.json) {
     for (const std::string& notice : proposal.notices) invocation.run.notice(notice);
   }
-  Settled settled{.landed = STET_TRY(land(invocation, std::move(proposal), approval, summary))};
+  Settled settled{.landed = STET_TRY(commit_chosen(invocation, std::move(proposal), approval, summary))};
   const landing::Landed& landed = settled.landed;
   if (landed.proposal.refused()) {
     settled.exit = Exit::Refused;

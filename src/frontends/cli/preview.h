@@ -4,7 +4,7 @@
 
 #include "core/base/json.h"
 #include "frontends/shared/command.h"
-#include "jobs/landing/commit.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::cli {
 

@@ -5,7 +5,7 @@
 #include "core/base/strings.h"
 #include "frontends/cli/review_view.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/review/questions.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 #include "frontends/shared/command.h"
-#include "jobs/review/plan.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 /// Asks the planner's questions, and for further files, and adds the answers to the plan. Silence for

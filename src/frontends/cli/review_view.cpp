@@ -10,7 +10,7 @@
 #include "core/text/lines.h"
 #include "frontends/shared/review_json.h"
 #include "infra/context/budget.h"
-#include "jobs/review/markdown.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 namespace {

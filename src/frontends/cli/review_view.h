@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "frontends/shared/command.h"
-#include "jobs/review/prompt.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 

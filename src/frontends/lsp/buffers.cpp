@@ -5,9 +5,8 @@
 
 #include "infra/config/config.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/gadfly/analyze.h"
-#include "jobs/gadfly/notes.h"
-#include "jobs/review/history.h"
+#include "jobs/gadfly/gadfly.h"
+#include "jobs/review/review.h"
 
 namespace stet::lsp {
 namespace {

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "core/base/strings.h"
-#include "jobs/edit/generate.h"
-#include "jobs/gadfly/feedback.h"
-#include "jobs/landing/propose.h"
-#include "jobs/review/history.h"
+#include "jobs/edit/edit.h"
+#include "jobs/gadfly/gadfly.h"
+#include "jobs/landing/landing.h"
+#include "jobs/review/review.h"
 
 namespace stet::lsp {
 namespace {
@@ -33,41 +33,49 @@ std::unexpected<Error> buffer_moved_on() {
               "Ask for the action again.");
 }
 
-/// Sends the changes inside the fence to the editor, for the buffer as it is now. What was typed meanwhile stands.
-Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::string_view label) {
-  Buffers& buffers = call.buffers;
-  if (proposal.refused()) {
-    return fail(ErrorKind::Refused, proposal.refusals.front().message, proposal.refusals.front().hint);
-  }
-  const auto current = buffers.find(call.document.uri);
-  if (!current) return buffer_moved_on();
-  landing::Accepted accepted = proposal.allowed();
-  if (current->note.text != call.document.note.text) {
-    std::vector<Snapshot> bases = proposal.bases;
-    std::ranges::replace(bases, call.document.note, current->note);
-    landing::Refreshed refreshed = STET_TRY(landing::refresh(buffers.services, proposal, accepted, bases));
-    if (refreshed.differs) return buffer_moved_on();
-    proposal = std::move(refreshed.proposal);
-    accepted = std::move(refreshed.accepted);
-  }
-  if (const std::size_t held = proposal.held_back().size(); held > 0) {
-    buffers.tell(MessageType::Warning, "held back " + counted(held, "change") + " outside the marked block");
-  }
-  const auto outcomes = landing::outcomes_of(proposal, accepted);
+Result<> apply_in_editor(const Call& call, const Document& buffer, const std::vector<landing::FileOutcome>& outcomes,
+                         std::string_view label) {
   if (outcomes.empty()) return fail(ErrorKind::Refused, "there is nothing to change");
   const landing::FileOutcome& outcome = outcomes.front();
-  if (outcomes.size() > 1 || outcome.before->text != current->note.text || !outcome.after.exists ||
-      outcome.after.name != current->note.name) {
+  if (outcomes.size() > 1 || outcome.before->text != buffer.note.text || !outcome.after.exists ||
+      outcome.after.name != buffer.note.name) {
     return fail(ErrorKind::Refused, "the change reaches beyond this buffer's text", "Make it with `stet edit`.");
   }
-  const auto latest = buffers.find(call.document.uri);
-  if (!latest || latest->version != current->version || latest->note != current->note) return buffer_moved_on();
+  const auto latest = call.buffers.find(buffer.uri);
+  if (!latest || latest->version != buffer.version || latest->note != buffer.note) return buffer_moved_on();
   const json::object params{{"label", label},
-                            {"edit", workspace_edit(*current, outcome.changes, buffers.settings.client)}};
-  const frontend::rpc::Reply reply = buffers.connection.request("workspace/applyEdit", params, call.run.stop);
+                            {"edit", workspace_edit(buffer, outcome.changes, call.buffers.settings.client)}};
+  const frontend::rpc::Reply reply = call.buffers.connection.request("workspace/applyEdit", params, call.run.stop);
   if (reply && bool_field(*reply, "applied") == true) return {};
   return fail(ErrorKind::Refused, "the editor did not apply the change",
               reply ? string_field(*reply, "failureReason").value_or("") : reply.error().message);
+}
+
+/// Sends the changes inside the fence to the editor, for the buffer as it is now.
+Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::string_view label) {
+  if (proposal.refused()) {
+    return fail(ErrorKind::Refused, proposal.refusals.front().message, proposal.refusals.front().hint);
+  }
+  if (const std::size_t held = proposal.held_back().size(); held > 0) {
+    call.buffers.tell(MessageType::Warning, "held back " + counted(held, "change") + " outside the marked block");
+  }
+  landing::Accepted accepted = proposal.allowed();
+  if (accepted.empty()) return fail(ErrorKind::Refused, "there is nothing to change");
+  const auto open_buffer = [&](const landing::Proposal& made) -> Result<landing::Destination> {
+    const auto buffer = call.buffers.find(call.document.uri);
+    if (!buffer) return buffer_moved_on();
+    landing::Destination editor{made.bases};
+    std::ranges::replace(editor.current, call.document.note, buffer->note);
+    editor.write = [&, buffer](const landing::Proposal& now, const landing::Accepted& chosen) -> Result<std::string> {
+      STET_TRY(apply_in_editor(call, *buffer, landing::outcomes_of(now, chosen), label));
+      return "";
+    };
+    return editor;
+  };
+  const auto landed =
+      STET_TRY(landing::land(call.buffers.services, std::move(proposal), std::move(accepted), open_buffer));
+  if (landed.needs_approval) return buffer_moved_on();
+  return {};
 }
 
 Result<> dismiss_annotation(const Call& call) {

@@ -5,7 +5,7 @@
 
 #include "core/anchor/anchor.h"
 #include "core/text/diff.h"
-#include "jobs/review/history.h"
+#include "jobs/review/review.h"
 
 namespace stet::lsp {
 namespace {

@@ -9,8 +9,8 @@
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
 #include "frontends/lsp/positions.h"
-#include "jobs/gadfly/annotation.h"
-#include "jobs/review/finding.h"
+#include "jobs/gadfly/gadfly.h"
+#include "jobs/review/review.h"
 
 namespace stet::lsp {
 

@@ -7,16 +7,10 @@
 #include "core/base/utf8.h"
 
 namespace stet::lsp {
-namespace {
-constexpr std::array<std::string_view, 3> kEncodingNames = {"utf-8", "utf-16", "utf-32"};
-}  // namespace
-
-std::string_view name_of(PositionEncoding encoding) { return kEncodingNames.at(static_cast<std::size_t>(encoding)); }
 
 PositionEncoding negotiate_encoding(const json::value& capabilities) {
   for (const std::string& offered : strings_field(field(capabilities, "general"), "positionEncodings")) {
-    const auto* known = std::ranges::find(kEncodingNames, offered);
-    if (known != kEncodingNames.end()) return static_cast<PositionEncoding>(known - kEncodingNames.begin());
+    if (const auto known = value_named<PositionEncoding>(offered)) return *known;
   }
   return PositionEncoding::Utf16;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/enums.h"
 #include "core/base/json.h"
 #include "core/text/lines.h"
 #include "core/text/offsets.h"
@@ -12,7 +13,9 @@
 namespace stet::lsp {
 
 enum class PositionEncoding { Utf8, Utf16, Utf32 };
-[[nodiscard]] std::string_view name_of(PositionEncoding encoding);
+constexpr auto spellings_of(PositionEncoding /*tag*/) {
+  return std::to_array<std::string_view>({"utf-8", "utf-16", "utf-32"});
+}
 /// The first of the client's `general.positionEncodings` that is known; else UTF-16.
 [[nodiscard]] PositionEncoding negotiate_encoding(const json::value& capabilities);
 

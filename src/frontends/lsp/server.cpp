@@ -8,7 +8,7 @@
 #include "frontends/lsp/commands.h"
 #include "frontends/shared/project.h"
 #include "infra/system/files.h"
-#include "jobs/gadfly/analyze.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::lsp {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
-#include "core/patch/directives.h"
+#include "core/fence/directives.h"
 
 namespace stet::lsp {
 namespace {
@@ -134,8 +134,8 @@ json::array actions_at(const Document& document, Span span, const Client& client
     if (finding.verdict != review::Verdict::Accepted) offer("Accept", kAccept);
     offer("Reject", kReject);
   }
-  for (const patch::Mark& mark : patch::typed_marks(document.note)) {
-    if (mark.directive == patch::Directive::Keep || !mark.comment.overlaps(lines)) continue;
+  for (const fence::Mark& mark : fence::typed_marks(document.note)) {
+    if (mark.directive == fence::Directive::Keep || !mark.comment.overlaps(lines)) continue;
     const std::size_t line = positions.lines().line_of(mark.comment.begin) - 1;
     actions.emplace_back(code_action(fmt::format("Carry out {}", name_of(mark.directive)), kCarryOut, document,
                                      {{"line", line}, {"version", document.version}}, nullptr));

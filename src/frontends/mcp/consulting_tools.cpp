@@ -7,8 +7,7 @@
 #include "frontends/shared/review_json.h"
 #include "infra/context/search.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/gadfly/analyze.h"
-#include "jobs/gadfly/notes.h"
+#include "jobs/gadfly/gadfly.h"
 #include "jobs/review/review.h"
 
 namespace stet::mcp {

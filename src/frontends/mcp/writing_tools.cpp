@@ -8,9 +8,7 @@
 #include "frontends/mcp/tool.h"
 #include "frontends/shared/proposal_json.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/landing/commit.h"
-#include "jobs/landing/diffs.h"
-#include "jobs/landing/propose.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::mcp {
 namespace {
@@ -72,29 +70,31 @@ Output report_landed(const landing::Landed& landed, bool dry_run) {
 
 Result<Output> land_reply(const Call& call, std::string reply, std::string_view tool) {
   const std::string path = call.text("path");
-  const landing::Intent intent{.reply = std::move(reply),
-                               .default_file = path.empty() ? "" : STET_TRY(call.services.workspace.confine(path)),
-                               .only = strings_field(call.arguments, "only"),
-                               .keep = strings_field(call.arguments, "keep"),
-                               .keep_anywhere = call.rights.keep,
-                               .locked = call.rights.keep,
-                               .check = bool_field(call.arguments, "check").value_or(true)};
+  landing::Intent intent{.reply = std::move(reply),
+                         .default_file = path.empty() ? "" : STET_TRY(call.services.workspace.confine(path)),
+                         .only = strings_field(call.arguments, "only"),
+                         .keep = strings_field(call.arguments, "keep"),
+                         .keep_anywhere = call.rights.keep,
+                         .locked = call.rights.keep,
+                         .check = bool_field(call.arguments, "check").value_or(true)};
   const bool dry_run = bool_field(call.arguments, "dryRun").value_or(false);
-  // Another round means that another writer got in first, and so has finished.
-  for (;;) {
-    const patch::Reader read = landing::workspace_reader(call.services, STET_TRY(files_as_read(call)));
-    landing::Proposal proposal = STET_TRY(landing::propose(call.services, intent, read));
-    STET_TRY(check_landable(proposal));
-    landing::Accepted accepted = proposal.allowed();
-    if (dry_run) return report_landed({{}, std::move(proposal), std::move(accepted)}, true);
-    STET_TRY(call.run.check());
-    const std::string summary = proposal.explanation.empty() ? fmt::format("{} by MCP", tool) : proposal.explanation;
-    const auto landed = STET_TRY(landing::commit(call.services, std::move(proposal), std::move(accepted), summary));
-    if (landed.proposal.refused()) return fail(ErrorKind::Refused, patch::explain(landed.proposal.refusals));
-    if (landed.needs_approval) continue;
-    call.changes.insert(landed.change_id);
-    return report_landed(landed, false);
-  }
+  const patch::Reader read = landing::workspace_reader(call.services, STET_TRY(files_as_read(call)));
+  landing::Proposal proposal = STET_TRY(landing::propose(call.services, std::move(intent), read));
+  STET_TRY(check_landable(proposal));
+  landing::Accepted accepted = proposal.allowed();
+  if (dry_run) return report_landed({{}, std::move(proposal), std::move(accepted)}, true);
+  STET_TRY(call.run.check());
+  const std::string summary = proposal.explanation.empty() ? fmt::format("{} by MCP", tool) : proposal.explanation;
+  const auto reconsider = [&](const landing::Proposal& now) -> Result<std::optional<landing::Accepted>> {
+    STET_TRY(files_as_read(call));
+    STET_TRY(check_landable(now));
+    return now.allowed();
+  };
+  const auto landed =
+      STET_TRY(landing::commit(call.services, std::move(proposal), std::move(accepted), summary, reconsider));
+  STET_TRY(check_landable(landed.proposal));
+  call.changes.insert(landed.change_id);
+  return report_landed(landed, false);
 }
 
 Result<Output> run_edit_file(const Call& call) {

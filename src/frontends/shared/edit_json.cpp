@@ -8,8 +8,8 @@
 namespace stet::frontend {
 namespace {
 
-json::array plan_marks_json(const std::vector<patch::Mark>& marks, const std::vector<Snapshot>& files) {
-  return json_array(marks, [&](const patch::Mark& mark) {
+json::array plan_marks_json(const std::vector<fence::Mark>& marks, const std::vector<Snapshot>& files) {
+  return json_array(marks, [&](const fence::Mark& mark) {
     const auto file = std::ranges::find(files, mark.file, &Snapshot::name);
     return mark_json(mark, file == files.end() ? std::string_view() : file->text);
   });

@@ -1,8 +1,7 @@
 // Plans, edits, chats and suggestions, as every front end reports them.
 #pragma once
 #include "core/base/json.h"
-#include "jobs/edit/chat.h"
-#include "jobs/edit/generate.h"
+#include "jobs/edit/edit.h"
 
 namespace stet::frontend {
 

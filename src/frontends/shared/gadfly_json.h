@@ -6,8 +6,7 @@
 #include "core/base/json.h"
 #include "core/text/offsets.h"
 #include "frontends/shared/diagnostics.h"
-#include "jobs/gadfly/analyze.h"
-#include "jobs/gadfly/feedback.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::frontend {
 

@@ -3,10 +3,9 @@
 #include <array>
 
 #include "infra/config/config.h"
-#include "jobs/edit/metrics.h"
-#include "jobs/gadfly/critic/catalogue.h"
-#include "jobs/gadfly/metrics.h"
-#include "jobs/review/metrics.h"
+#include "jobs/edit/edit.h"
+#include "jobs/gadfly/gadfly.h"
+#include "jobs/review/review.h"
 
 namespace stet::frontend {
 namespace {

@@ -2,8 +2,7 @@
 #pragma once
 #include <span>
 
-#include "jobs/admin/doctor.h"
-#include "jobs/admin/stats.h"
+#include "jobs/admin/admin.h"
 
 namespace stet::frontend {
 

@@ -2,7 +2,7 @@
 
 #include "core/text/lines.h"
 #include "infra/system/environment.h"
-#include "jobs/landing/diffs.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::frontend {
 namespace {
@@ -45,9 +45,9 @@ json::object refusal_json(const std::vector<patch::Refusal>& refusals) {
     return json::object{{"startLine", one.lines.first}, {"endLine", one.lines.last}, {"text", one.text}};
   };
   reported["error"].get_object()["edits"] = json_array(refusals, [&](const patch::Refusal& one) {
-    return json::object{{"index", one.index}, {"file", one.file},
-                        {"code", one.code},   {"message", one.message},
-                        {"hint", one.hint},   {"candidates", json_array(one.candidates, candidate)}};
+    return json::object{{"index", one.index},        {"file", one.file},
+                        {"code", name_of(one.code)}, {"message", one.message},
+                        {"hint", one.hint},          {"candidates", json_array(one.candidates, candidate)}};
   });
   return reported;
 }
@@ -62,7 +62,7 @@ json::object proposal_json(const landing::Proposal& proposal, const landing::Acc
           {"notices", json_array(proposal.notices)}};
 }
 
-json::object mark_json(const patch::Mark& mark, std::string_view text) {
+json::object mark_json(const fence::Mark& mark, std::string_view text) {
   const LineRange lines = LineIndex(text).lines_of(mark.span);
   return {{"directive", name_of(mark.directive)},
           {"source", name_of(mark.source)},

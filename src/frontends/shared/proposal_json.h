@@ -4,7 +4,7 @@
 
 #include "core/base/json.h"
 #include "infra/system/run.h"
-#include "jobs/landing/commit.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::frontend {
 
@@ -17,7 +17,7 @@ namespace stet::frontend {
 [[nodiscard]] json::object proposal_json(const landing::Proposal& proposal, const landing::Accepted& accepted,
                                          std::string_view change_id);
 /// {directive,source,file,startLine,endLine,target,reason}; `text` is the marked file's.
-[[nodiscard]] json::object mark_json(const patch::Mark& mark, std::string_view text);
+[[nodiscard]] json::object mark_json(const fence::Mark& mark, std::string_view text);
 /// {id,time,summary,files,undone}
 [[nodiscard]] json::object history_json(const landing::HistoryEntry& entry);
 /// {changeId,summary,files,undone,diff}

@@ -2,7 +2,7 @@
 #pragma once
 #include "core/base/json.h"
 #include "frontends/shared/diagnostics.h"
-#include "jobs/review/finding.h"
+#include "jobs/review/review.h"
 
 namespace stet::frontend {
 

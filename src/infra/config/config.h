@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "core/base/enums.h"
 
 namespace stet::config {
 
@@ -18,8 +19,9 @@ using Strings = std::vector<std::string>;
 inline constexpr std::string_view kBuiltin = "builtin";
 
 enum class Api { Anthropic, OpenAiResponses, OpenAiChat, Gemini, Ollama };
-/// As in the config: "openai-chat".
-[[nodiscard]] std::string_view name_of(Api api);
+constexpr auto spellings_of(Api /*tag*/) {
+  return std::to_array<std::string_view>({"anthropic", "openai-responses", "openai-chat", "gemini", "ollama"});
+}
 
 struct Provider {
   std::string name;

@@ -144,13 +144,6 @@ void add_docs_by_type(DocumentList& list, const std::vector<std::string>& change
 
 }  // namespace
 
-std::string_view name_of(Role role) {
-  constexpr std::array<std::string_view, 9> kNames{"rules",       "architecture",    "readme",
-                                                   "designDocs",  "relevantDocs",    "relatedTests",
-                                                   "customFiles", "enclosingBlocks", "searchHits"};
-  return kNames[std::to_underlying(role)];
-}
-
 std::vector<std::string> change_types_of(const std::vector<std::string>& paths) {
   std::set<std::string, std::less<>> words;
   for (const std::string& path : paths) words.merge(path_words(path));

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "core/base/enums.h"
 
 namespace stet::config {
 struct Context;
@@ -22,8 +23,10 @@ enum class Role {
   EnclosingBlocks,
   SearchHits,
 };
-/// As `truncationOrder` names it: "designDocs".
-[[nodiscard]] std::string_view name_of(Role role);
+constexpr auto spellings_of(Role /*tag*/) {
+  return std::to_array<std::string_view>({"rules", "architecture", "readme", "designDocs", "relevantDocs",
+                                          "relatedTests", "customFiles", "enclosingBlocks", "searchHits"});
+}
 
 struct Document {
   Role role = Role::Rules;

@@ -267,11 +267,6 @@ std::optional<std::string> other_side(const FileDiff& file, std::string_view tex
 
 }  // namespace
 
-std::string_view name_of(Status status) {
-  constexpr std::array<std::string_view, 5> kNames{"modified", "added", "deleted", "renamed", "copied"};
-  return kNames[std::to_underlying(status)];
-}
-
 char sign_of(HunkLine::Kind kind) {
   return kind == HunkLine::Kind::Context ? ' ' : kind == HunkLine::Kind::Added ? '+' : '-';
 }

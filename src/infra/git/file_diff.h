@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/text/hunks.h"
 #include "core/text/span.h"
@@ -13,6 +14,7 @@ namespace stet::git {
 
 struct FileDiff {
   enum class Status { Modified, Added, Deleted, Renamed, Copied };
+  BOOST_DESCRIBE_NESTED_ENUM(Status, Modified, Added, Deleted, Renamed, Copied)
   Status status = Status::Modified;
   std::string path;      ///< After the change; for a deleted file, before it.
   std::string old_path;  ///< Differs from `path` only for a rename or a copy.
@@ -28,8 +30,6 @@ struct FileDiff {
   [[nodiscard]] bool is_symlink() const { return mode == "120000" || (mode.empty() && old_mode == "120000"); }
 };
 
-/// "modified", "added" and so on.
-[[nodiscard]] std::string_view name_of(FileDiff::Status status);
 /// A space, '+' or '-'.
 [[nodiscard]] char sign_of(HunkLine::Kind kind);
 

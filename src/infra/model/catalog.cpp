@@ -28,7 +28,7 @@ std::string_view without_date(std::string_view id) {
 std::string today() { return iso_time(now_ms()).substr(0, 10); }
 
 std::string_view family_of(config::Api api) {
-  return api == config::Api::OpenAiChat || api == config::Api::OpenAiResponses ? "openai" : config::name_of(api);
+  return api == config::Api::OpenAiChat || api == config::Api::OpenAiResponses ? "openai" : name_of(api);
 }
 
 template <class T>

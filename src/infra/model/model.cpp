@@ -7,20 +7,6 @@ namespace stet::model {
 Message user_message(std::string text) { return {.role = Role::User, .text = std::move(text)}; }
 Message assistant_message(std::string text) { return {.role = Role::Assistant, .text = std::move(text)}; }
 
-std::string_view name_of(Stop stop) {
-  switch (stop) {
-    case Stop::Done:
-      return "done";
-    case Stop::Tool:
-      return "tool";
-    case Stop::Truncated:
-      return "truncated";
-    case Stop::Refused:
-      return "refused";
-  }
-  return {};
-}
-
 Message Reply::as_message() const {
   return {.role = Role::Assistant, .text = text, .tool_calls = tool_calls, .native = native};
 }

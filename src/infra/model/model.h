@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "infra/system/run.h"
@@ -66,8 +67,7 @@ struct Request {
 };
 
 enum class Stop { Done, Tool, Truncated, Refused };
-/// "done", "tool", "truncated" or "refused".
-[[nodiscard]] std::string_view name_of(Stop stop);
+BOOST_DESCRIBE_ENUM(Stop, Done, Tool, Truncated, Refused)
 
 struct Usage {
   std::int64_t input_tokens = 0;   ///< With those read from and written to the cache.

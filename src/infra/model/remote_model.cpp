@@ -107,7 +107,7 @@ class RemoteModel : public Model {
       auto rejected = rejected_feature(reply.error(), used);
       if (!rejected && !config::is_at_maker(provider_)) rejected = suspected_feature(reply.error(), used);
       if (!rejected) return reply;
-      log_event("model.fallback", {{"provider", provider_.name}, {"without", name_of(*rejected)}});
+      log_event("model.fallback", {{"provider", provider_.name}, {"without", log_name(*rejected)}});
       known.dropped.add(*rejected);
       if (reply.error().status == 0 || reply.error().wording.contains("tool_use_failed")) known.lasting = false;
     }

@@ -20,8 +20,8 @@ json::array history_data(const std::vector<Turn>& history, std::size_t bytes) {
   return turns;
 }
 
-json::array marks_data(const std::vector<patch::Mark>& marks, const Sources& sources) {
-  return json_array(marks, [&](const patch::Mark& mark) {
+json::array marks_data(const std::vector<fence::Mark>& marks, const Sources& sources) {
+  return json_array(marks, [&](const fence::Mark& mark) {
     const auto source = std::ranges::find(sources, mark.file, &Source::name);
     const auto [first, last] = source == sources.end() ? LineRange{} : LineIndex(source->text).lines_of(mark.span);
     return json::object{

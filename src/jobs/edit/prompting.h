@@ -17,7 +17,7 @@ inline constexpr std::size_t kBytesPerToken = 3;
 /// [{Role,Text}]: the latest turns, in about `bytes`.
 [[nodiscard]] json::array history_data(const std::vector<Turn>& history, std::size_t bytes);
 /// [{Directive,File,Lines,Target,Reason}]
-[[nodiscard]] json::array marks_data(const std::vector<patch::Mark>& marks, const Sources& sources);
+[[nodiscard]] json::array marks_data(const std::vector<fence::Mark>& marks, const Sources& sources);
 /// The words to search by: the request and, if it is short, the one before it, to which "it" may refer.
 [[nodiscard]] std::string query_of(const Request& request);
 [[nodiscard]] bool all_prose(const Sources& sources);

@@ -13,8 +13,6 @@
 namespace stet::edit {
 namespace {
 
-constexpr std::array<std::string_view, 5> kTypeNames = {"NEW", "ADD", "MODIFY", "DELETE", "QUESTION"};
-
 /// Lower case, without quoted text, whose words are not the request's own.
 std::string own_words(std::string_view message) {
   static const Regex quoted(R"re("[^"]*"|`[^`]*`|“[^”]*”|(?<!\w)'[^']*'(?!\w))re");
@@ -85,13 +83,11 @@ Regex cutting(std::string_view object) {
 
 }  // namespace
 
-std::string_view name_of(RequestType type) { return kTypeNames.at(static_cast<std::size_t>(type)); }
-
 std::optional<RequestType> request_type_named(std::string_view name) {
   const auto* found =
-      std::ranges::find_if(kTypeNames, [&](auto known) { return equals_ignoring_case(known, trim(name)); });
-  if (found == kTypeNames.end()) return std::nullopt;
-  return static_cast<RequestType>(found - kTypeNames.begin());
+      std::ranges::find_if(kNamesOf<RequestType>, [&](auto known) { return equals_ignoring_case(known, trim(name)); });
+  if (found == kNamesOf<RequestType>.end()) return std::nullopt;
+  return static_cast<RequestType>(found - kNamesOf<RequestType>.begin());
 }
 
 json::object stored_turn(const Turn& turn) { return {{"fromUser", turn.from_user}, {"text", turn.text}}; }

@@ -6,15 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/json.h"
 #include "core/text/snapshot.h"
 
 namespace stet::edit {
 
 enum class RequestType { New, Add, Modify, Delete, Question };
+constexpr auto spellings_of(RequestType /*tag*/) {
+  return std::to_array<std::string_view>({"NEW", "ADD", "MODIFY", "DELETE", "QUESTION"});
+}
 
-/// "NEW", "MODIFY".
-[[nodiscard]] std::string_view name_of(RequestType type);
 /// Reads a name in any case.
 [[nodiscard]] std::optional<RequestType> request_type_named(std::string_view name);
 

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/fence/mark.h"
 #include "core/outline/outline.h"
-#include "core/patch/mark.h"
 #include "core/text/snapshot.h"
 
 namespace stet::edit {
@@ -28,21 +28,21 @@ using Sources = std::vector<Source>;
   return Sources(files.begin(), files.end());
 }
 
-[[nodiscard]] constexpr bool opens(const patch::Mark& mark) { return mark.directive != patch::Directive::Keep; }
+[[nodiscard]] constexpr bool opens(const fence::Mark& mark) { return mark.directive != fence::Directive::Keep; }
 /// Whether it lets text that is there change or go.
-[[nodiscard]] constexpr bool alters(const patch::Mark& mark) {
-  return opens(mark) && mark.directive != patch::Directive::Add;
+[[nodiscard]] constexpr bool alters(const fence::Mark& mark) {
+  return opens(mark) && mark.directive != fence::Directive::Add;
 }
-[[nodiscard]] constexpr bool by_model(const patch::Mark& mark) { return mark.source == patch::MarkSource::Model; }
+[[nodiscard]] constexpr bool by_model(const fence::Mark& mark) { return mark.source == fence::MarkSource::Model; }
 /// Whether the user opened it, by a flag, a choice or a typed directive.
-[[nodiscard]] constexpr bool opens_by_hand(const patch::Mark& mark) { return opens(mark) && !by_model(mark); }
+[[nodiscard]] constexpr bool opens_by_hand(const fence::Mark& mark) { return opens(mark) && !by_model(mark); }
 /// Whoever drew them, and for whatever reason.
-[[nodiscard]] inline bool same_mark(const patch::Mark& a, const patch::Mark& b) {
+[[nodiscard]] inline bool same_mark(const fence::Mark& a, const fence::Mark& b) {
   return a.directive == b.directive && a.file == b.file && a.span == b.span;
 }
 /// A directive in the file that asks for work.
-[[nodiscard]] constexpr bool is_typed_order(const patch::Mark& mark) {
-  return opens(mark) && mark.source == patch::MarkSource::Typed;
+[[nodiscard]] constexpr bool is_typed_order(const fence::Mark& mark) {
+  return opens(mark) && mark.source == fence::MarkSource::Typed;
 }
 
 }  // namespace stet::edit

@@ -155,7 +155,7 @@ View matching_view(const Source& source, std::string_view query, const std::vect
   return view_of(source, std::move(spans), query, outline_bytes);
 }
 
-View marked_view(const Source& source, const std::vector<patch::Mark>& marks, std::size_t usual_bytes,
+View marked_view(const Source& source, const std::vector<fence::Mark>& marks, std::size_t usual_bytes,
                  std::size_t most_bytes) {
   std::vector<Span> wanted;
   for (const auto& mark : marks) {

@@ -21,7 +21,7 @@ struct View {
                                  std::size_t bytes, const Run& run);
 /// The blocks that `marks` open with what stands around them, in at most `most_bytes`. The outline fills what they
 /// leave of `usual_bytes`.
-[[nodiscard]] View marked_view(const Source& source, const std::vector<patch::Mark>& marks, std::size_t usual_bytes,
+[[nodiscard]] View marked_view(const Source& source, const std::vector<fence::Mark>& marks, std::size_t usual_bytes,
                                std::size_t most_bytes);
 
 /// `span` with the blank lines on both sides.

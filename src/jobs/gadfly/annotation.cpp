@@ -17,14 +17,11 @@ std::optional<Enum> enumerator_named(const std::array<std::string_view, Size>& n
 
 }  // namespace
 
-std::string_view name_of(Category category) { return kCategoryNames.at(static_cast<std::size_t>(category)); }
-std::string_view name_of(Severity severity) { return kSeverityNames.at(static_cast<std::size_t>(severity)); }
-
 std::optional<Category> category_named(std::string_view name) {
-  return enumerator_named<Category>(kCategoryNames, name);
+  return enumerator_named<Category>(kNamesOf<Category>, name);
 }
 std::optional<Severity> severity_named(std::string_view name) {
-  return enumerator_named<Severity>(kSeverityNames, name);
+  return enumerator_named<Severity>(kNamesOf<Severity>, name);
 }
 
 std::string on_one_line(std::string_view text) {

@@ -5,18 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/enums.h"
 #include "core/text/span.h"
 
 namespace stet::gadfly {
 
 enum class Category { Clarity, Structure, Evidence, Tone, Logic };
+BOOST_DESCRIBE_ENUM(Category, Clarity, Structure, Evidence, Tone, Logic)
 enum class Severity { Low, Medium, High };
+BOOST_DESCRIBE_ENUM(Severity, Low, Medium, High)
 
-inline constexpr std::array<std::string_view, 5> kCategoryNames = {"clarity", "structure", "evidence", "tone", "logic"};
-inline constexpr std::array<std::string_view, 3> kSeverityNames = {"low", "medium", "high"};
-
-[[nodiscard]] std::string_view name_of(Category category);
-[[nodiscard]] std::string_view name_of(Severity severity);
 [[nodiscard]] std::optional<Category> category_named(std::string_view name);
 [[nodiscard]] std::optional<Severity> severity_named(std::string_view name);
 

@@ -54,7 +54,7 @@ Result<Annotation> validate_artifact(const json::value& arguments, std::string_v
   }
   if (!rule) {
     const auto category = category_named(text("category"));
-    if (!category) return fail(ErrorKind::Reply, "category must be one of " + join(kCategoryNames, ", "));
+    if (!category) return fail(ErrorKind::Reply, "category must be one of " + join(kNamesOf<Category>, ", "));
     if (is_blank(critique.rule)) return fail(ErrorKind::Reply, "give a listed ruleId, or a rule");
     annotation.span = span;
     annotation.quote = critique.quote;

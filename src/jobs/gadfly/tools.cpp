@@ -43,8 +43,8 @@ json::value tool_schema(const std::vector<const Rule*>& rules, bool strict) {
     properties["ruleId"] = choice(ids);
   } else {
     properties["ruleId"] = text("The id of the listed rule that fits best.");
-    properties["category"] = choice(kCategoryNames);
-    properties["severity"] = choice(kSeverityNames);
+    properties["category"] = choice(kNamesOf<Category>);
+    properties["severity"] = choice(kNamesOf<Severity>);
     properties["explanation"] = text("What goes wrong for the reader, in one or two sentences.");
     properties["rule"] = text("The principle at stake, in a few words.");
     properties["question"] = text("One open question that helps the author revise.");

@@ -28,7 +28,7 @@ outline::DocumentRules rules_for(const config::Config& config, std::string_view 
 std::optional<patch::Refusal> storage_refusal(const FileChange& file) {
   const Snapshot& before = *file.before;
   if (file.changes.map(before.text.size(), Side::After) > limits::kFileBytes) {
-    return patch::Refusal{0, file.name, "too_large",
+    return patch::Refusal{0, file.name, patch::RefusalCode::TooLarge,
                           fmt::format("the file would pass the limit of {} MiB", limits::kFileBytes / limits::kMiB),
                           "Split it."};
   }
@@ -36,7 +36,8 @@ std::optional<patch::Refusal> storage_refusal(const FileChange& file) {
   if (std::ranges::all_of(file.changes.splices(), fits)) return std::nullopt;
   const auto whole = encode(file.changes.apply(before.text), before.encoding);
   if (whole) return std::nullopt;
-  return patch::Refusal{0, file.name, "encoding", "the file " + whole.error().message, whole.error().hint};
+  return patch::Refusal{0, file.name, patch::RefusalCode::Encoding, "the file " + whole.error().message,
+                        whole.error().hint};
 }
 
 std::vector<outline::Problem> problems_of(const config::Config& config, const FileChange& file) {
@@ -45,6 +46,21 @@ std::vector<outline::Problem> problems_of(const config::Config& config, const Fi
   auto problems = outline::check_document(rules_for(config, file.name), language, before, file.changes);
   if (auto broken = outline::check_syntax(language, before, file.changes)) problems.push_back(std::move(*broken));
   return problems;
+}
+
+patch::RefusalCode refusal_code(outline::ProblemKind kind) {
+  switch (kind) {
+    case outline::ProblemKind::RequiredSection:
+      return patch::RefusalCode::RequiredSection;
+    case outline::ProblemKind::SkippedLevel:
+      return patch::RefusalCode::SkippedLevel;
+    case outline::ProblemKind::BrokenLink:
+      return patch::RefusalCode::BrokenLink;
+    case outline::ProblemKind::SyntaxError:
+    case outline::ProblemKind::SyntaxUnchecked:
+      return patch::RefusalCode::SyntaxError;
+  }
+  std::unreachable();
 }
 
 }  // namespace
@@ -66,7 +82,7 @@ Checked run_checks(const Services& services, const Proposal& proposal, const Acc
         checked.warnings.push_back(fmt::format("{} may no longer parse: {}", file.name, message));
       } else {
         checked.refusals.push_back(
-            {0, file.name, problem.code, message,
+            {0, file.name, refusal_code(problem.kind), message,
              "Correct the new text. If it is right as it is, turn the checks off (--no-check)."});
       }
     }

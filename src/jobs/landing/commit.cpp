@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <memory>
 
 #include "core/base/strings.h"
 #include "infra/system/environment.h"
 #include "infra/workspace/journal.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/landing/propose.h"
 
 namespace stet::landing {
 namespace {
@@ -49,32 +49,28 @@ Result<std::vector<FileWrite>> writes_for(const workspace::Workspace& workspace,
   return writes;
 }
 
+Result<Destination> open_files(const Services& services, const std::vector<Snapshot>& bases, std::string_view summary) {
+  auto journal = std::make_shared<workspace::Journal>(STET_TRY(workspace::Journal::open(services.store)));
+  Destination files;
+  for (const Snapshot& base : bases) files.current.push_back(STET_TRY(services.workspace.snapshot(base.name)));
+  files.write = [&services, journal, summary](const Proposal& proposal,
+                                              const Accepted& accepted) -> Result<std::string> {
+    auto writes = STET_TRY(writes_for(services.workspace, outcomes_of(proposal, accepted)));
+    if (writes.empty()) return "";
+    std::string id = random_hex(10);
+    const std::string_view first_line = trim(summary).substr(0, trim(summary).find_first_of("\r\n"));
+    STET_TRY(journal->write({id, services.workspace.root(), now_ms(), shortened(first_line, 200)}, std::move(writes)));
+    return id;
+  };
+  return files;
+}
+
 }  // namespace
 
-Result<Landed> commit(const Services& services, Proposal proposal, Accepted accepted, std::string_view summary) {
-  if (!proposal.refused() && accepted != proposal.allowed()) {
-    proposal.refusals = check_accepted(services, proposal, accepted);
-  }
-  if (proposal.refused()) return Landed{{}, std::move(proposal), std::move(accepted), true};
-  if (accepted.empty()) return Landed{{}, std::move(proposal), {}};
-
-  auto journal = STET_TRY(workspace::Journal::open(services.store));
-  std::vector<Snapshot> current;
-  current.reserve(proposal.bases.size());
-  for (const Snapshot& base : proposal.bases) current.push_back(STET_TRY(services.workspace.snapshot(base.name)));
-  Landed landed{{}, std::move(proposal), std::move(accepted)};
-  if (current != landed.proposal.bases) {
-    Refreshed now = STET_TRY(refresh(services, landed.proposal, landed.accepted, current));
-    landed = {{}, std::move(now.proposal), std::move(now.accepted), now.differs};
-    if (landed.needs_approval) return landed;
-  }
-  auto writes = STET_TRY(writes_for(services.workspace, outcomes_of(landed.proposal, landed.accepted)));
-  if (writes.empty()) return landed;
-  landed.change_id = random_hex(10);
-  const std::string_view first_line = trim(summary).substr(0, trim(summary).find_first_of("\r\n"));
-  STET_TRY(journal.write({landed.change_id, services.workspace.root(), now_ms(), shortened(first_line, 200)},
-                         std::move(writes)));
-  return landed;
+Result<Landed> commit(const Services& services, Proposal proposal, Accepted accepted, std::string_view summary,
+                      const Reconsider& reconsider) {
+  const auto open = [&](const Proposal& latest) { return open_files(services, latest.bases, summary); };
+  return land(services, std::move(proposal), std::move(accepted), open, reconsider);
 }
 
 Result<> save(const Services& services, const Snapshot& base, const std::string& text) {

@@ -7,23 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "jobs/landing/proposal.h"
+#include "jobs/landing/land.h"
 #include "jobs/services.h"
 
 namespace stet::landing {
 
-struct Landed {
-  std::string change_id;  ///< Empty if nothing was written.
-  /// What was written, resolved again if a file had moved on. When `needs_approval`, what would be written now.
-  Proposal proposal;
-  Accepted accepted;
-  /// A file changed so that the diff is no longer the approved one, or is refused. Nothing was written.
-  bool needs_approval = false;
-};
-
-/// Writes the accepted changes, all or none. `summary` is the line that `stet log` shows.
+/// Lands the accepted changes in the workspace's files. `summary` is the line that `stet log` shows.
 [[nodiscard]] Result<Landed> commit(const Services& services, Proposal proposal, Accepted accepted,
-                                    std::string_view summary);
+                                    std::string_view summary, const Reconsider& reconsider = {});
 
 /// Writes a whole text over the Snapshot that it was made from, outside the undo history: an editor's save.
 /// Fails (Stale) if the file is no longer `base`.

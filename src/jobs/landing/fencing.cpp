@@ -8,8 +8,8 @@
 
 #include "core/base/glob.h"
 #include "core/base/strings.h"
-#include "core/patch/directives.h"
-#include "core/patch/fence.h"
+#include "core/fence/directives.h"
+#include "core/fence/fence.h"
 #include "core/patch/moves.h"
 #include "core/text/hunks.h"
 #include "core/text/lines.h"
@@ -18,9 +18,9 @@
 namespace stet::landing {
 namespace {
 
-using patch::Directive;
-using patch::Mark;
-using patch::Verdict;
+using fence::Directive;
+using fence::Mark;
+using fence::Verdict;
 
 /// Changes of one splice each, and which of them stand or fall together.
 class Pieces {
@@ -113,13 +113,13 @@ class FileFencing {
   }
 
   void run() {
-    const patch::Fence fence(base_, marks_);
+    const fence::Fence fence(base_, marks_);
     if (resolved_.deleted) {
       if (base_.exists) add(Change::Kind::Delete, {{0, base_.text.size()}, {}}, fence.judge_whole_file(false));
       return;
     }
     ChangeSet lines = as_whole_lines(base_.text, resolved_.changes);
-    if (intent_.carry_out_directives) lines = patch::without_new_directives(base_, lines);
+    if (intent_.carry_out_directives) lines = fence::without_new_directives(base_, lines);
     if (!base_.exists) {
       if (!resolved_.edits.empty()) add(Change::Kind::Create, {{}, lines.apply("")}, fence.judge_whole_file(false));
       return;
@@ -132,7 +132,7 @@ class FileFencing {
 
  private:
   [[nodiscard]] bool is_to_carry_out(const Mark& mark) const {
-    return intent_.carry_out_directives && mark.source == patch::MarkSource::Typed && mark.file == base_.name &&
+    return intent_.carry_out_directives && mark.source == fence::MarkSource::Typed && mark.file == base_.name &&
            mark.directive != Directive::Keep;
   }
 
@@ -153,7 +153,7 @@ class FileFencing {
     return joined;
   }
 
-  void add_text_changes(const patch::Fence& fence, const ChangeSet& lines) {
+  void add_text_changes(const fence::Fence& fence, const ChangeSet& lines) {
     const std::vector<Span> deletions = typed_deletions();
     for (auto& [splice, verdict] : fence.judge(lines, deletions)) {
       const auto supersedes = [&span = splice.span](Span deletion) { return deletion.overlaps(span); };

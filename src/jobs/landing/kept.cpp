@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/codec.h"
 #include "infra/store/store.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
@@ -9,6 +10,13 @@
 // The file is a line of JSON and then the texts as they are, since escaping them would double a dry run's time.
 namespace stet::landing {
 namespace {
+
+struct KeptHead {
+  std::string summary;
+  Proposal proposal;
+  std::vector<std::size_t> sizes;  ///< Of the texts of its bases.
+};
+BOOST_DESCRIBE_STRUCT(KeptHead, (), (summary, proposal, sizes))
 
 Result<fs::path> kept_path(const Services& services) {
   return STET_TRY(services.store.folder()) / "previews" / hash_hex(services.workspace.root().native());
@@ -43,13 +51,12 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
     fs::remove(path, ignored);
     return {};
   }
-  json::array sizes;
+  std::vector<std::size_t> sizes;
   for (const Snapshot* base : bases) {
     rest.bases.push_back({base->name, {}, base->encoding, base->exists});
     sizes.emplace_back(base->text.size());
   }
-  std::string bytes =
-      write_json(json::object{{"summary", summary}, {"proposal", stored_form(rest)}, {"sizes", sizes}}) + '\n';
+  std::string bytes = write_json(to_json(KeptHead{std::string(summary), std::move(rest), std::move(sizes)})) + '\n';
   for (const Snapshot* base : bases) bytes += base->text;
   return replace_file(path, bytes, FileMode{.bits = 0600}, Sync::No);
 }
@@ -60,18 +67,16 @@ Result<KeptProposal> kept_proposal(const Services& services) {
   const auto bytes = read_bytes(STET_TRY(kept_path(services)), 16 * limits::kFileBytes);
   if (!bytes || !bytes->contains('\n') || bytes->contains('\0')) return nothing;
   std::string_view texts = std::string_view(*bytes).substr(bytes->find('\n') + 1);
-  const auto head = parse_json(std::string_view(*bytes).substr(0, bytes->find('\n')));
-  if (!head) return nothing;
-  KeptProposal kept{proposal_from_stored(field(*head, "proposal")), string_field(*head, "summary").value_or("")};
-  const json::array& sizes = array_field(*head, "sizes");
-  if (sizes.size() != kept.proposal.bases.size()) return nothing;
+  const auto line = parse_json(std::string_view(*bytes).substr(0, bytes->find('\n')));
+  if (!line) return nothing;
+  auto [summary, proposal, sizes] = from_json_leniently<KeptHead>(*line);
+  if (sizes.size() != proposal.bases.size()) return nothing;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const auto size = static_cast<std::size_t>(sizes[i].is_int64() ? sizes[i].get_int64() : -1);
-    if (size > texts.size()) return nothing;
-    kept.proposal.bases[i].text = texts.substr(0, size);
-    texts.remove_prefix(size);
+    if (sizes[i] > texts.size()) return nothing;
+    proposal.bases[i].text = texts.substr(0, sizes[i]);
+    texts.remove_prefix(sizes[i]);
   }
-  return kept;
+  return KeptProposal{std::move(proposal), std::move(summary)};
 }
 
 }  // namespace stet::landing

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/fence/directives.h"
 #include "core/outline/outline.h"
-#include "core/patch/directives.h"
 
 namespace stet::landing {
 namespace {
 
-using patch::Directive;
-using patch::Mark;
+using fence::Directive;
+using fence::Mark;
 
 Mark user_mark(Directive directive, const Snapshot& file, const outline::Block& block) {
   return {.directive = directive, .file = file.name, .span = block.span, .target = block.label()};
@@ -54,7 +54,7 @@ Result<std::vector<Mark>> named_marks(const Intent& intent, std::span<const Snap
 }
 
 std::vector<Mark> standing_locks(const Intent& intent, const Snapshot& file) {
-  std::vector<Mark> locks = patch::typed_marks(file);
+  std::vector<Mark> locks = fence::typed_marks(file);
   std::erase_if(locks, [](const Mark& mark) { return mark.directive != Directive::Keep; });
   if (intent.keep_anywhere.empty()) return locks;
   const outline::Outline blocks(file.name, file.text);

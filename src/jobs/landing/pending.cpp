@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "core/base/codec.h"
 #include "core/base/strings.h"
 #include "infra/store/store.h"
 #include "infra/system/environment.h"
@@ -28,11 +29,6 @@ Result<> put_step(const Services& services, std::string_view step, const std::st
   store::Records* records = STET_TRY(services.store.records());
   STET_TRY(records->expire(pending_kind(step), now_ms() - kPendingLifeMs));
   return records->put({pending_kind(step), id, services.workspace.root().string(), std::move(body)});
-}
-
-json::value pending_body(const PendingProposal& pending) {
-  return json::object{
-      {"proposal", stored_form(pending.proposal)}, {"summary", pending.summary}, {"planId", pending.plan_id}};
 }
 
 Result<> check_visible(const Services& services, const Proposal& proposal) {
@@ -70,14 +66,14 @@ Result<json::value> kept_step(const Services& services, std::string_view step, s
 
 Result<PendingProposal> keep_proposal(const Services& services, PendingProposal pending) {
   STET_TRY(check_visible(services, pending.proposal));
-  pending.id = STET_TRY(keep_step(services, kProposalStep, pending_body(pending)));
+  pending.id = STET_TRY(keep_step(services, kProposalStep, to_json(pending)));
   return pending;
 }
 
 Result<PendingProposal> pending_proposal(const Services& services, std::string_view id) {
-  const json::value body = STET_TRY(kept_step(services, kProposalStep, id));
-  return PendingProposal{std::string(id), proposal_from_stored(field(body, "proposal")),
-                         string_field(body, "summary").value_or(""), string_field(body, "planId").value_or("")};
+  auto pending = from_json_leniently<PendingProposal>(STET_TRY(kept_step(services, kProposalStep, id)));
+  pending.id = id;
+  return pending;
 }
 
 Result<Landed> commit_pending(const Services& services, const PendingProposal& pending, const Accepted& accepted) {
@@ -91,7 +87,7 @@ Result<Landed> commit_pending(const Services& services, const PendingProposal& p
   }
   if (accepted.empty()) return Landed{.proposal = pending.proposal};
   auto landed = commit(services, pending.proposal, accepted, pending.summary);
-  if (!landed) STET_TRY(put_step(services, kProposalStep, pending.id, pending_body(pending)));
+  if (!landed) STET_TRY(put_step(services, kProposalStep, pending.id, to_json(pending)));
   return landed;
 }
 

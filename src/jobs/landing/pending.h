@@ -19,6 +19,7 @@ struct PendingProposal {
   std::string summary;  ///< For the history.
   std::string plan_id;  ///< Empty unless it came from an edit.
 };
+BOOST_DESCRIBE_STRUCT(PendingProposal, (), (proposal, summary, plan_id))
 
 /// Gives it back with its id. Refused if it touches a file that clients may not see.
 [[nodiscard]] Result<PendingProposal> keep_proposal(const Services& services, PendingProposal pending);

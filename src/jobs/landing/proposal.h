@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/base/json.h"
-#include "core/patch/mark.h"
+#include "core/base/enums.h"
+#include "core/fence/mark.h"
+#include "core/patch/edit.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
@@ -18,27 +19,33 @@ struct PlacedEdit {
   std::string file;
   Splice splice;
 };
+BOOST_DESCRIBE_STRUCT(PlacedEdit, (), (file, splice))
 
 /// Everything that a Proposal is made from, besides the Snapshots.
 struct Intent {
-  std::string reply;                       ///< In any format of `stet apply`. A model's tool calls come as their JSON.
+  std::string reply;                       ///< In any format of `stet apply`.
+  std::vector<patch::Edit> edits;          ///< In place of a reply, from a caller that already knows them.
+  std::string explanation;                 ///< Goes with `edits`.
   std::string default_file;                ///< The target of edits that name none.
-  std::vector<PlacedEdit> placed;          ///< Used when there is no reply.
+  std::vector<PlacedEdit> placed;          ///< In place of both.
   std::vector<std::string> only;           ///< Blocks, as `--only` names them.
   std::vector<std::string> keep;           ///< Blocks, as `--keep` names them.
   std::vector<std::string> keep_anywhere;  ///< Blocks to keep in whichever files have them, twins included.
   std::vector<std::string> locked;         ///< Globs of files that may not change at all.
-  std::vector<patch::Mark> marks;          ///< KEEP AS-IS comments in the files hold without being listed.
+  std::vector<fence::Mark> marks;          ///< KEEP AS-IS comments in the files hold without being listed.
   std::vector<std::string> files;          ///< If any, a change to another file is held back.
   /// For `stet edit`: removes the comments of the Typed marks, carries out Typed deletions, and drops directive
   /// comments from new text. An empty reply is then allowed.
   bool carry_out_directives = false;
   bool check = true;  ///< Syntax and document rules.
 };
+BOOST_DESCRIBE_STRUCT(Intent, (),
+                      (reply, default_file, placed, keep_anywhere, locked, marks, files, carry_out_directives, check))
 
 /// What the user accepts or rejects as one.
 struct Change {
   enum class Kind { Text, Create, Delete, Rename };
+  BOOST_DESCRIBE_NESTED_ENUM(Kind, Text, Create, Delete, Rename)
   Kind kind = Kind::Text;
   std::size_t file = 0;  ///< Into Proposal::bases.
   ChangeSet splices;     ///< Whole lines of the base. A move has both of its ends here.
@@ -46,6 +53,7 @@ struct Change {
   bool held_back = false;
   std::string reason;  ///< Why it is held back.
 };
+BOOST_DESCRIBE_STRUCT(Change, (), (kind, file, splices, new_name, held_back, reason))
 
 /// Indexes into Proposal::changes.
 using Accepted = std::set<std::size_t>;
@@ -65,7 +73,10 @@ struct Proposal {
   /// The changes outside it, less those that the user has accepted anyway.
   [[nodiscard]] Accepted held_back(const Accepted& accepted = {}) const;
   [[nodiscard]] Accepted all() const;
+
+  static constexpr auto kFields = std::to_array<FieldNote>({{.member = "edit_count", .key = "edits"}});
 };
+BOOST_DESCRIBE_STRUCT(Proposal, (), (intent, bases, changes, refusals, notices, explanation, edit_count))
 
 /// The accepted changes of one file, joined.
 struct FileChange {
@@ -85,7 +96,5 @@ struct FileOutcome {
 
 /// Only the files that change. A caller that keeps its text elsewhere than on disk takes the result from here.
 [[nodiscard]] std::vector<FileOutcome> outcomes_of(const Proposal& proposal, const Accepted& accepted);
-[[nodiscard]] json::value stored_form(const Proposal& proposal);
-[[nodiscard]] Proposal proposal_from_stored(const json::value& stored);
 
 }  // namespace stet::landing

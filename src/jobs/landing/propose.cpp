@@ -10,6 +10,7 @@
 
 #include "core/base/strings.h"
 #include "core/patch/placing/likeness.h"
+#include "core/reply/resolve_reply.h"
 #include "core/text/lines.h"
 #include "infra/workspace/listing.h"
 #include "infra/workspace/workspace.h"
@@ -39,7 +40,8 @@ Result<patch::Resolution> resolve_placed(const std::vector<PlacedEdit>& edits, c
 void refuse_removing_links(patch::Resolution& resolution, const std::set<std::string>& link_targets) {
   for (const patch::ResolvedFile& file : resolution.files) {
     if ((file.deleted || !file.new_name.empty()) && link_targets.contains(file.base.name)) {
-      resolution.refusals.push_back({file.edits.empty() ? 0 : file.edits.back(), file.base.name, "symlink",
+      resolution.refusals.push_back({file.edits.empty() ? 0 : file.edits.back(), file.base.name,
+                                     patch::RefusalCode::Symlink,
                                      "the reply deletes or renames a symbolic link to this file",
                                      "Name the file itself, or remove the link yourself."});
     }
@@ -64,7 +66,7 @@ void refuse_misplaced_files(const Services& services, patch::Resolution& resolut
     };
     if (const auto meant = std::ranges::find_if(*names, is_meant); meant != names->end()) {
       resolution.refusals.push_back(
-          {file.edits.front(), file.base.name, "missing_file",
+          {file.edits.front(), file.base.name, patch::RefusalCode::MissingFile,
            fmt::format("there is no such file, and the block is much like {}", *meant),
            "Give the path from the root. To create the file all the same, send its text with an empty SEARCH."});
     }
@@ -73,13 +75,17 @@ void refuse_misplaced_files(const Services& services, patch::Resolution& resolut
 
 Result<patch::Resolution> resolve(const Intent& intent, const patch::Reader& read) {
   if (!intent.placed.empty()) return resolve_placed(intent.placed, read);
-  if (intent.carry_out_directives && is_blank(intent.reply)) return patch::Resolution{};
+  if (intent.carry_out_directives && is_blank(intent.reply) && intent.edits.empty()) return patch::Resolution{};
   std::set<std::string> link_targets;
-  auto resolution = STET_TRY(patch::resolve_reply(intent.reply, intent.default_file, [&](std::string_view name) {
+  const patch::Reader noting_links = [&](std::string_view name) {
     auto file = read(name);
     if (file && file->via_symlink) link_targets.insert(file->name);
     return file;
-  }));
+  };
+  auto resolution =
+      STET_TRY(intent.edits.empty() ? reply::resolve_reply(intent.reply, intent.default_file, noting_links)
+                                    : patch::resolve(intent.edits, intent.default_file, noting_links));
+  if (!intent.edits.empty()) resolution.explanation = intent.explanation;
   refuse_removing_links(resolution, link_targets);
   return resolution;
 }
@@ -91,8 +97,8 @@ Result<> add_marked_files(std::vector<patch::ResolvedFile>& files, const Intent&
     names = intent.files;
     if (!intent.default_file.empty()) names.push_back(intent.default_file);
   }
-  for (const patch::Mark& mark : intent.marks) {
-    if (intent.carry_out_directives && mark.source == patch::MarkSource::Typed) names.push_back(mark.file);
+  for (const fence::Mark& mark : intent.marks) {
+    if (intent.carry_out_directives && mark.source == fence::MarkSource::Typed) names.push_back(mark.file);
   }
   for (const std::string& name : std::set(names.begin(), names.end())) {
     Snapshot base = STET_TRY(read(name));
@@ -113,8 +119,8 @@ std::optional<patch::Refusal> standing_doubt(const Proposal& proposal, std::size
     const auto deletes_it = [&](const Change& change) {
       return change.file == file && !change.held_back && std::ranges::any_of(change.splices.splices(), shortens_it);
     };
-    const auto asks_for_it = [&](const patch::Mark& mark) {
-      return (mark.directive == patch::Directive::Delete || mark.directive == patch::Directive::Rewrite) &&
+    const auto asks_for_it = [&](const fence::Mark& mark) {
+      return (mark.directive == fence::Directive::Delete || mark.directive == fence::Directive::Rewrite) &&
              mark.file == proposal.bases[file].name && mark.span.overlaps(doubt.span);
     };
     if (std::ranges::any_of(proposal.changes, deletes_it) && std::ranges::none_of(proposal.intent.marks, asks_for_it)) {
@@ -168,7 +174,7 @@ Result<Proposal> propose(const Services& services, Intent intent, const patch::R
 
   STET_TRY(add_marked_files(resolution.files, proposal.intent, read));
   for (patch::ResolvedFile& file : resolution.files) proposal.bases.push_back(std::move(file.base));
-  const std::vector<patch::Mark> named = STET_TRY(named_marks(proposal.intent, proposal.bases));
+  const std::vector<fence::Mark> named = STET_TRY(named_marks(proposal.intent, proposal.bases));
   proposal.intent.marks.insert(proposal.intent.marks.end(), named.begin(), named.end());
   proposal.intent.only.clear();
   proposal.intent.keep.clear();

@@ -1,4 +1,5 @@
-// Carrying a Proposal over to files that have changed since it was made.
+#include "jobs/landing/refresh.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -59,14 +60,14 @@ class Refresher {
  private:
   [[nodiscard]] Intent moved_intent() const {
     Intent intent = old_.intent;
-    for (patch::Mark& mark : intent.marks) {
+    for (fence::Mark& mark : intent.marks) {
       const auto base = std::ranges::find(old_.bases, mark.file, &Snapshot::name);
       if (base == old_.bases.end()) continue;
       const ChangeSet& typing = typing_[base - old_.bases.begin()];
       mark.span = typing.map(mark.span);
       if (typing.alters(mark.comment))
-        mark.source = patch::MarkSource::User;  // Its comment is no longer ours to remove.
-      mark.comment = mark.source == patch::MarkSource::Typed ? typing.map(mark.comment) : Span{};
+        mark.source = fence::MarkSource::User;  // Its comment is no longer ours to remove.
+      mark.comment = mark.source == fence::MarkSource::Typed ? typing.map(mark.comment) : Span{};
     }
     return intent;
   }
@@ -95,7 +96,7 @@ class Refresher {
   static bool hold_newly_locked(Refreshed& moved) {
     bool any = false;
     for (std::size_t file = 0; file < moved.proposal.bases.size(); ++file) {
-      for (const patch::Mark& lock : standing_locks(moved.proposal.intent, moved.proposal.bases[file])) {
+      for (const fence::Mark& lock : standing_locks(moved.proposal.intent, moved.proposal.bases[file])) {
         for (std::size_t i = 0; i < moved.proposal.changes.size(); ++i) {
           Change& change = moved.proposal.changes[i];
           if (change.file != file || change.held_back || !change.splices.alters(lock.span)) continue;
@@ -111,7 +112,7 @@ class Refresher {
   /// The reply may still fit, as when its target was moved. That counts only if it changes the same words as before,
   /// which a whole-file reply that undid the typing would not, and lands on the same text, which a twin is not.
   [[nodiscard]] std::optional<Refreshed> resolved_again(const Intent& intent) const {
-    if (intent.reply.empty()) return std::nullopt;
+    if (intent.reply.empty() && intent.edits.empty()) return std::nullopt;
     auto again = propose(services_, intent, snapshot_reader(current_));
     if (!again || again->refused() || words_changed_by(*again) != words_changed_by(old_)) return std::nullopt;
     for (const Change& change : again->changes) {
@@ -146,7 +147,7 @@ class Refresher {
           change.splices.empty() ? 0 : typing_[change.file].map(change.splices.splices().front().span).begin;
       what = fmt::format("was edited near line {}", LineIndex(now.text).line_of(at));
     }
-    return {0, now.name, "stale", fmt::format("the file {} after this change was made for it", what),
+    return {0, now.name, patch::RefusalCode::Stale, fmt::format("the file {} after this change was made for it", what),
             "That edit stands. Read the file again, and make the change on what it holds now."};
   }
 
@@ -161,7 +162,6 @@ class Refresher {
 
 Result<Refreshed> refresh(const Services& services, const Proposal& proposal, const Accepted& accepted,
                           const std::vector<Snapshot>& current) {
-  if (current == proposal.bases) return Refreshed{proposal, accepted};
   return Refresher(services, proposal, accepted, current).run();
 }
 

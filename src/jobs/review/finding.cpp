@@ -13,11 +13,6 @@
 
 namespace stet::review {
 
-std::string_view name_of(Severity severity) {
-  constexpr std::array<std::string_view, 4> kNames{"low", "medium", "high", "critical"};
-  return kNames[std::to_underlying(severity)];
-}
-
 std::optional<Severity> severity_named(std::string_view name) {
   constexpr std::array<std::string_view, 4> kNames{"low minor nit nitpick info note trivial", "medium moderate warning",
                                                    "high major error", "critical blocker severe"};

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/text/span.h"
 #include "infra/system/run.h"
@@ -14,8 +15,7 @@
 namespace stet::review {
 
 enum class Severity { Low, Medium, High, Critical };
-/// "low", "medium", "high", "critical".
-[[nodiscard]] std::string_view name_of(Severity severity);
+BOOST_DESCRIBE_ENUM(Severity, Low, Medium, High, Critical)
 /// Reads those names in any case, and the others that reviewers use, such as "major" and "nit".
 [[nodiscard]] std::optional<Severity> severity_named(std::string_view name);
 

@@ -1,35 +1,17 @@
-// Code review by a panel. plan.h has the two steps of review_changes() apart.
+// Code review by a panel: input/ reads the change, panel/ asks the reviewers, place/ puts each finding on its quote,
+// merge/ joins the duplicates, and publish/ and store/ pass the result on.
+// Code outside this folder includes only this header.
 #pragma once
-#include <cstddef>
-#include <string>
-#include <vector>
-
-#include "core/text/snapshot.h"
+// IWYU pragma: begin_exports
 #include "jobs/review/finding.h"
-#include "jobs/services.h"
-
-namespace stet::review {
-
-struct Request {
-  enum class Target {
-    Uncommitted,  ///< The work tree against HEAD, with untracked files.
-    Staged,
-    Branch,  ///< HEAD against its merge base with `base`.
-    Diff,
-    PullRequest,
-  };
-  Target target = Target::Uncommitted;
-  std::string base;        ///< For Branch.
-  std::string diff;        ///< For Diff: its text.
-  std::size_t pull = 0;    ///< For PullRequest.
-  std::string repository;  ///< For PullRequest: "owner/name". By default, the one that this is a clone of.
-  std::string instructions;
-  std::vector<Snapshot> context_files;
-  bool architecture = true;
-  bool auto_context = true;  ///< Docs by change type, related tests and search hits.
-};
-
-/// Plans, runs and records a review, and writes no file. A reviewer's failure is no Error: see Review::failures().
-[[nodiscard]] Result<Review> review_changes(const Services& services, const Request& request, const Run& run);
-
-}  // namespace stet::review
+#include "jobs/review/input/plan.h"
+#include "jobs/review/input/questions.h"
+#include "jobs/review/merge/merge_files.h"
+#include "jobs/review/panel/prompt.h"
+#include "jobs/review/publish/markdown.h"
+#include "jobs/review/publish/post.h"
+#include "jobs/review/publish/reports.h"
+#include "jobs/review/request.h"
+#include "jobs/review/store/history.h"
+#include "jobs/review/store/metrics.h"
+// IWYU pragma: end_exports

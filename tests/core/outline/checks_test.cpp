@@ -121,13 +121,13 @@ TEST(CheckSyntax, SaysThatItSkippedWhatIsNothingLikeItsLanguage) {
        {std::pair("a.cpp", "a<"), {"a.cpp", "x = 1 "}, {"a.ts", "\"a"}, {"a.py", "a b\n"}}) {
     const auto problem = check_syntax(language_of(file), repeated(piece, 2'000'000), ChangeSet({{0, 1}, "("}));
     ASSERT_TRUE(problem) << piece;
-    EXPECT_EQ(problem->code, "syntax_unchecked") << piece;
+    EXPECT_EQ(problem->kind, ProblemKind::SyntaxUnchecked) << piece;
     EXPECT_TRUE(problem->warning_only);
   }
 }
 
 TEST(CheckSyntax, DoesNotRefuseValidCodeForBeingCostly) {
-  EXPECT_EQ(problem_of_new("a.json", "[" + repeated("1,", 2'000'000) + "1]")->code, "syntax_unchecked");
+  EXPECT_EQ(problem_of_new("a.json", "[" + repeated("1,", 2'000'000) + "1]")->kind, ProblemKind::SyntaxUnchecked);
 }
 
 TEST(CheckSyntax, StillChecksALargeFileOfRealCode) {
@@ -142,7 +142,7 @@ std::string breaches(std::string_view marked, std::string replacement) {
   std::vector<std::string> found;
   for (const Problem& problem : check_document({{"Usage"}, true, true}, language_of("a.md"), doc.text,
                                                ChangeSet({doc.spans[0], std::move(replacement)}))) {
-    found.push_back(fmt::format("{} {}", problem.code, problem.line));
+    found.push_back(fmt::format("{} {}", name_of(problem.kind), problem.line));
   }
   return join(found, ", ");
 }

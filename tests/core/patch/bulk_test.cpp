@@ -5,7 +5,7 @@
 
 #include "core/base/json.h"
 #include "core/base/strings.h"
-#include "core/patch/resolve.h"
+#include "core/reply/resolve_reply.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -35,7 +35,7 @@ std::string json_pair(std::string_view old_text, std::string_view new_text) {
 }
 
 Resolution resolved_in(const std::string& text, std::string_view reply) {
-  return *resolve_reply(reply, "a.js", [&](std::string_view name) -> Result<Snapshot> {
+  return *reply::resolve_reply(reply, "a.js", [&](std::string_view name) -> Result<Snapshot> {
     return Snapshot{std::string(name), name == "a.js" ? text : "", Encoding::Utf8, name == "a.js"};
   });
 }

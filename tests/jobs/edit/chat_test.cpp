@@ -1,4 +1,4 @@
-#include "jobs/edit/chat.h"
+#include "jobs/edit/chat/chat.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/outline/language.h"
-#include "jobs/edit/plan.h"
+#include "jobs/edit/plan/plan.h"
 
 namespace stet::edit {
 namespace {
@@ -80,7 +80,7 @@ TEST(NameForLanguage, LeadsBackToTheLanguage) {
 }
 
 TEST(StoredPlan, ComesBackAsItWas) {
-  const patch::Mark mark{patch::Directive::Delete, patch::MarkSource::Model, "a.md", {2, 5}, "A", "It goes"};
+  const fence::Mark mark{fence::Directive::Delete, fence::MarkSource::Model, "a.md", {2, 5}, "A", "It goes"};
   const Plan plan{
       .id = "p",
       .request = {.message = "drop it", .files = {{"a.md", "é\r\n# A", Encoding::Utf16Le}}, .history = {{false, "Hi"}}},

@@ -1,4 +1,4 @@
-#include "jobs/review/enclosing.h"
+#include "jobs/review/input/enclosing.h"
 
 #include <gtest/gtest.h>
 

@@ -53,7 +53,7 @@ std::optional<CreateEdit> text_to_create(const Edit::Action& action, const Draft
 
 Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
   if (exists && !is_blank(draft.text())) {
-    return refused("file_exists", "the edit creates the file, but it exists",
+    return refused(RefusalCode::FileExists, "the edit creates the file, but it exists",
                    "To change it, quote the lines to replace, or the lines next to the new ones.");
   }
   for (const std::string_view line : split_lines(created.text)) {
@@ -81,7 +81,7 @@ std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& dele
   const Span before{0, fits.front().span.begin};
   const Span after{fits.front().span.end, text.size()};
   if (is_blank(before.in(text)) && is_blank(after.in(text))) return {};
-  return refused_at(draft, is_blank(before.in(text)) ? after : before, "no_match",
+  return refused_at(draft, is_blank(before.in(text)) ? after : before, RefusalCode::NoMatch,
                     "the file to delete has lines that the diff does not show",
                     "If it is to go all the same, quote all of it, or none.");
 }

@@ -169,7 +169,7 @@ Placed splice_once(Draft& draft, const HunkEdit& hunk, const LineFit& fit) {
   }
   if (hunk.may_be_cut && fit.span.end < text.size()) {
     return refused(
-        "truncated", "the reply stops in the middle of a hunk",
+        RefusalCode::Truncated, "the reply stops in the middle of a hunk",
         "It seems to be cut off. If it is whole, end the hunk with a line of context, or put it in a fence.");
   }
   if (fit.span.end == text.size()) draft.set_final_newline(hunk.final_newline);
@@ -246,7 +246,7 @@ std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> rea
       from > 0 ? fits_from(text, readings.front(), Strictness::BlankLines, 0, 1) : std::vector<LineFit>();
   if (earlier.empty()) return std::nullopt;
   return refused_at(
-      draft, earlier.front().span, "no_match",
+      draft, earlier.front().span, RefusalCode::NoMatch,
       fmt::format("the old text is only above the @@ line, which is line {}", draft.candidate(*landmark).lines.first),
       "If this is the place, name a line above it after @@, or none.");
 }

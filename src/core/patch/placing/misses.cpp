@@ -61,13 +61,12 @@ std::string visible(std::string_view text) {
   return shown + "`";
 }
 
-std::unexpected<Refusal> refused(std::string code, std::string message, std::string hint) {
-  return std::unexpected(Refusal{0, {}, std::move(code), std::move(message), std::move(hint), {}});
+std::unexpected<Refusal> refused(RefusalCode code, std::string message, std::string hint) {
+  return std::unexpected(Refusal{0, {}, code, std::move(message), std::move(hint), {}});
 }
 
-std::unexpected<Refusal> refused_at(Draft& draft, Span place, std::string code, std::string message, std::string hint) {
-  return std::unexpected(
-      Refusal{0, {}, std::move(code), std::move(message), std::move(hint), {draft.candidate(place)}});
+std::unexpected<Refusal> refused_at(Draft& draft, Span place, RefusalCode code, std::string message, std::string hint) {
+  return std::unexpected(Refusal{0, {}, code, std::move(message), std::move(hint), {draft.candidate(place)}});
 }
 
 std::unexpected<Refusal> no_match(Draft& draft, std::span<const anchor::WantedLine> wanted) {
@@ -76,7 +75,7 @@ std::unexpected<Refusal> no_match(Draft& draft, std::span<const anchor::WantedLi
   if (!miss) {
     const auto first =
         std::ranges::find_if(wanted, [](const anchor::WantedLine& line) { return !is_blank(line.text); });
-    return refused("no_match",
+    return refused(RefusalCode::NoMatch,
                    fmt::format("nothing like the old text{} is in the file{}",
                                first == wanted.end() ? "" : " that starts " + visible(trim(first->text)), edited),
                    "Check the file's name, read the file again, and quote the lines as they are.");
@@ -88,12 +87,12 @@ std::unexpected<Refusal> no_match(Draft& draft, std::span<const anchor::WantedLi
     message += "; " + first_difference(wanted[miss->wanted_index].text, miss->line.in(draft.text()),
                                        draft.candidate(miss->line).lines.first);
   }
-  return refused_at(draft, miss->span, "no_match", std::move(message),
+  return refused_at(draft, miss->span, RefusalCode::NoMatch, std::move(message),
                     "These are the nearest lines. If they are the place, quote them as they are, without the numbers.");
 }
 
 std::unexpected<Refusal> ambiguous(Draft& draft, std::span<const Span> fits, std::string_view also) {
-  Refusal refusal{.code = "ambiguous"};
+  Refusal refusal{.code = RefusalCode::Ambiguous};
   std::vector<std::string> lines;
   for (const Span fit : fits.first(std::min(fits.size(), kMostFitsListed))) {
     Candidate candidate = draft.candidate(fit);
@@ -113,13 +112,13 @@ std::unexpected<Refusal> ambiguous(Draft& draft, std::span<const Span> fits, std
 }
 
 std::unexpected<Refusal> already_applied(Draft& draft, Span place) {
-  return refused_at(draft, place, "already_applied",
+  return refused_at(draft, place, RefusalCode::AlreadyApplied,
                     fmt::format("the new text is already there, at line {}", draft.candidate(place).lines.first),
                     "Leave this edit out. To repeat those lines on purpose, quote them too.");
 }
 
 std::unexpected<Refusal> holds_elision(std::string_view line) {
-  return refused("elision", fmt::format("the new text has {} in place of real lines", visible(trim(line))),
+  return refused(RefusalCode::Elision, fmt::format("the new text has {} in place of real lines", visible(trim(line))),
                  "Write those lines out, or make smaller edits that leave them unquoted.");
 }
 

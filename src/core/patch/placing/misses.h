@@ -9,8 +9,8 @@
 
 namespace stet::patch {
 
-[[nodiscard]] std::unexpected<Refusal> refused(std::string code, std::string message, std::string hint);
-[[nodiscard]] std::unexpected<Refusal> refused_at(Draft& draft, Span place, std::string code, std::string message,
+[[nodiscard]] std::unexpected<Refusal> refused(RefusalCode code, std::string message, std::string hint);
+[[nodiscard]] std::unexpected<Refusal> refused_at(Draft& draft, Span place, RefusalCode code, std::string message,
                                                   std::string hint);
 /// Shows the nearest real lines, and the first difference.
 [[nodiscard]] std::unexpected<Refusal> no_match(Draft& draft, std::span<const anchor::WantedLine> wanted);

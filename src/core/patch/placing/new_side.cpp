@@ -67,7 +67,7 @@ std::expected<void, Refusal> check_new_side(const outline::Language& language, c
   const std::string_view damage = is_blank(pair.old_text) ? "" : damage_to(language, pair);
   if (damage.empty()) return {};
   return refused(
-      "malformed", fmt::format("the new text has {}, and the old text has not", damage),
+      RefusalCode::Malformed, fmt::format("the new text has {}, and the old text has not", damage),
       "Give the new lines exactly as the file is to have them. If they are so, send them as a unified diff.");
 }
 
@@ -80,7 +80,7 @@ Placed unless_it_remarks(const Draft& draft, Placed change) {
     const auto added = wordy_lines(text);
     if (const auto marked = std::ranges::find_if(added, is_marked_for_removal);
         marked != added.end() && !in_prose && !draft.text().contains(*marked)) {
-      return refused("malformed", fmt::format("{} is marked for removal, but not removed", visible(*marked)),
+      return refused(RefusalCode::Malformed, fmt::format("{} is marked for removal, but not removed", visible(*marked)),
                      "Leave the line out of the new text.");
     }
     const auto hint = std::ranges::find_if(added, is_hint);

@@ -27,7 +27,7 @@ Placed place_bare_insertion(Draft& draft, HunkEdit hunk) {
   }
   const bool by_number = hunk.from_tool && hunk.hints.start_line > 0;
   if (!text.empty() && !hunk.hints.at_end && !by_number) {
-    return refused("no_context", "the edit adds lines but quotes none, so their place is unknown",
+    return refused(RefusalCode::NoContext, "the edit adds lines but quotes none, so their place is unknown",
                    "Quote the lines just above and below the place.");
   }
   const std::size_t at = by_number ? draft.offset_of_disk_line(hunk.hints.start_line) : text.size();

@@ -60,7 +60,7 @@ class HunkSplicer {
     for (const LineChange& change : changes_) {
       const auto lines = mended(change);
       if (!lines) {
-        return refused_at(draft_, fit_.span, "indentation",
+        return refused_at(draft_, fit_.span, RefusalCode::Indentation,
                           "the old text fits, but its indentation is so far off that the new lines' cannot be told",
                           "Indent the old and the new lines as the file does.");
       }
@@ -173,7 +173,7 @@ class HunkSplicer {
         pull(change.added.front(), change.above->quoted) - pull(change.added.back(), change.below->quoted);
     if (upward > 0.2) return Span{early, early};
     if (upward < -0.2) return Span{late, late};
-    return refused_at(draft_, fit_.span, "ambiguous",
+    return refused_at(draft_, fit_.span, RefusalCode::Ambiguous,
                       "the new lines could go above or below a blank line that the edit does not quote",
                       "Quote the blank line too.");
   }

@@ -155,7 +155,7 @@ Placed splice_substrings(Draft& draft, const PairEdit& pair, const std::vector<S
   const HunkEdit hunk = as_hunk(pair);
   if (const auto elision = added_elision(hunk, draft.language())) return holds_elision(*elision);
   if (text.size() + fits.size() * pair.new_text.size() > 2 * limits::kFileBytes) {
-    return refused("limit", "the file would grow past the limit of 64 MiB", "Replace fewer places.");
+    return refused(RefusalCode::Limit, "the file would grow past the limit of 64 MiB", "Replace fewer places.");
   }
   ChangeSet all;
   for (const Span fit : fits) {

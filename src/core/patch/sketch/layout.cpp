@@ -85,7 +85,7 @@ class Layout {
       return ambiguous(draft_, fits);
     }
     if (!undo_drift_at(piece, sheet_, anchors)) {
-      return refused_at(draft_, sheet_.span(anchors.rows()), "indentation",
+      return refused_at(draft_, sheet_.span(anchors.rows()), RefusalCode::Indentation,
                         "a piece belongs here, but its indentation is so far off that the new lines' cannot be told",
                         "Indent it as the file does.");
     }
@@ -94,7 +94,7 @@ class Layout {
     const Rows shown{anchors.rows().begin - std::min<std::size_t>(anchors.rows().begin, 3),
                      std::min(sheet_.size(), anchors.rows().end + 3)};
     return refused_at(
-        draft_, sheet_.span(shown), "ambiguous",
+        draft_, sheet_.span(shown), RefusalCode::Ambiguous,
         fmt::format("the piece that starts {} belongs here, but it is not clear which lines its ends replace",
                     visible(piece.rows[0].key)),
         std::string(kShowNeighbours));
@@ -185,7 +185,7 @@ class Layout {
     if (const auto row = row_for_new_definitions(index, room, scope)) return PlacedPiece{piece, {*row, *row}, {}};
     if (const auto rows = rows_for_imports(piece)) return PlacedPiece{piece, *rows, {}};
     if (const auto row = row_of_constant(piece)) return PlacedPiece{piece, {*row, *row + 1}, {*row, *row + 1}};
-    return refused("no_anchor",
+    return refused(RefusalCode::NoAnchor,
                    fmt::format("the file has no line that places the piece that starts {}", visible(piece.rows[0].key)),
                    std::string(kShowNeighbours));
   }

@@ -75,10 +75,10 @@ ChangeSet change_for(const Sheet& sheet, const PlacedPiece& placed, Slips slips)
 
 void doubt_gaps(Draft& draft, const Sheet& sheet, const Piece& block, Rows spanned) {
   for (const Rows gap : unmarked_gaps(sheet, block, spanned)) {
-    draft.doubt(sheet.span(gap),
-                refused("fragment", "the block leaves out these lines, and does not say whether they are to stay",
-                        std::string(kSayWhatItIs))
-                    .error());
+    draft.doubt(sheet.span(gap), refused(RefusalCode::Fragment,
+                                         "the block leaves out these lines, and does not say whether they are to stay",
+                                         std::string(kSayWhatItIs))
+                                     .error());
   }
 }
 
@@ -146,7 +146,7 @@ class SketchMerger {
     for (const Piece& piece : pieces) {
       if (piece.rows.empty()) return unplaced_removal(piece);
       if (const auto name = doubled_function(piece, sheet_)) {
-        return refused("ambiguous", fmt::format("the block has two versions of {}", visible(*name)),
+        return refused(RefusalCode::Ambiguous, fmt::format("the block has two versions of {}", visible(*name)),
                        "Send only the new one.");
       }
     }
@@ -166,25 +166,26 @@ class SketchMerger {
     ChangeSet change = STET_TRY(change_for_all(placed));
     const auto is_firm = [&](const PlacedPiece& each) { return firm_anchors(each.piece, sheet_).has_value(); };
     if (!std::ranges::all_of(placed, is_firm) && unbalances(sheet_, change)) {
-      return refused("ambiguous", "as the sketch would be merged, a brace or a fence would have no partner",
+      return refused(RefusalCode::Ambiguous, "as the sketch would be merged, a brace or a fence would have no partner",
                      std::string(kShowNeighbours));
     }
     if (const Definition* twin = defined_twice(sheet_, placed, change)) {
       return refused_at(
-          draft_, sheet_.span({twin->head, twin->head + 1}), "ambiguous",
+          draft_, sheet_.span({twin->head, twin->head + 1}), RefusalCode::Ambiguous,
           fmt::format("as the sketch would be merged, the file would define {} twice", visible(twin->name)),
           std::string(kMarkGaps));
     }
     if (placed.front().piece.is_all_there_is()) STET_TRY(check_unmarked(placed.front(), change));
     if (!change.empty()) return change;
-    return refused_at(draft_, sheet_.span(placed.front().replaced), "already_applied",
+    return refused_at(draft_, sheet_.span(placed.front().replaced), RefusalCode::AlreadyApplied,
                       "the file already has every line of the sketch",
                       "Leave this edit out. To delete lines, show the lines above and below them, next to each other.");
   }
 
  private:
   static std::unexpected<Refusal> unplaced_removal(const Piece& piece) {
-    return refused("no_anchor", fmt::format("{} does not show which lines are to go", visible(piece.removal_note)),
+    return refused(RefusalCode::NoAnchor,
+                   fmt::format("{} does not show which lines are to go", visible(piece.removal_note)),
                    "Show the lines above and below them, next to each other, or send a SEARCH/REPLACE block.");
   }
 
@@ -192,7 +193,7 @@ class SketchMerger {
     const auto head = doubtful_overload(placed, sheet_);
     if (!head) return {};
     return refused_at(
-        draft_, sheet_.span({*head, *head + 1}), "ambiguous",
+        draft_, sheet_.span({*head, *head + 1}), RefusalCode::Ambiguous,
         fmt::format("the sketch's {} has other parameters than this one, so it may replace it or overload it",
                     visible(declared_name(sheet_[*head]))),
         "To add an overload, show this function too. To replace it, send a SEARCH/REPLACE block.");
@@ -200,12 +201,12 @@ class SketchMerger {
 
   std::expected<void, Refusal> check_reach(const PlacedPiece& placed) {
     if (const auto tail = unshown_tail(sheet_, placed)) {
-      return refused_at(draft_, sheet_.span(*tail), "fragment",
+      return refused_at(draft_, sheet_.span(*tail), RefusalCode::Fragment,
                         "the block has a function without these last lines, and does not say whether they are to stay",
                         std::string(kMarkGaps));
     }
     if (!wraps_rules(sheet_, placed)) return {};
-    return refused_at(draft_, sheet_.span(placed.replaced), "ambiguous",
+    return refused_at(draft_, sheet_.span(placed.replaced), RefusalCode::Ambiguous,
                       fmt::format("{} may replace these rules or be added to them", visible(placed.piece.rows[0].key)),
                       std::string(kShowNeighbours));
   }
@@ -213,10 +214,11 @@ class SketchMerger {
   void doubt_passed_members(const PlacedPiece& placed) {
     const auto passed = placed.piece.removal_note.empty() ? passed_members(sheet_, placed) : std::nullopt;
     if (!passed) return;
-    draft_.doubt(sheet_.span(*passed),
-                 refused("fragment", "the sketch passes over these lines, and does not say whether they are to stay",
-                         std::string(kMarkGaps))
-                     .error());
+    draft_.doubt(
+        sheet_.span(*passed),
+        refused(RefusalCode::Fragment, "the sketch passes over these lines, and does not say whether they are to stay",
+                std::string(kMarkGaps))
+            .error());
   }
 
   /// A member of a JSON object that is shown alone has no comma after it.
@@ -244,7 +246,7 @@ class SketchMerger {
       const bool is_dropped = is_little && (change.empty() || !goes_without_saying(sheet_, placed.piece, beyond));
       if (is_dropped || std::ranges::any_of(change.splices(), may_replace_it)) {
         return refused_at(
-            draft_, sheet_.span(beyond), "fragment",
+            draft_, sheet_.span(beyond), RefusalCode::Fragment,
             is_dropped ? "the block is the file without these lines, and does not say that they are to go"
                        : "the block has all of the file but these lines, and its new ones may or may not replace them",
             std::string(kSayWhatItIs));
@@ -266,7 +268,7 @@ class SketchMerger {
       if (is_marked || omitted != nullptr || placed.replaced.size() <= 2 * piece.size() || is_one_function(placed)) {
         return std::vector{piece};
       }
-      return refused_at(draft_, sheet_.span(placed.replaced), "fragment",
+      return refused_at(draft_, sheet_.span(placed.replaced), RefusalCode::Fragment,
                         "the block leaves out most of the lines that it spans", std::string(kMarkGaps));
     }
     std::vector<Piece> parts = cut_at_definitions(piece, sheet_.language());
@@ -282,7 +284,7 @@ class SketchMerger {
       return parts;
     }
     return refused_at(
-        draft_, sheet_.span(omitted->rows), "fragment",
+        draft_, sheet_.span(omitted->rows), RefusalCode::Fragment,
         fmt::format("the block leaves out {}, and does not say whether it is to stay", visible(omitted->name)),
         std::string(kMarkGaps));
   }
@@ -305,7 +307,8 @@ class SketchMerger {
     }
     splices.erase(std::ranges::unique(splices).begin(), splices.end());
     if (auto change = ChangeSet::from(std::move(splices))) return std::move(*change);
-    return refused("ambiguous", "two pieces of the sketch change the same lines", "Show each part of the file once.");
+    return refused(RefusalCode::Ambiguous, "two pieces of the sketch change the same lines",
+                   "Show each part of the file once.");
   }
 
   Draft& draft_;
@@ -328,7 +331,7 @@ Placed place_plain_text(Draft& draft, const Sheet& sheet, const SketchEdit& sket
     return replace_forgivingly(text, all, sketch.text);
   }
   if (pieces.empty() || sheet.size() == 0) {
-    return refused("no_anchor",
+    return refused(RefusalCode::NoAnchor,
                    pieces.empty() ? "the block has no text to merge" : "the file is empty, so nothing can be left out",
                    "Send the new text itself.");
   }
@@ -352,7 +355,7 @@ Placed place_sketch(Draft& draft, const SketchEdit& sketch) {
   constexpr std::size_t kMostRowsAfterEnd = 3;
   if (sketch.is_appended && !change.empty() &&
       sheet.row_from(change.splices().back().span.end) + kMostRowsAfterEnd < sheet.size()) {
-    return refused_at(draft, change.splices().back().span, "ambiguous",
+    return refused_at(draft, change.splices().back().span, RefusalCode::Ambiguous,
                       "the block is to go at the end of the file, but reads as a new version of these lines",
                       std::string(kShowNeighbours));
   }

@@ -2,8 +2,7 @@
 #include "frontends/cli/preview.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/landing/kept.h"
-#include "jobs/landing/propose.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "jobs/admin/doctor.h"
+#include "jobs/admin/admin.h"
 
 #include <fmt/format.h>
 

@@ -10,8 +10,7 @@
 #include "infra/model/models.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/edit/conversation.h"
-#include "jobs/edit/metrics.h"
+#include "jobs/edit/edit.h"
 
 namespace stet::cli {
 namespace {
@@ -70,7 +69,7 @@ void note_plan(const frontend::Invocation& invocation, const edit::Plan& plan, b
 
 Result<Settled> settle_edit(const frontend::Invocation& invocation, const edit::Outcome& outcome, Approval approval) {
   const auto& proposal = *outcome.proposal;
-  if (proposal.refused() && proposal.refusals.front().code == "no_edits") {
+  if (proposal.refused() && proposal.refusals.front().code == patch::RefusalCode::NoEdits) {
     const std::string said = outcome.answer.empty() ? "" : fmt::format("It said: {}\n", shortened(outcome.answer, 600));
     return fail(ErrorKind::Reply, "the model's reply has no edit, so nothing was written",
                 said + "Say more exactly what should change, or try a larger model.");

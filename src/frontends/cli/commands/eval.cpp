@@ -1,4 +1,4 @@
-#include "jobs/edit/eval.h"
+#include "jobs/edit/edit.h"
 
 #include "frontends/cli/measure_view.h"
 #include "frontends/shared/command.h"

@@ -13,7 +13,7 @@
 #include "frontends/shared/proposal_json.h"
 #include "infra/git/repository.h"
 #include "infra/model/models.h"
-#include "jobs/gadfly/notes.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "frontends/shared/command.h"
 #include "frontends/shared/gadfly_json.h"
 #include "infra/system/files.h"
-#include "jobs/gadfly/guard/guard.h"
+#include "jobs/gadfly/gadfly.h"
 
 namespace stet::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "frontends/shared/command.h"
 #include "frontends/shared/proposal_json.h"
 #include "infra/system/environment.h"
-#include "jobs/landing/commit.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "jobs/admin/init.h"
+#include "jobs/admin/admin.h"
 
 #include <fmt/format.h>
 

@@ -8,8 +8,7 @@
 #include "frontends/shared/proposal_json.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/review/post.h"
-#include "jobs/review/reports.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 namespace {

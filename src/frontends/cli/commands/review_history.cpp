@@ -7,8 +7,7 @@
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/review/history.h"
-#include "jobs/review/merge_files.h"
+#include "jobs/review/review.h"
 
 namespace stet::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/base/strings.h"
 #include "frontends/shared/command.h"
-#include "jobs/admin/store_copy.h"
+#include "jobs/admin/admin.h"
 
 namespace stet::cli {
 namespace {

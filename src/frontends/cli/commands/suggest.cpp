@@ -1,4 +1,4 @@
-#include "jobs/edit/suggest.h"
+#include "jobs/edit/edit.h"
 
 #include <fmt/format.h>
 

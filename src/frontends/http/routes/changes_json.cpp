@@ -9,7 +9,7 @@
 #include "core/text/offsets.h"
 #include "frontends/http/responses.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/landing/diffs.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::http {
 namespace {

@@ -1,7 +1,7 @@
 // A waiting Proposal as a client shows it, change by change.
 #pragma once
 #include "frontends/http/route.h"
-#include "jobs/landing/pending.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::http {
 

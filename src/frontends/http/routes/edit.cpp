@@ -3,7 +3,7 @@
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/edit_json.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/landing/buffers.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::http {
 namespace {
@@ -55,7 +55,7 @@ Result<Reply> post_plans(const Call& call) {
 }
 
 Result<edit::MarkChoice> read_mark_choice(const Fields& mark) {
-  const auto directive = patch::directive_named(STET_TRY(mark.text("directive")));
+  const auto directive = fence::directive_named(STET_TRY(mark.text("directive")));
   if (!directive) return mark.wrong("directive", "MODIFY, DELETE, ADD, KEEP or REWRITE");
   edit::MarkChoice choice{.directive = *directive};
   choice.block = STET_TRY(mark.words("block"));

@@ -2,7 +2,7 @@
 #include "core/outline/language.h"
 #include "core/text/offsets.h"
 #include "frontends/http/routes/routes.h"
-#include "jobs/landing/buffers.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::http {
 namespace {

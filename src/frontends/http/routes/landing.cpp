@@ -4,7 +4,7 @@
 #include "frontends/http/routes/changes_json.h"
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/edit/metrics.h"
+#include "jobs/edit/edit.h"
 
 namespace stet::http {
 namespace {

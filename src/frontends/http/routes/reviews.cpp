@@ -5,8 +5,7 @@
 #include "frontends/http/routes/changes_json.h"
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/review_json.h"
-#include "jobs/landing/buffers.h"
-#include "jobs/review/history.h"
+#include "jobs/landing/landing.h"
 #include "jobs/review/review.h"
 
 namespace stet::http {

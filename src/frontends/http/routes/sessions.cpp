@@ -2,7 +2,7 @@
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/edit_json.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/edit/chat.h"
+#include "jobs/edit/edit.h"
 
 namespace stet::http {
 namespace {

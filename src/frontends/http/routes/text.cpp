@@ -6,9 +6,8 @@
 #include "frontends/shared/location_json.h"
 #include "frontends/shared/outline_json.h"
 #include "frontends/shared/proposal_json.h"
-#include "jobs/edit/request.h"
-#include "jobs/edit/suggest.h"
-#include "jobs/landing/propose.h"
+#include "jobs/edit/edit.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::http {
 namespace {

@@ -75,7 +75,9 @@ std::string shown_schemas(const std::vector<Tool>& tools, const json::value& sch
 
 }  // namespace
 
-std::string_view name_of(Feature feature) { return std::ranges::find(kComplaints, feature, &Complaint::feature)->name; }
+std::string_view log_name(Feature feature) {
+  return std::ranges::find(kComplaints, feature, &Complaint::feature)->name;
+}
 
 std::optional<Feature> rejected_feature(const Failure& failure, Features used) {
   if (used.has(Feature::ResponsesRoute) && lacks_route(failure)) return Feature::ResponsesRoute;

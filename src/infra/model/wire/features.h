@@ -23,7 +23,7 @@ enum class Feature {
   Tools,
   Stream,
 };
-[[nodiscard]] std::string_view name_of(Feature feature);
+[[nodiscard]] std::string_view log_name(Feature feature);
 
 class Features {
  public:

@@ -106,8 +106,8 @@ Result<> Catalogue::add(const config::GadflyRule& given) {
   };
   const auto category = category_named(given.category);
   const auto severity = severity_named(given.severity);
-  if (!category) return mistake("has an unknown category", "Use one of " + join(kCategoryNames, ", ") + ".");
-  if (!severity) return mistake("has an unknown severity", "Use one of " + join(kSeverityNames, ", ") + ".");
+  if (!category) return mistake("has an unknown category", "Use one of " + join(kNamesOf<Category>, ", ") + ".");
+  if (!severity) return mistake("has an unknown severity", "Use one of " + join(kNamesOf<Severity>, ", ") + ".");
   if (is_blank(given.id) || is_blank(given.rule) || is_blank(given.explanation) || given.questions.empty()) {
     return mistake("is incomplete", "Give it an id, a rule, an explanation and a list of questions.");
   }
@@ -156,7 +156,7 @@ const Rule* Catalogue::find(std::string_view name) const {
 }
 
 Result<> Catalogue::check_name(std::string_view name) const {
-  std::vector<std::string> names(kCategoryNames.begin(), kCategoryNames.end());
+  std::vector<std::string> names(kNamesOf<Category>.begin(), kNamesOf<Category>.end());
   for (const Rule& rule : rules_) names.push_back(rule.id);
   if (std::ranges::find(names, name) != names.end()) return {};
   const auto near = nearest_names(name, names);

@@ -1,0 +1,14 @@
+// From a reply in any format to one ChangeSet for each file that it touches.
+#pragma once
+#include <string_view>
+
+#include "core/patch/resolve.h"
+
+namespace stet::reply {
+
+/// Reads the reply with the files in view, and gives its edits to patch::resolve(). `default_file`, if not empty, is
+/// the target of edits that name none.
+[[nodiscard]] Result<patch::Resolution> resolve_reply(std::string_view text, std::string_view default_file,
+                                                      const patch::Reader& read);
+
+}  // namespace stet::reply

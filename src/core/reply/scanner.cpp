@@ -1,0 +1,61 @@
+#include "core/reply/scanner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/text/lines.h"
+
+namespace stet::reply {
+
+std::optional<FenceLine> fence_line(std::string_view line) {
+  const std::string_view indent = indent_of(line);
+  line.remove_prefix(indent.size());
+  if (!line.starts_with("```") && !line.starts_with("~~~")) return std::nullopt;
+  const std::string_view run = line.substr(0, line.find_first_not_of(line.front()));
+  const std::string_view info = trim(line.substr(run.size()));
+  if (info.contains('`')) return std::nullopt;
+  return FenceLine{indent, run, info};
+}
+
+Scanner::Scanner(std::string_view reply, std::string_view default_name, const IsFile& file_test)
+    : text(reply), lines(split_lines(reply)), default_file(default_name), is_file(file_test), file(default_name) {
+  for (std::string_view& each : lines) each = without_ending(each);
+}
+
+bool Scanner::closes_fence(std::size_t index) const {
+  const auto found = fence ? fence_line(line(index)) : std::nullopt;
+  return found && found->indent.empty() && found->closes(*fence);
+}
+
+std::string Scanner::joined(std::size_t first, std::size_t last) const {
+  std::string all;
+  for (std::size_t index = first; index < last; ++index) all.append(lines[index]).push_back('\n');
+  return all;
+}
+
+void Scanner::move_to(std::size_t offset) {
+  while (at < lines.size() && span_of(lines[at], text).end <= offset) ++at;
+  if (at < lines.size() && this->offset() < offset) lines[at].remove_prefix(offset - this->offset());
+}
+
+bool Scanner::refuse(RefusalCode code, std::string message, std::string hint) {
+  if (!parsed.fault) {
+    parsed.fault = {parsed.edits.size() + 1, file, code, std::move(message), std::move(hint), {}};
+  }
+  return true;
+}
+
+bool Scanner::cut_off(std::string_view missing) {
+  return refuse(RefusalCode::Truncated,
+                fmt::format("the reply stops at its line {}, without {}", lines.size(), missing),
+                "It seems to be cut off. If it ran into a limit, quote less or send fewer edits at a time.");
+}
+
+bool Scanner::malformed(std::size_t index, std::string_view problem, std::string hint) {
+  return refuse(RefusalCode::Malformed, fmt::format("at line {} of the reply, {}", index + 1, problem),
+                std::move(hint));
+}
+
+}  // namespace stet::reply

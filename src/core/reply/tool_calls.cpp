@@ -1,0 +1,191 @@
+// The arguments of editing tools, under all their names.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/strings.h"
+#include "core/reply/scanner.h"
+#include "core/reply/section_calls.h"
+#include "core/text/lines.h"
+
+namespace stet::reply {
+namespace {
+
+// Keys in lower case and without underscores, with a space on both sides of each.
+constexpr std::string_view kPathKeys =
+    " filepath path file filename targetfile targetfilepath relativepath absolutepath ";
+constexpr std::string_view kOldKeys =
+    " oldstring oldtext oldstr oldcontent oldcode old search searchtext find original targetcontent ";
+constexpr std::string_view kNewKeys =
+    " newstring newtext newstr newcontent newcode new replace replacetext replacement updated replacementcontent ";
+constexpr std::string_view kEveryKeys = " replaceall allowmultiple ";
+constexpr std::string_view kContentKeys = " content contents filetext filecontent newcontent ";
+constexpr std::string_view kSketchKeys = " codeedit editsnippet sketch ";
+constexpr std::string_view kPatchKeys = " patch diff patchtext input reply edits ";
+constexpr std::string_view kToolKeys = " command action name tool toolname type ";
+constexpr std::string_view kInnerKeys =
+    " edits changes replacements replacementchunks files operations operation toolcalls toolcall calls function"
+    " functioncall arguments args input parameters params content message ";
+
+std::string plain_key(std::string_view key) { return to_lower(replace_all(key, "_", "")); }
+bool is_among(std::string_view key, std::string_view keys) {
+  return key.size() < 32 && !key.contains(' ') && keys.contains(" " + plain_key(key) + " ");
+}
+
+const json::value* member_among(const json::object& object, std::string_view keys) {
+  for (const auto& member : object) {
+    if (is_among(member.key(), keys) && !member.value().is_null()) return &member.value();
+  }
+  return nullptr;
+}
+
+std::optional<std::string> text_among(const json::object& object, std::string_view keys) {
+  for (const auto& member : object) {
+    if (member.value().is_string() && is_among(member.key(), keys)) {
+      return with_endings(member.value().get_string(), "\n");
+    }
+  }
+  return std::nullopt;
+}
+
+std::size_t count_among(const json::object& object, std::string_view keys) {
+  const json::value* value = member_among(object, keys);
+  if (value != nullptr && value->is_string()) return parse_count(trim(value->get_string())).value_or(0);
+  return value != nullptr && value->is_int64() ? static_cast<std::size_t>(std::max<std::int64_t>(value->get_int64(), 0))
+                                               : 0;
+}
+
+bool add_section_tool(Scanner& scanner, const json::value& call, std::string_view action) {
+  json::value named = call;
+  if (named.is_object() && is_section_action(action)) named.get_object().emplace("action", action);
+  auto tool = read_section_tool(named);
+  if (!tool) return scanner.refuse(tool.error().code, tool.error().message, tool.error().hint);
+  scanner.add(std::move(*tool));
+  return true;
+}
+
+bool add_pair(Scanner& scanner, const json::object& arguments, std::string old_text) {
+  auto new_text = text_among(arguments, kNewKeys);
+  if (!new_text) {
+    return scanner.refuse(RefusalCode::Malformed, "an edit has an old text but no new one",
+                          "Give both old_string and new_string. To delete, make new_string empty.");
+  }
+  PairEdit pair{std::move(old_text), std::move(*new_text), true};
+  const json::value* every = member_among(arguments, kEveryKeys);
+  pair.expected_count = count_among(arguments, " expectedreplacements ");
+  pair.hints.every_fit = pair.expected_count > 1 || (every != nullptr && (*every == true || *every == "true"));
+  pair.hints.start_line = count_among(arguments, " startline ");
+  scanner.add(std::move(pair));
+  return true;
+}
+
+bool add_file_action(Scanner& scanner, const json::object& arguments, const std::string& tool) {
+  const auto content = text_among(arguments, kContentKeys);
+  const auto destination = text_among(arguments, " destination newpath newname to ");
+  if (content && tool == "create") {
+    scanner.add(CreateEdit{*content});
+  } else if (content && !tool.contains("append") && !tool.contains("insert") &&
+             !member_among(arguments, " startline line mode ")) {
+    const bool declared = tool.contains("write") || tool.contains("create");
+    scanner.add(SketchEdit{*content, declared ? SketchEdit::Claim::Declared : SketchEdit::Claim::None});
+  } else if (is_among(tool, " deletefile removefile ") || (tool == "delete" && arguments.size() <= 2)) {
+    scanner.add(DeleteEdit{});
+  } else if (destination && (tool.contains("move") || tool.contains("rename"))) {
+    scanner.add(RenameEdit{*destination});
+  } else if (content || member_among(arguments, kNewKeys) != nullptr || tool.contains("insert")) {
+    return scanner.refuse(RefusalCode::Malformed, "an edit has a new text but does not quote the old",
+                          "Give old_string, with enough of the text around the place to find it, and new_string.");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool add_quoted_patch(Scanner& scanner, std::string_view patch) {
+  const std::size_t before = scanner.parsed.edits.size();
+  read_quoted_reply(scanner, patch);
+  return scanner.parsed.edits.size() > before || scanner.parsed.fault;
+}
+
+/// Arguments arrive as JSON inside a string from some providers.
+bool read_inner_value(Scanner& scanner, const json::value& inner, std::string_view tool) {
+  if (!inner.is_string()) return read_tool_call(scanner, inner, tool);
+  const std::string_view text = trim(inner.get_string());
+  if (!text.starts_with('{') && !text.starts_with('[')) return false;
+  if (const auto parsed = parse_json(text, JsonSyntax::Lenient)) return read_tool_call(scanner, *parsed, tool);
+  return has_edit_key(text) &&
+         scanner.refuse(RefusalCode::Malformed, "a tool's arguments are not valid JSON", "Send them whole.");
+}
+
+bool read_arguments(Scanner& scanner, const json::value& call, const std::string& tool, bool names_file) {
+  const json::object& arguments = call.get_object();
+  if (const json::value* tools = member_among(arguments, " doctools "); tools != nullptr && tools->is_array()) {
+    for (const json::value& each : tools->get_array()) {
+      const std::string held = scanner.file;
+      if (each.is_object()) scanner.file = text_among(each.get_object(), kPathKeys).value_or(held);
+      add_section_tool(scanner, each, {});
+      scanner.file = held;
+    }
+    return true;
+  }
+  if (is_section_action(tool) && arguments.contains("section_header")) return add_section_tool(scanner, call, tool);
+  // Words such as "search" and "old" are common in JSON that is no edit.
+  auto old_text = text_among(arguments, kOldKeys);
+  if (old_text && (text_among(arguments, kNewKeys) || text_among(arguments, " oldstring oldtext oldstr "))) {
+    return add_pair(scanner, arguments, std::move(*old_text));
+  }
+  if (auto sketch = text_among(arguments, kSketchKeys)) {
+    scanner.add(SketchEdit{std::move(*sketch)});
+    return true;
+  }
+  if (const auto patch = text_among(arguments, kPatchKeys); patch && add_quoted_patch(scanner, *patch)) return true;
+  bool found = false;
+  for (const auto& member : arguments) {
+    if (is_among(member.key(), kInnerKeys) &&
+        !(names_file && member.value().is_string() && member.key() == "content")) {
+      found |= read_inner_value(scanner, member.value(), tool);
+    }
+  }
+  for (const json::value& word : array_field(call, "command")) {
+    if (word.is_string() && std::string_view(word.get_string()).contains("*** Begin Patch")) {
+      found |= add_quoted_patch(scanner, word.get_string());
+    }
+  }
+  const bool is_nameless_half = text_among(arguments, " newstring newtext newstr ").has_value();
+  return found || ((names_file || is_nameless_half) && add_file_action(scanner, arguments, tool));
+}
+
+}  // namespace
+
+bool is_tool_argument(std::string_view key) {
+  return std::ranges::any_of(
+      std::array{kPathKeys, kOldKeys, kNewKeys, kEveryKeys, kContentKeys, kSketchKeys, kPatchKeys},
+      [&](std::string_view keys) { return is_among(key, keys); });
+}
+
+bool read_tool_call(Scanner& scanner, const json::value& call, std::string_view tool) {
+  bool found = false;
+  if (call.is_array()) {
+    for (const json::value& each : call.get_array()) found |= read_tool_call(scanner, each, tool);
+  }
+  if (!call.is_object() || scanner.parsed.fault) return found;
+  std::string name(tool);
+  for (const std::string_view key : split(trim(kToolKeys), ' ')) {
+    const auto value = text_among(call.get_object(), fmt::format(" {} ", key));
+    if (!value || is_among(*value, " function tooluse toolcall functioncall ")) continue;
+    name = to_lower(*value);
+    break;
+  }
+  const std::string held = scanner.file;
+  const auto path = text_among(call.get_object(), name.contains("move") ? " source path filepath " : kPathKeys);
+  if (path && !path->empty()) scanner.file = *path;
+  found = read_arguments(scanner, call, name, path.has_value());
+  if (!found) scanner.file = held;
+  if (found && scanner.parsed.explanation.empty()) {
+    scanner.parsed.explanation = string_field(call, "explanation").value_or("");
+  }
+  return found;
+}
+
+}  // namespace stet::reply

@@ -1,0 +1,178 @@
+#include "jobs/edit/chat/chat.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "infra/store/store.h"
+#include "infra/system/environment.h"
+#include "jobs/landing/landing.h"
+
+namespace stet::edit {
+namespace {
+
+constexpr std::string_view kSessionRecord = "session";
+constexpr std::string_view kDocumentName = "design.md";
+constexpr std::string_view kUpdatedNote = "*(Design document has been updated)*";
+/// A change that no longer fits the document is made afresh this often.
+constexpr int kChatTries = 3;
+
+Session session_from(std::string_view id, const json::value& body) {
+  Session session{std::string(id), string_field(body, "document").value_or("")};
+  for (const auto& entry : array_field(body, "history")) {
+    session.history.push_back({string_field(entry, "message").value_or(""),
+                               string_field(entry, "response").value_or(""), integer_field(entry, "time").value_or(0),
+                               string_field(entry, "diff").value_or(""), bool_field(entry, "undone") == true});
+  }
+  return session;
+}
+
+std::unexpected<Error> no_session(std::string_view id) {
+  return fail(ErrorKind::NotFound, fmt::format("there is no session {}", shortened(id, 64)), "Create one first.");
+}
+
+Result<Session> update_session(const Services& services, std::string_view id, const store::Records::Update& change) {
+  const auto existing_only = [&](json::value& body) -> Result<> {
+    return body.is_object() ? change(body) : no_session(id);
+  };
+  auto* records = STET_TRY(services.store.records());
+  return session_from(id, STET_TRY(records->update({std::string(kSessionRecord), std::string(id)}, existing_only)));
+}
+
+json::object stored_splice(const Splice& splice) {
+  return {{"begin", splice.span.begin}, {"end", splice.span.end}, {"text", splice.text}};
+}
+
+ChangeSet change_from_stored(const json::array& splices) {
+  ChangeSet change;
+  for (const auto& splice : splices) {
+    const auto offset = [&](std::string_view key) {
+      return static_cast<std::size_t>(integer_field(splice, key).value_or(0));
+    };
+    change.append({{offset("begin"), offset("end")}, string_field(splice, "text").value_or("")});
+  }
+  return change;
+}
+
+Request chat_request(const Session& session, const std::string& message, const std::string& block) {
+  Request request{.message = message, .files = {{std::string(kDocumentName), session.document}}};
+  if (!block.empty()) request.only = {block};
+  for (const auto& entry : session.history) {
+    request.history.push_back({true, entry.message});
+    request.history.push_back({false, entry.response + (entry.undone ? "\n(The user undid this.)" : "")});
+  }
+  return request;
+}
+
+/// Without a model, "I cannot do that" is an answer in the conversation and no failure of it.
+Result<Outcome> chat_outcome(const Services& services, Request request, const Run& run) {
+  const Plan planned = STET_TRY(plan(services, std::move(request), run));
+  auto outcome = generate(services, planned, run);
+  if (outcome || !planned.builtin || outcome.error().kind == ErrorKind::Cancelled) return outcome;
+  return Outcome{planned, fmt::format("Nothing changed: {}. {}", outcome.error().message, outcome.error().hint)};
+}
+
+std::string chat_response(const Outcome& outcome, bool updated) {
+  if (!outcome.plan.actionable()) return join(outcome.plan.questions, "\n");
+  if (!outcome.proposal) return outcome.answer;
+  const auto& proposal = *outcome.proposal;
+  if (proposal.refused()) {
+    const bool only_talked = proposal.refusals.front().code == patch::RefusalCode::NoEdits && !outcome.answer.empty();
+    return only_talked ? outcome.answer + "\n\n*(Nothing was changed)*" : patch::explain(proposal.refusals);
+  }
+  std::vector<std::string> parts;
+  if (!outcome.answer.empty()) parts.push_back(outcome.answer);
+  if (const auto held = proposal.held_back().size(); held > 0) {
+    parts.push_back(fmt::format("Held back: {} outside what was asked for.", counted(held, "change")));
+  }
+  parts.emplace_back(updated ? kUpdatedNote : "*(Nothing was changed)*");
+  return join(parts, "\n\n");
+}
+
+/// Moves the outcome's Proposal onto the document as it is now. Fails (Stale) if its edits no longer fit.
+Result<> catch_up(const Services& services, const std::string& document, Outcome& outcome) {
+  auto& proposal = outcome.proposal;
+  if (!proposal || proposal->refused() || proposal->allowed().empty() || proposal->bases.front().text == document) {
+    return {};
+  }
+  const auto open_document = [&](const landing::Proposal&) {
+    // The caller stores the document, together with the exchange.
+    return landing::Destination{{{std::string(kDocumentName), document}},
+                                [](const auto&, const auto&) { return std::string(); }};
+  };
+  auto landed = STET_TRY(landing::land(services, *proposal, proposal->allowed(), open_document));
+  if (landed.proposal.refused() || landed.proposal.held_back().size() > proposal->held_back().size()) {
+    return fail(ErrorKind::Stale, "the document changed in the same place meanwhile", "Send the message again.");
+  }
+  proposal = std::move(landed.proposal);
+  return {};
+}
+
+Result<ChatReply> store_exchange(const Services& services, std::string_view id, const Outcome& outcome) {
+  ChatReply reply;
+  auto session = STET_TRY(update_session(services, id, [&](json::value& body) -> Result<> {
+    reply = {.outcome = outcome};
+    STET_TRY(catch_up(services, string_field(body, "document").value_or(""), reply.outcome));
+    json::object entry{{"message", outcome.plan.request.message}, {"time", now_ms()}};
+    if (const auto& proposal = reply.outcome.proposal; proposal && !proposal->refused()) {
+      for (const auto& file : landing::outcomes_of(*proposal, proposal->allowed())) {
+        if (file.changes.empty() || !file.after.exists) continue;
+        body.as_object()["document"] = file.after.text;
+        entry["diff"] = landing::diff_of(*proposal, proposal->allowed());
+        entry["inverse"] = json_array(file.changes.invert(file.before->text).splices(), stored_splice);
+        reply.updated = true;
+      }
+    }
+    reply.response = chat_response(reply.outcome, reply.updated);
+    entry["response"] = reply.response;
+    body.at("history").as_array().emplace_back(std::move(entry));
+    return {};
+  }));
+  reply.document = std::move(session.document);
+  return reply;
+}
+
+}  // namespace
+
+Result<Session> create_session(const Services& services, std::string document) {
+  Session session{random_hex(24), std::move(document)};
+  const json::object body{{"document", session.document}, {"history", json::array()}};
+  STET_TRY(STET_TRY(services.store.records())->put({std::string(kSessionRecord), session.id, "", body}));
+  return session;
+}
+
+Result<Session> read_session(const Services& services, std::string_view id) {
+  const auto record = STET_TRY(STET_TRY(services.store.records())->get(kSessionRecord, id));
+  if (!record) return no_session(id);
+  return session_from(id, record->body);
+}
+
+Result<ChatReply> chat(const Services& services, std::string_view id, const std::string& message,
+                       const std::string& block, const Run& run) {
+  if (is_blank(message)) {
+    return fail(ErrorKind::Usage, "the message is empty", "Say what should change, or ask a question.");
+  }
+  for (int tries = 1;; ++tries) {
+    const Session session = STET_TRY(read_session(services, id));
+    auto reply =
+        store_exchange(services, id, STET_TRY(chat_outcome(services, chat_request(session, message, block), run)));
+    if (reply || reply.error().kind != ErrorKind::Stale || tries == kChatTries) return reply;
+  }
+}
+
+Result<Session> undo_in_session(const Services& services, std::string_view id) {
+  return update_session(services, id, [](json::value& body) -> Result<> {
+    auto& history = body.at("history").as_array();
+    const auto last = std::find_if(history.rbegin(), history.rend(), [](const json::value& entry) {
+      return !array_field(entry, "inverse").empty() && bool_field(entry, "undone") != true;
+    });
+    if (last == history.rend()) return fail(ErrorKind::Refused, "there is no change to undo");
+    const ChangeSet inverse = change_from_stored(array_field(*last, "inverse"));
+    last->as_object()["undone"] = true;
+    body.as_object()["document"] = inverse.apply(string_field(body, "document").value_or(""));
+    return {};
+  });
+}
+
+}  // namespace stet::edit

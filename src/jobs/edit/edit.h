@@ -1,0 +1,14 @@
+// Editing by request: plan() finds where a request applies, and generate() turns the plan into a Proposal.
+// Nothing here writes a file; jobs/landing does.
+// Code outside this folder includes only this header.
+#pragma once
+// IWYU pragma: begin_exports
+#include "jobs/edit/chat/chat.h"
+#include "jobs/edit/chat/conversation.h"
+#include "jobs/edit/eval/eval.h"
+#include "jobs/edit/generate/generate.h"
+#include "jobs/edit/plan/plan.h"
+#include "jobs/edit/request.h"
+#include "jobs/edit/stats/metrics.h"
+#include "jobs/edit/suggest/suggest.h"
+// IWYU pragma: end_exports

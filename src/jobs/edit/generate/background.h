@@ -1,0 +1,17 @@
+// What the main model may read but not change: the project's rules for agents, search hits and built-in knowledge.
+#pragma once
+#include <vector>
+
+#include "jobs/edit/plan/plan.h"
+
+namespace stet::edit {
+
+/// Each AGENTS.md from the root down to the folders of the request's files, unless the request already has it.
+[[nodiscard]] std::vector<Snapshot> agent_rules(const Services& services, const Request& request);
+/// Best first. A search that fails or takes long only gives less.
+[[nodiscard]] std::vector<Excerpt> related_excerpts(const Services& services, const Request& request, const Run& run);
+/// The few files that best match the request. Fails (Usage) if none does.
+[[nodiscard]] Result<std::vector<Snapshot>> proposed_files(const Services& services, const Request& request,
+                                                           const Run& run);
+
+}  // namespace stet::edit

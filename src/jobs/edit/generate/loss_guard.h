@@ -1,0 +1,14 @@
+// A model's mark on a title or a class opens nearly all of a file, and with no marks all of it is open. Such a fence
+// cannot tell a small edit from one that wipes the file, so this does.
+#pragma once
+#include "jobs/edit/plan/plan.h"
+#include "jobs/edit/source.h"
+#include "jobs/landing/landing.h"
+
+namespace stet::edit {
+
+/// Holds back every change if, under one mark of a model's or under none, they remove more than half of a file and put
+/// it nowhere else. Not so if the request plainly asks for that, or if the user drew the fence.
+void hold_back_sweeping_loss(const Plan& plan, const Sources& sources, landing::Proposal& proposal);
+
+}  // namespace stet::edit

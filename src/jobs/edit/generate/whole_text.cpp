@@ -1,0 +1,59 @@
+#include "jobs/edit/generate/whole_text.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/reply/reply.h"
+#include "core/text/lines.h"
+
+namespace stet::edit {
+namespace {
+
+std::vector<const outline::Block*> top_blocks(const outline::Outline& blocks) {
+  auto top = blocks.children_of(nullptr);
+  std::erase_if(top, [](const auto* block) { return block->kind == outline::BlockKind::Comment; });
+  return top;
+}
+
+bool marked_to(fence::Directive directive, const outline::Block& block, const Plan& plan) {
+  return std::ranges::any_of(
+      plan.marks, [&](const auto& mark) { return mark.directive == directive && mark.span.contains(block.span); });
+}
+
+bool is_what_remains(std::string_view text, const Plan& plan, const Source& source) {
+  auto remaining = top_blocks(source.outline);
+  if (std::erase_if(remaining, [&](const auto* block) { return marked_to(fence::Directive::Delete, *block, plan); }) ==
+      0) {
+    return false;
+  }
+  const outline::Outline written(*source.language, text);
+  return std::ranges::equal(remaining, top_blocks(written), [&](const auto* before, const auto* after) {
+    const bool open = std::ranges::any_of(
+        plan.marks, [&](const auto& mark) { return alters(mark) && mark.span.overlaps(before->span); });
+    if (open) return before->kind == after->kind && before->name == after->name;
+    return with_endings(trim(before->span.in(source.text)), "\n") == trim(after->span.in(text));
+  });
+}
+
+bool starts_afresh(const Plan& plan, const Source& source) {
+  const auto blocks = top_blocks(source.outline);
+  const auto is_rewritten = [&](const auto* block) { return marked_to(fence::Directive::Rewrite, *block, plan); };
+  return !blocks.empty() && (plan.type == RequestType::New || std::ranges::all_of(blocks, is_rewritten));
+}
+
+}  // namespace
+
+std::optional<std::string> declared_whole(std::string_view reply, const Plan& plan, const Source& source) {
+  const auto parsed =
+      reply::parse_reply(reply, source.name, [&](std::string_view name) { return name == source.name; });
+  const bool one_edit =
+      parsed.edits.size() == 1 && (parsed.edits[0].file.empty() || parsed.edits[0].file == source.name);
+  const auto* block = one_edit ? std::get_if<patch::SketchEdit>(&parsed.edits[0].action) : nullptr;
+  const std::string text = block != nullptr ? block->text : std::string(trim_end(parsed.bare_text)) + "\n";
+  if (parsed.fault || is_blank(text)) return std::nullopt;
+  if (!is_what_remains(text, plan, source) && (block == nullptr || !starts_afresh(plan, source))) return std::nullopt;
+  return write_json(
+      json::object{{"name", "write_file"}, {"arguments", json::object{{"path", source.name}, {"content", text}}}});
+}
+
+}  // namespace stet::edit

@@ -1,0 +1,68 @@
+// The first step of an edit: triage and marks by the small model, with search beside it.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/json.h"
+#include "core/fence/mark.h"
+#include "infra/system/run.h"
+#include "jobs/edit/request.h"
+#include "jobs/services.h"
+
+namespace stet::edit {
+
+/// One way to read a request that has several.
+struct Reading {
+  std::string label;
+  std::vector<fence::Mark> marks;
+};
+
+/// Read-only lines that search found.
+struct Excerpt {
+  std::string file;
+  LineRange lines;
+  std::string text;
+};
+
+struct Plan {
+  std::string id;   ///< Of this edit's record in `stet stats`; empty if it has none.
+  Request request;  ///< With the files that search proposed, if it named none.
+  RequestType type = RequestType::Modify;
+  std::vector<std::string> questions;  ///< With any, ask them, and plan again with the answers.
+  std::vector<fence::Mark> marks;      ///< The whole fence: the user's, the typed and the model's.
+  std::vector<Reading> options;        ///< None, or several. `marks` holds the first one's.
+  std::optional<int> confidence;       ///< In tenths. Nothing if no model was asked for marks.
+  std::string fallback;                ///< Why the model's marks are not used, if they were asked for.
+  std::vector<Excerpt> excerpts;
+  bool builtin = false;              ///< No model is set.
+  std::vector<std::string> replies;  ///< The annotators' own words. Not in the stored form.
+
+  [[nodiscard]] bool actionable() const { return questions.empty(); }
+  [[nodiscard]] bool used_fallback() const { return !fallback.empty(); }
+};
+
+/// A small model that fails never fails this: rules stand in, and a notice says so.
+[[nodiscard]] Result<Plan> plan(const Services& services, Request request, const Run& run);
+
+/// A mark as a user draws it.
+struct MarkChoice {
+  fence::Directive directive = fence::Directive::Modify;
+  std::string file;   ///< May be empty when the Plan has one file.
+  std::string block;  ///< As `--only` names it, such as "Redis Cache" or "10-24".
+  std::string reason;
+};
+
+// What the user may do between plan and generate. Each is remembered as a verdict on the model's marks.
+void accept_marks(const Services& services, const Plan& plan);
+/// Fails (Usage) past the last of Plan::options.
+[[nodiscard]] Result<> choose_option(const Services& services, Plan& plan, std::size_t index);
+/// Replaces every mark but the typed ones; with no choices, drops them. A choice that equals a mark keeps that mark.
+[[nodiscard]] Result<> replace_marks(const Services& services, Plan& plan, const std::vector<MarkChoice>& choices);
+
+[[nodiscard]] json::value stored_form(const Plan& plan);
+[[nodiscard]] Plan plan_from_stored(const json::value& stored);
+
+}  // namespace stet::edit

@@ -1,0 +1,186 @@
+#include "jobs/review/merge/merge.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <tuple>
+
+#include "core/base/strings.h"
+#include "infra/config/config.h"
+#include "jobs/review/merge/similarity.h"
+
+namespace stet::review {
+namespace {
+
+using Group = std::vector<const Finding*>;
+
+/// Below any threshold even when averaged, so one pair in different places keeps two groups apart.
+constexpr float kApart = -1e30F;
+/// A reviewer seldom says one thing twice.
+constexpr double kSameReviewerFactor = 0.5;
+constexpr std::size_t kNearLines = 3;
+/// Grouping takes the square of this in time and memory. More findings are grouped in slices, sorted by place.
+constexpr std::size_t kMostCompared = 2000;
+
+const std::string& provider_of(const Finding& finding) { return finding.sources.front().provider; }
+
+bool places_agree(const Finding& a, const Finding& b) {
+  if (!a.file.empty() && !b.file.empty() && a.file != b.file) return false;
+  const bool one_reviewer = provider_of(a) == provider_of(b);
+  if (!a.placed() || !b.placed()) return a.placed() == b.placed() || !one_reviewer;
+  const std::size_t slack = one_reviewer ? 0 : kNearLines;
+  return a.removed == b.removed && a.lines.first <= b.lines.last + slack && b.lines.first <= a.lines.last + slack;
+}
+
+std::vector<Group> identical_groups(const std::vector<Finding>& findings) {
+  std::map<std::tuple<std::string_view, LineRange, bool, std::string>, std::size_t> numbers;
+  std::vector<Group> groups;
+  for (const Finding& finding : findings) {
+    const std::tuple key(std::string_view(finding.file), finding.lines, finding.removed,
+                         to_lower(trim(finding.description)));
+    const auto [entry, added] = numbers.emplace(key, groups.size());
+    if (added) groups.emplace_back();
+    groups[entry->second].push_back(&finding);
+  }
+  return groups;
+}
+
+std::vector<std::vector<float>> link_matrix(std::span<const Finding* const> findings) {
+  std::vector<std::string_view> texts;
+  for (const Finding* finding : findings) texts.emplace_back(finding->description);
+  const Likeness likeness(texts);
+  std::vector links(findings.size(), std::vector<float>(findings.size(), kApart));
+  for (std::size_t a = 0; a < findings.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      if (!places_agree(*findings[a], *findings[b])) continue;
+      const double factor = provider_of(*findings[a]) == provider_of(*findings[b]) ? kSameReviewerFactor : 1;
+      links[a][b] = links[b][a] = texts[a] == texts[b] ? 1 : static_cast<float>(factor * likeness.between(a, b));
+    }
+  }
+  return links;
+}
+
+/// Average linkage, by following each group's nearest neighbour until two are nearest to each other.
+void add_linked_groups(std::span<const Finding* const> findings, double least, std::vector<Group>& done) {
+  auto links = link_matrix(findings);
+  std::vector<Group> groups;
+  for (const Finding* finding : findings) groups.push_back({finding});
+  std::vector<std::size_t> open(findings.size());
+  std::iota(open.begin(), open.end(), 0);
+  std::vector<std::size_t> chain;
+  while (!open.empty()) {
+    if (chain.empty()) chain.push_back(open.front());
+    const std::size_t last = chain.back();
+    const std::size_t before = chain.size() > 1 ? chain[chain.size() - 2] : last;
+    std::size_t nearest = before;
+    for (const std::size_t other : open) {
+      if (other != last && (nearest == last || links[last][other] > links[last][nearest])) nearest = other;
+    }
+    if (nearest == last || links[last][nearest] < least) {
+      done.push_back(std::move(groups[last]));
+      std::erase(open, last);
+      chain.pop_back();
+    } else if (nearest != before) {
+      chain.push_back(nearest);
+    } else {
+      const auto share =
+          static_cast<float>(groups[last].size()) / static_cast<float>(groups[last].size() + groups[before].size());
+      std::erase(open, last);
+      for (const std::size_t other : open) {
+        links[before][other] = links[other][before] = std::lerp(links[before][other], links[last][other], share);
+      }
+      groups[before].insert(groups[before].end(), groups[last].begin(), groups[last].end());
+      chain.resize(chain.size() - 2);
+    }
+  }
+}
+
+std::vector<Group> groups_of(const std::vector<Finding>& findings, const config::Merge& settings) {
+  if (settings.enabled && settings.strategy == "simple") return identical_groups(findings);
+  Group all;
+  for (const Finding& finding : findings) all.push_back(&finding);
+  std::ranges::stable_sort(all, {}, [](const Finding* finding) { return std::tie(finding->file, finding->lines); });
+  const std::size_t slice = settings.enabled ? kMostCompared : 1;
+  std::vector<Group> groups;
+  for (std::size_t from = 0; from < all.size(); from += slice) {
+    add_linked_groups(std::span(all).subspan(from, std::min(slice, all.size() - from)),
+                      likeness_for_threshold(settings.similarity_threshold), groups);
+  }
+  return groups;
+}
+
+double precision_of(const Finding& finding, const Priors& priors) {
+  const auto entry = priors.find({provider_of(finding), finding.category});
+  return (entry == priors.end() ? Prior{} : entry->second).precision();
+}
+
+bool is_sure(const Group& group) {
+  return std::ranges::any_of(group, [](const Finding* finding) { return provider_of(*finding) == config::kBuiltin; });
+}
+
+/// The most trusted member that has a place speaks for the group.
+Finding joined(Group group, const Priors& priors) {
+  std::ranges::sort(group);
+  std::ranges::stable_sort(group, std::greater{}, [&](const Finding* finding) {
+    return std::tuple(finding->placed(), precision_of(*finding, priors), finding->replacement.has_value());
+  });
+  // A replacement is only good for its own quote, so the anchor comes with it.
+  const auto with_fix =
+      std::ranges::find_if(group, [](const Finding* finding) { return finding->replacement.has_value(); });
+  Finding result = with_fix == group.end() ? *group.front() : **with_fix;
+  result.category = group.front()->category;
+  result.description = group.front()->description;
+  result.suggestion.clear();
+  result.sources.clear();
+  for (const Finding* member : group) {
+    result.severity = std::max(result.severity, member->severity);
+    if (result.file.empty()) result.file = member->file;
+    if (result.suggestion.empty()) result.suggestion = member->suggestion;
+    result.sources.push_back(member->sources.front());
+  }
+  return result;
+}
+
+double score_of(const Group& group, const Finding& result, std::size_t panel, const Priors& priors,
+                const config::MergeWeights& weights) {
+  const auto share = [](std::size_t part, std::size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
+  const std::size_t providers = result.providers().size();
+  const double agreement = is_sure(group) ? 1 : share(providers, std::max(panel, providers));
+  double severity = 0;
+  double precision = 0;
+  for (const Finding* member : group) {
+    severity += share(std::to_underlying(member->severity) + 1, 4 * group.size());
+    precision = std::max(precision, precision_of(*member, priors));
+  }
+  const double evidence = result.placed() && !result.quote.empty() ? 1 : 0;
+  const double total = weights.agreement + weights.severity + weights.precision + weights.evidence;
+  const double sum = weights.agreement * agreement + weights.severity * severity + weights.precision * precision +
+                     weights.evidence * evidence;
+  return total > 0 ? std::round(sum / total * 1000) / 1000 : 0;
+}
+
+}  // namespace
+
+Merged merge_findings(const std::vector<Finding>& findings, std::size_t panel, const Priors& priors,
+                      const config::Merge& settings) {
+  Merged merged{.distinct = identical_groups(findings).size()};
+  const bool needs_two = settings.enabled && settings.strategy == "consensus" && panel >= 2;
+  for (const Group& group : groups_of(findings, settings)) {
+    Finding finding = joined(group, priors);
+    finding.score = score_of(group, finding, panel, priors, settings.weights);
+    if (needs_two && finding.providers().size() < 2 && !is_sure(group)) {
+      ++merged.outvoted;
+    } else {
+      merged.findings.push_back(std::move(finding));
+    }
+  }
+  std::ranges::stable_sort(merged.findings, [](const Finding& a, const Finding& b) {
+    return std::tie(b.score, a.file, a.lines) < std::tie(a.score, b.file, b.lines);
+  });
+  return merged;
+}
+
+}  // namespace stet::review

@@ -1,0 +1,113 @@
+// A finding on a file that has moved on since its review.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/anchor/locator.h"
+#include "core/base/secrets.h"
+#include "core/base/strings.h"
+#include "core/outline/outline.h"
+#include "core/text/fold.h"
+#include "core/text/lines.h"
+#include "jobs/landing/landing.h"
+#include "jobs/review/place/excerpt.h"
+#include "jobs/review/store/history.h"
+
+namespace stet::review {
+namespace {
+
+/// The finding's own lines, which must be unchanged. If they had twins, so must the lines around them: once one twin
+/// is fixed, the other would pass for it.
+std::optional<LineRange> unchanged_lines(const Finding& finding, std::string_view text) {
+  const std::string own = finding.own_lines();
+  auto places = places_of_lines(text, finding.prefix + finding.quote + finding.suffix);
+  std::size_t lines_before =
+      split_lines(std::string_view(finding.prefix).substr(0, finding.prefix.size() - finding.head().size())).size();
+  if (places.empty() && !finding.has_twins) {
+    places = places_of_lines(text, own);
+    lines_before = 0;
+  }
+  if (places.size() != 1) return std::nullopt;
+  const std::size_t first = LineIndex(text).line_of(places.front().begin) + lines_before;
+  return LineRange{first, first + split_lines(own).size() - 1};
+}
+
+/// The quote within its lines, by columns: line endings may have changed, and secrets are not redacted here.
+Span quote_within(const Finding& finding, std::string_view text, LineRange lines) {
+  const Span whole = LineIndex(text).span_of(lines);
+  return {whole.begin + finding.head().size(),
+          whole.begin + without_ending(whole.in(text)).size() - finding.tail().size()};
+}
+
+/// A replacement that adds to its quote leaves the quote there to be found again.
+bool is_applied_already(std::string_view text, Span span, std::string_view replacement) {
+  for (auto at = replacement.find(span.in(text)); at != std::string_view::npos;
+       at = replacement.find(span.in(text), at + 1)) {
+    if (at <= span.begin && text.substr(span.begin - at).starts_with(replacement)) return true;
+  }
+  return false;
+}
+
+fence::Mark mark_around(const Snapshot& file, Span span) {
+  const outline::Outline blocks(file.name, file.text);
+  const outline::Block* block = blocks.named_around(span);
+  return {.file = file.name,
+          .span = block != nullptr ? block->span : whole_lines(file.text, span),
+          .target = block != nullptr ? block->label() : ""};
+}
+
+}  // namespace
+
+std::optional<Span> find_again(const Finding& finding, std::string_view text) {
+  if (!finding.placed() || finding.removed) return std::nullopt;
+  const std::string redacted = redact(text);
+  if (const auto lines = unchanged_lines(finding, redacted)) return quote_within(finding, text, *lines);
+  if (finding.holds_secret) return std::nullopt;
+  const std::size_t near = LineIndex(text).start_of(finding.lines.first) + finding.head().size();
+  const anchor::Location location = anchor::locate(text, {finding.quote, finding.prefix, finding.suffix, near});
+  return location.found() ? std::optional(location.span) : std::nullopt;
+}
+
+bool is_fixed(const Finding& finding, std::string_view text, Span span) {
+  if (!finding.replacement) return false;
+  const std::string quote = fold(finding.quote);
+  const std::string fix = fold(*finding.replacement);
+  if (fold(span.in(text)) == quote && !fix.contains(quote)) return false;
+  const std::size_t reach = fix.contains(quote) ? finding.replacement->size() : 0;
+  const Span around{span.begin - std::min(span.begin, reach), std::min(text.size(), span.end + reach)};
+  return fold(whole_lines(text, around).in(text)).contains(fix);
+}
+
+Result<landing::Proposal> propose_fix(const Services& services, const Finding& finding, const Snapshot& current) {
+  if (!finding.replacement) {
+    return fail(ErrorKind::Refused, fmt::format("finding {} has no replacement that is safe to apply", finding.id),
+                "Make the change yourself, or ask for it with `stet edit`.");
+  }
+  const auto lines = unchanged_lines(finding, redact(current.text));
+  if (!lines) {
+    return fail(ErrorKind::Refused,
+                fmt::format("the lines of finding {} have changed in {}, or can no longer be told from others",
+                            finding.id, current.name),
+                "Review the change again.");
+  }
+  const Span span = quote_within(finding, current.text, *lines);
+  std::string replacement = with_endings(*finding.replacement, ending_near(current.text, span.begin));
+  if (finding.holds_secret) {
+    std::size_t number = 0;
+    for (const Secret& secret : find_secrets(span.in(current.text))) {
+      replacement = replace_all(replacement, secret_slot(++number), secret.text);
+    }
+    if (replacement.contains("[secret ")) {
+      return fail(ErrorKind::Refused, fmt::format("the secret in the lines of finding {} is gone", finding.id),
+                  "Review the change again.");
+    }
+  }
+  if (is_applied_already(current.text, span, replacement)) {
+    return fail(ErrorKind::Refused, fmt::format("the fix of finding {} is in {} already", finding.id, current.name));
+  }
+  return landing::propose(
+      services, {.placed = {{current.name, {span, std::move(replacement)}}}, .marks = {mark_around(current, span)}},
+      landing::snapshot_reader({current}));
+}
+
+}  // namespace stet::review

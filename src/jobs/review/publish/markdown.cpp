@@ -1,0 +1,138 @@
+#include "jobs/review/publish/markdown.h"
+
+#include <fmt/format.h>
+
+#include "core/base/regex.h"
+#include "core/base/strings.h"
+#include "core/base/template.h"
+#include "infra/system/environment.h"
+
+namespace stet::review {
+namespace {
+
+/// Puts a zero-width space into all that GitHub would turn into a ping or a link, or Stet read as its own marker.
+std::string defused(std::string_view text) {
+  static const Regex trigger(R"((?:@(?=\w)|#(?=[0-9])|\bGH(?=-[0-9])|:(?=//)|\bwww(?=\.)|<(?=!--)))");
+  std::string result;
+  const char* from = text.data();
+  for (const RegexMatch& match : trigger.search_all(text)) {
+    const char* end = match[0].data() + match[0].size();
+    result.append(from, end).append("\u200B");
+    from = end;
+  }
+  return result.append(from, text.data() + text.size());
+}
+
+std::string report_heading(const Review& review, std::string_view whose) {
+  return fmt::format("# Review of {}: {}\n\n{}, review `{}`\n\n", inert_markdown(review.title), inert_markdown(whose),
+                     iso_time(review.time_ms), review.id);
+}
+
+std::string code_markdown(const Finding& finding) {
+  std::string text = is_blank(finding.quote) ? "" : fenced(finding.own_lines()) + "\n\n";
+  if (finding.replacement) {
+    text += fmt::format("`stet review fix {}` makes that:\n\n{}\n\n", finding.id, fenced(finding.fixed_lines()));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string inert_markdown(std::string_view text) {
+  std::string line = defused(trim(text));
+  for (char& c : line) c = static_cast<unsigned char>(c) < ' ' || c == '\x7F' ? ' ' : c;
+  std::string result;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    // A simple code span stays one. Any other backtick is escaped, so that it cannot pair up differently.
+    const std::size_t close = line[at] == '`' && !result.ends_with('`') ? line.find('`', at + 1) : std::string::npos;
+    if (close != std::string::npos && close > at + 1 && line[close + 1] != '`') {
+      result.append(line, at, close + 1 - at);
+      at = close;
+      continue;
+    }
+    const bool inside_word = line[at] == '_' && at > 0 && is_alnum(line[at - 1]) && is_alnum(line[at + 1]);
+    if ((std::string_view("\\`*_[]<>&~|$").contains(line[at]) && !inside_word) || (at == 0 && line[at] == '#')) {
+      result += '\\';
+    }
+    result += line[at];
+  }
+  return result;
+}
+
+bool says_more(const Source& source, const Finding& finding) {
+  return source.description != finding.description ||
+         (!source.suggestion.empty() && source.suggestion != finding.suggestion);
+}
+
+std::string finding_markdown(const Finding& finding, bool with_place) {
+  std::string text = fmt::format("**{}** · {}", name_of(finding.severity), inert_markdown(finding.category));
+  if (with_place && !finding.file.empty()) {
+    text += " · " + inert_markdown(finding.place()) + (finding.removed ? " (removed)" : "");
+  }
+  if (!finding.placed()) text += " · not placed: " + finding.unplaced_reason;
+  text += "\n\n" + inert_markdown(shortened(finding.description, 4000)) + "\n\n";
+  if (!finding.suggestion.empty()) {
+    text += "Suggestion: " + inert_markdown(shortened(finding.suggestion, 4000)) + "\n\n";
+  }
+  for (const Source& source : finding.sources) {
+    if (!says_more(source, finding)) continue;
+    text += fmt::format("> {} ({}): {}\n\n", inert_markdown(source.provider), name_of(source.severity),
+                        inert_markdown(shortened(source.description + ' ' + source.suggestion, 1000)));
+  }
+  return text +
+         fmt::format("<sub>Found by {} · `{}`</sub>\n\n", inert_markdown(join(finding.providers(), ", ")), finding.id);
+}
+
+std::string overview_markdown(const Review& review) {
+  std::string text;
+  for (const std::string& failure : review.failures()) {
+    text += "> **Warning:** " + inert_markdown(shortened(failure, 1000)) + "\n\n";
+  }
+  const std::string summary = shortened(review.summary, 8000);
+  for (const std::string_view paragraph : split(summary, '\n')) {
+    if (!is_blank(paragraph)) text += inert_markdown(paragraph) + "\n\n";
+  }
+  for (const std::string& omission : review.omissions()) text += inert_markdown(shortened(omission, 1000)) + "\n\n";
+  return text;
+}
+
+std::string merged_report(const Review& review) {
+  std::string text = report_heading(review, "merged") + overview_markdown(review);
+  for (std::size_t rank = 0; const Finding* finding : review.all_findings()) {
+    text += fmt::format("## {}. {}\n\n", ++rank, inert_markdown(finding->placed() ? finding->place() : "Not placed"));
+    text += finding_markdown(*finding, !finding->placed() || finding->removed) + code_markdown(*finding);
+  }
+  text += "## Reviewers\n\n";
+  for (const ReviewerResult& reviewer : review.reviewers) {
+    text += fmt::format("- {}: {}{}, {}\n", inert_markdown(reviewer.name + ' ' + reviewer.model),
+                        reviewer.error ? "failed, " : "", counted(reviewer.finding_count, "finding"),
+                        cost_of(reviewer.spend));
+  }
+  return text + fmt::format("\nTotal: {}\n", cost_of(review.spend));
+}
+
+std::string reviewer_report(const Review& review, const ReviewerResult& reviewer) {
+  std::string text = report_heading(review, reviewer.name + ' ' + reviewer.model);
+  for (const std::string& failure : review.failures()) text += "> **Warning:** " + inert_markdown(failure) + "\n\n";
+  if (!reviewer.summary.empty()) text += inert_markdown(reviewer.summary) + "\n\n";
+  std::size_t shown = 0;
+  for (const Finding* finding : review.all_findings()) {
+    for (const Source& source : finding->sources) {
+      if (source.provider != reviewer.name) continue;
+      Finding own = *finding;
+      own.severity = source.severity;
+      own.category = source.category;
+      own.description = source.description;
+      own.suggestion = source.suggestion;
+      own.sources = {source};
+      text += fmt::format("## Finding {}\n\n{}{}", ++shown, finding_markdown(own, true), code_markdown(own));
+    }
+  }
+  if (shown < reviewer.finding_count) {
+    text += fmt::format("Left out: {} rejected before or outvoted.\n\n",
+                        counted(reviewer.finding_count - shown, "finding"));
+  }
+  return text + fmt::format("{}, {}\n", counted(reviewer.finding_count, "finding"), cost_of(reviewer.spend));
+}
+
+}  // namespace stet::review

@@ -1,0 +1,51 @@
+// A project's reviews and verdicts in Records.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/review/merge/merge.h"
+#include "jobs/review/merge/trace.h"
+#include "jobs/services.h"
+
+namespace stet::store {
+class Records;
+}
+
+namespace stet::review {
+
+struct Judgement {
+  Trace trace;
+  Verdict verdict = Verdict::None;
+};
+
+class Archive {
+ public:
+  /// A project is known by its remote `origin`, so that a team's clones share one history; without one, by its path.
+  [[nodiscard]] static Result<Archive> open(const Services& services);
+
+  [[nodiscard]] Result<> add(const Review& review) const;
+  /// Newest first, without diffs. `most` is 0 for all.
+  [[nodiscard]] Result<std::vector<Review>> reviews(std::size_t most) const;
+  [[nodiscard]] Result<std::optional<Review>> review(std::string_view id) const;
+
+  /// None removes it.
+  [[nodiscard]] Result<> judge(const Judgement& judgement) const;
+  [[nodiscard]] Result<std::vector<Judgement>> judgements() const;
+  /// Newest first; of all projects if none is given.
+  [[nodiscard]] Result<std::vector<Judgement>> judgements_in(std::optional<std::string> project) const;
+  /// Counted afresh from the verdicts of all projects, so that a changed verdict is never counted twice.
+  [[nodiscard]] Result<Priors> priors() const;
+
+ private:
+  Archive(store::Records& records, std::string project) : records_(&records), project_(std::move(project)) {}
+  [[nodiscard]] Result<> add_verdicts(std::vector<Review>& reviews) const;
+
+  store::Records* records_;
+  std::string project_;
+};
+
+/// The kind of record that holds a review.
+inline constexpr std::string_view kReviewRecord = "review";
+
+}  // namespace stet::review
