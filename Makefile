@@ -1,14 +1,16 @@
 # Every target installs what it needs first: see scripts/setup.
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
+SUITE ?= bookworm
+TARGET ?= run
 export PATH := $(CURDIR)/build/node/bin:$(CURDIR)/build/venv/bin:$(PATH)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test-setup test test-sanitizers test-threads test-model lint format fuzz bench install package clean
+.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model lint format fuzz bench install package clean
 
-# $(call build,PRESET,TARGETS)
-build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
+# $(call build,PRESET,TARGETS,OPTIONS)
+build = cmake --preset $(1) $(3) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
 # $(call run_tests,PRESET,PYTEST ARGUMENTS)
 run_tests = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure && \
 	STET_BINARY=$(CURDIR)/build/$(1)/stet pytest -q -n $(JOBS) $(2)
@@ -25,17 +27,21 @@ test-setup:
 	@scripts/setup build test
 
 test: test-setup all
-	@$(call build,release,unit_tests)
+	@$(call build,release,unit_tests,-DSTET_TESTS=ON)
 	@$(call run_tests,release)
 	@STET_BINARY=$(CURDIR)/build/stet npm test --silent
 	@STET_BINARY=$(CURDIR)/build/stet node --test tests/frontends/mcp/
+
+# `make TARGET` in a bare Debian or Ubuntu that has only make.
+test-fresh:
+	@scripts/test-fresh "$(SUITE)" "$(TARGET)"
 
 # AddressSanitizer and UndefinedBehaviorSanitizer. Their own exit code, 1, would pass for a refusal.
 test-sanitizers: export ASAN_OPTIONS = exitcode=99
 test-sanitizers: export UBSAN_OPTIONS = exitcode=99
 test-sanitizers:
 	@scripts/setup build test clang
-	@$(call build,sanitizers,stet unit_tests)
+	@$(call build,sanitizers,stet unit_tests,-DSTET_TESTS=ON)
 	@$(call run_tests,sanitizers,-m 'not model and not optimised')
 
 # ThreadSanitizer, on the servers.
@@ -61,12 +67,12 @@ fuzz:
 
 bench: test-setup all
 	@scripts/setup build test bench
-	@$(call build,release,bench_locate)
+	@$(call build,release,bench_locate,-DSTET_BENCH=ON)
 	@scripts/bench
 
 lint:
 	@scripts/setup build test lint bench
-	@cmake --preset release --log-level=WARNING >/dev/null
+	@cmake --preset lint --log-level=WARNING >/dev/null
 	@scripts/lint
 
 format:

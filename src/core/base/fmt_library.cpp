@@ -1,0 +1,6 @@
+// fmt's functions, compiled once. Its shared library would add to every command's start-up.
+#include <fmt/format-inl.h>
+
+// Its header declares these as instantiated elsewhere.
+template auto fmt::detail::thousands_sep_impl<char>(locale_ref) -> thousands_sep_result<char>;
+template auto fmt::detail::decimal_point_impl<char>(locale_ref) -> char;
