@@ -1,0 +1,11 @@
+PRAGMA journal_mode = wal;
+PRAGMA user_version = 1;
+PRAGMA application_id = 0;
+BEGIN;
+CREATE TABLE blocks (key TEXT PRIMARY KEY, annotations TEXT NOT NULL, written_ms INTEGER NOT NULL);
+INSERT INTO blocks VALUES ('210cb77e3f6d74e6be12c1eebe97de64', '[]', {{ms 1491}});
+INSERT INTO blocks VALUES ('7569c69e7ec58f3488cf98397a8cb5fc', '[]', {{ms 1494}});
+INSERT INTO blocks VALUES ('1b921a9480a3b4609ec4db29d69ba3fe', '[{"from":55,"to":71,"category":"logic","severity":"high","explanation":"The conclusion is universal, but the evidence is one case.","rule":"Match the claim to the evidence","question":"What else changed that summer?","ruleId":"logic","ownWords":true},{"from":0,"to":9,"category":"clarity","severity":"low","explanation":"The conclusion is universal, but the evidence is one case.","rule":"Match the claim to the evidence","question":"What else changed that summer?","ruleId":"clarity","ownWords":true}]', {{ms 1498}});
+INSERT INTO blocks VALUES ('4133239e2dccd9903135c2001093ba38', '[{"from":0,"to":12,"category":"evidence","severity":"medium","explanation":"The conclusion is universal, but the evidence is one case.","rule":"Match the claim to the evidence","question":"What else changed that summer?","ruleId":"evidence","ownWords":true},{"from":27,"to":42,"category":"structure","severity":"low","explanation":"The conclusion is universal, but the evidence is one case.","rule":"Match the claim to the evidence","question":"What else changed that summer?","ruleId":"structure","ownWords":true},{"from":65,"to":73,"category":"tone","severity":"medium","explanation":"The conclusion is universal, but the evidence is one case.","rule":"Match the claim to the evidence","question":"What else changed that summer?","ruleId":"tone","ownWords":true}]', {{ms 1502}});
+CREATE INDEX blocks_by_age ON blocks (written_ms);
+COMMIT;
