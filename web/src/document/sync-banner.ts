@@ -1,12 +1,21 @@
 // What to do when a file cannot be saved. A banner, not a dialog: a keystroke must never answer it by accident.
+import type { EditorView } from "@codemirror/view";
 import { failedWith } from "../api/client.ts";
 import { api } from "../api/routes.ts";
+import type { TextFile } from "../api/types.ts";
 import { nameOf, withSuffix } from "../files/paths.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { type Child, h } from "../ui/dom.ts";
 import { describe, toast, withCode } from "../ui/notes.ts";
-import type { SyncState } from "./file-sync.ts";
-import type { OpenFile } from "./open-file.ts";
+import type { FileSync, SyncState } from "./file-sync.ts";
+
+/** What the banner needs of the open file. */
+interface UnsavedFile {
+  readonly file: TextFile;
+  readonly view: EditorView;
+  readonly sync: FileSync;
+  keepDraft(): boolean;
+}
 
 const CONFLICTS = {
   conflict: "The same words changed on disk.",
@@ -14,7 +23,7 @@ const CONFLICTS = {
 };
 
 /** The editor's undo brings the replaced text back. */
-function useDiskVersion(open: OpenFile): Promise<void> {
+function useDiskVersion(open: UnsavedFile): Promise<void> {
   return open.sync.rebase(async () => {
     const file = await api.file(open.file.path);
     open.view.dispatch({ changes: { from: 0, to: open.view.state.doc.length, insert: file.text } });
@@ -22,14 +31,14 @@ function useDiskVersion(open: OpenFile): Promise<void> {
   });
 }
 
-async function keepBoth(open: OpenFile): Promise<void> {
+async function keepBoth(open: UnsavedFile): Promise<void> {
   const stamp = new Date().toISOString().slice(0, 19).replace(/\D/g, "");
   const copy = await api.createFile(withSuffix(open.file.path, `-mine-${stamp}`), open.view.state.doc.toString());
   await useDiskVersion(open);
   toast(`Your version is in ${copy.path}.`);
 }
 
-function download(open: OpenFile): void {
+function download(open: UnsavedFile): void {
   const href = URL.createObjectURL(new Blob([open.view.state.doc.toString()]));
   h("a", { href, download: nameOf(open.file.path) }).click();
   URL.revokeObjectURL(href);
@@ -48,7 +57,7 @@ function banner(text: Child, ...buttons: Child[]): HTMLElement {
   return h("div", { class: "banner", role: "alert" }, h("p", {}, text), actions(buttons));
 }
 
-export function syncBanner(state: SyncState, open: OpenFile): HTMLElement | null {
+export function syncBanner(state: SyncState, open: UnsavedFile): HTMLElement | null {
   const { path } = open.file;
   switch (state.kind) {
     case "conflict":
