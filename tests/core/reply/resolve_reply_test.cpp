@@ -134,6 +134,26 @@ TEST(ResolveReply, NamesTheLimitOfAReply) {
   EXPECT_EQ(resolution.refusals.at(0).message, "it is larger than the limit of 16 MiB");
 }
 
+TEST(ResolveReply, RefusesTooManyFiles) {
+  std::string reply;
+  for (int file = 0; file < 1001; ++file) {
+    reply += fmt::format("f{}.py\n<<<<<<< SEARCH\nTIMEOUT = 30\n=======\nTIMEOUT = 60\n>>>>>>> REPLACE\n", file);
+  }
+  EXPECT_EQ(resolved_on("", reply).refusals.at(0).code, RefusalCode::Limit);
+}
+
+TEST(ResolveReply, SearchesRepetitiveTextToTheEnd) {
+  std::string run;
+  for (int line = 0; line < 299; ++line) run += "x\n";
+  std::string head;
+  for (int near_fit = 0; near_fit < 100; ++near_fit) head += run + "y\n";
+  const std::string text = head + run + "x\n";
+  const Resolution resolution =
+      resolved_on(text, "<<<<<<< SEARCH\n" + run + "x\n=======\n" + run + "z\n>>>>>>> REPLACE\n");
+  ASSERT_TRUE(resolution.refusals.empty());
+  EXPECT_TRUE(resolution.files.at(0).changes.apply(text) == head + run + "z\n");
+}
+
 TEST(Elision, IsKnownInAnyWording) {
   for (const std::string_view line :
        {"// ... existing code ...", "  # (rest of methods ...)", "<!-- ... unchanged ... -->",

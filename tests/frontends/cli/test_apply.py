@@ -1,4 +1,7 @@
-"""`stet apply` around the reply: the fence, files as they are stored, and what cannot be written."""
+"""`stet apply` as a command: flags, exit codes, output, and files as they are stored.
+
+What a reply does to a text is in the cases/ folders of core/reply, core/patch and jobs/landing.
+"""
 
 import json
 import os
@@ -34,6 +37,29 @@ def test_text_that_the_encoding_cannot_hold_is_refused(stet):
     assert done.json["error"]["edits"][0]["code"] == "encoding"
 
 
+def test_a_reply_may_have_a_bom_and_crlf_and_leave_its_file_to_the_flag(stet):
+    stet.write("d.md", DOCUMENT)
+    reply = search_replace("", "Redis holds sessions.\n", "Valkey holds sessions.\n").lstrip()
+    stet.run("apply", "-", "--file", "d.md", stdin="\ufeff" + reply.replace("\n", "\r\n"))
+    assert stet.read("d.md") == DOCUMENT.replace("Redis", "Valkey")
+
+
+def test_every_failed_edit_is_reported_and_nothing_is_written(stet):
+    text = "import os\nx = 0\ny = 1\nx = 0\nTIMEOUT = 30\n"
+    stet.write("a.py", text)
+    edits = [("import os\n", "import os\nimport re\n"), ("TIMEOUT = 20\n", "TIMEOUT = 60\n"), ("x = 0\n", "x = 2\n")]
+    reply = "".join(search_replace("a.py", old, new) for old, new in edits)
+    stale, twins = stet.run("apply", "-", "--json", stdin=reply, code=1).json["error"]["edits"]
+    assert (stale["index"], stale["file"], stale["code"]) == (2, "a.py", "no_match")
+    assert "the edit has `TIMEOUT = 20`\n  the file has `TIMEOUT = 30`" in stale["message"]
+    assert (twins["index"], twins["code"]) == (3, "ambiguous")
+    told = stet.run("apply", "-", stdin=reply, code=1).err
+    assert "(no_match)" in told
+    assert "5 | TIMEOUT = 30" in told
+    assert "Nothing was written" in told
+    assert stet.tree() == {"a.py": text.encode()}
+
+
 def test_a_change_outside_the_fence_stops_everything_until_it_is_asked_for(stet):
     stet.write("d.md", DOCUMENT)
     done = stet.run("apply", "-", "--only", "Cache", "--json", stdin=BOTH, code=3).json
@@ -48,34 +74,10 @@ def test_a_change_outside_the_fence_stops_everything_until_it_is_asked_for(stet)
     assert "no previewed" in stet.run("apply", "--last", code=2).err
 
 
-def test_keep_beats_only(stet):
+def test_the_keep_flag_holds_a_change_back_and_says_why(stet):
     stet.write("d.md", DOCUMENT)
     done = stet.run("apply", "-", "--only", "Design", "--keep", "Queue", "--json", stdin=BOTH, code=3).json
     assert [held["reason"] for held in done["heldBack"]] == ["Queue is marked KEEP AS-IS"]
-
-
-def test_a_keep_comment_locks_its_block_and_its_file(stet):
-    stet.write("d.md", DOCUMENT.replace("## Queue", "<!-- KEEP AS-IS -->\n## Queue"))
-    before = stet.tree()
-    stet.run("apply", "-", stdin=BOTH, code=3)
-    stet.run("apply", "-", stdin=search_replace("d.md", "<!-- KEEP AS-IS -->\n", ""), code=3)
-    stet.run("apply", "-", stdin=begin_patch("*** Delete File: d.md\n"), code=3)
-    assert stet.tree() == before
-
-
-def test_a_move_is_held_back_whole(stet):
-    stet.write("d.md", DOCUMENT + "\n## Store\n\nPostgreSQL holds the rest.\nIt is backed up.\nNightly.\n")
-    move = json.dumps({"doc_tools": [{"action": "move_section", "section_header": "Cache", "insert_after": "Store"}]})
-    done = stet.run("apply", "-", "--file", "d.md", "--only", "Cache", "--json", stdin=move, code=3).json
-    assert done["diff"] == ""
-    assert len(done["heldBack"]) == 1
-
-
-def test_a_fence_in_one_file_closes_the_others(stet):
-    stet.write("d.md", DOCUMENT)
-    reply = search_replace("d.md", "Redis holds sessions.\n", "Valkey.\n") + search_replace("new.txt", "", "hello\n")
-    done = stet.run("apply", "-", "--only", "Cache", "--json", stdin=reply, code=3).json
-    assert [held["file"] for held in done["heldBack"]] == ["new.txt"]
 
 
 def test_an_unknown_block_names_the_nearest(stet):
@@ -92,6 +94,26 @@ def test_the_diff_of_a_dry_run_is_one_that_git_applies(stet):
     subprocess.run(["git", "apply"], input=diff.encode(), cwd=stet.root, env=stet.env, check=True)
     edited = DOCUMENT.replace("Redis", "Valkey").replace("Kafka", "NATS")
     assert stet.tree() == {"d.md": edited.encode(), "a b/new.txt": b"hello\n"}
+
+
+def test_a_diff_from_git_gives_what_git_had(stet):
+    stet.git("init")
+    before = {"a b.txt": "1\n2\n3\n", "é.txt": "x\n", "gone.txt": "y\n", "from.txt": "same\n" * 9}
+    for name, text in before.items():
+        stet.write(name, text)
+    stet.git("add", ".")
+    stet.git("commit", "-m", "Before")
+    stet.git("mv", "from.txt", "to.txt")
+    stet.git("rm", "gone.txt")
+    for name, text in {"a b.txt": "1\n2\n2\n3", "é.txt": "x\nz\n", "empty.txt": "", "new.txt": "n"}.items():
+        stet.write(name, text)
+    stet.git("add", ".")
+    after = stet.tree()
+    for change in [stet.git("diff", "HEAD", context) for context in ("-U3", "-U0")]:
+        stet.git("reset", "--hard")
+        stet.git("clean", "-f")
+        stet.run("apply", "-", stdin=change)
+        assert stet.tree() == after
 
 
 def test_typing_after_the_preview_is_kept(stet):
