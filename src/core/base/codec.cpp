@@ -34,9 +34,9 @@ json::object fields_to_json(const Shape& shape, const void* object) {
   json::object written(shape.fields.size());
   for (const Field& member : shape.fields) {
     json::value value = to_json(member.shape(), member.in(const_cast<void*>(object)));
-    if (member.note.presence != Presence::OmitEmpty || !is_empty_json(value)) {
-      written.emplace(member.key(), std::move(value));
-    }
+    // An optional that holds zero or false must read back as that, and not as nothing.
+    const bool is_empty = member.shape().kind == ShapeKind::Optional ? value.is_null() : is_empty_json(value);
+    if (member.note.presence != Presence::OmitEmpty || !is_empty) written.emplace(member.key(), std::move(value));
   }
   return written;
 }
