@@ -56,20 +56,4 @@ std::optional<Span> carry(Span span, const ChangeSet& change) {
   return change.map(span);
 }
 
-json::value stored_form(const Anchor& anchor) {
-  json::object stored{{"quote", anchor.quote}};
-  if (!anchor.prefix.empty()) stored["prefix"] = anchor.prefix;
-  if (!anchor.suffix.empty()) stored["suffix"] = anchor.suffix;
-  if (anchor.near) stored["near"] = *anchor.near;
-  return stored;
-}
-
-Anchor anchor_from_stored(const json::value& stored) {
-  Anchor anchor{.quote = string_field(stored, "quote").value_or(""),
-                .prefix = string_field(stored, "prefix").value_or(""),
-                .suffix = string_field(stored, "suffix").value_or("")};
-  if (const auto near = integer_field(stored, "near"); near && *near >= 0) anchor.near = *near;
-  return anchor;
-}
-
 }  // namespace stet::anchor

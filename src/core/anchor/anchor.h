@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/enums.h"
-#include "core/base/json.h"
+#include "core/base/shape.h"
 #include "core/text/change_set.h"
 #include "core/text/span.h"
 
@@ -19,7 +19,14 @@ struct Anchor {
   std::string suffix;
   std::optional<std::size_t> near;  ///< Where it began. Only chooses among places that are otherwise equal.
   bool operator==(const Anchor&) const = default;
+
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {.member = "prefix", .presence = Presence::OmitEmpty},
+      {.member = "suffix", .presence = Presence::OmitEmpty},
+      {.member = "near", .presence = Presence::OmitEmpty},
+  });
 };
+BOOST_DESCRIBE_STRUCT(Anchor, (), (quote, prefix, suffix, near))
 
 enum class Status {
   Exact,       ///< The same bytes.
@@ -63,9 +70,5 @@ struct Location {
 
 /// Where `span` is after `change`, without searching. Nothing if none of its text is left.
 [[nodiscard]] std::optional<Span> carry(Span span, const ChangeSet& change);
-
-/// {quote,prefix,suffix,near}, less the fields that are empty.
-[[nodiscard]] json::value stored_form(const Anchor& anchor);
-[[nodiscard]] Anchor anchor_from_stored(const json::value& stored);
 
 }  // namespace stet::anchor

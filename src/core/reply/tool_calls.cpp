@@ -1,4 +1,6 @@
 // The arguments of editing tools, under all their names.
+#include "core/reply/tool_calls.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -186,6 +188,33 @@ bool read_tool_call(Scanner& scanner, const json::value& call, std::string_view 
     scanner.parsed.explanation = string_field(call, "explanation").value_or("");
   }
   return found;
+}
+
+json::value join_tool_calls(std::span<const ToolCall> calls, std::string_view explanation) {
+  json::array section_tools;
+  json::array others;
+  std::string explained(explanation);
+  for (const auto& [name, arguments] : calls) {
+    if (const json::array* listed = field(arguments, "doc_tools").if_array()) {
+      section_tools.insert(section_tools.end(), listed->begin(), listed->end());
+      explained = string_field(arguments, "explanation").value_or(explained);
+    } else if (is_section_action(name)) {
+      section_tools.push_back(arguments);
+      section_tools.back().as_object()["action"] = name;
+    } else {
+      others.push_back(arguments);
+    }
+  }
+  if (section_tools.empty()) return others.empty() ? json::value() : json::value(std::move(others));
+  section_tools.insert(section_tools.end(), others.begin(), others.end());
+  return json::object{{"doc_tools", section_tools}, {"explanation", explained}};
+}
+
+ParsedReply read_tool_calls(std::span<const ToolCall> calls, std::string_view explanation,
+                            std::string_view default_file, const IsFile& is_file) {
+  Scanner gathered({}, default_file, is_file);
+  read_tool_call(gathered, join_tool_calls(calls, explanation));
+  return std::move(gathered.parsed);
 }
 
 }  // namespace stet::reply

@@ -2,10 +2,12 @@
 
 #include <string>
 
+#include "core/base/codec.h"
+
 namespace stet::frontend {
 
 Result<anchor::Anchor> anchor_from_json(const json::value& query) {
-  anchor::Anchor anchor = anchor::anchor_from_stored(query);
+  auto anchor = from_json_leniently<anchor::Anchor>(query);
   if (!field(query, "quote").is_string()) {
     const auto exact = string_field(query, "exact");
     if (!exact) return fail(ErrorKind::Usage, "\"quote\" is missing, or is not a string");

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/base/codec.h"
 #include "core/base/percent.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "infra/git/repository.h"
+#include "infra/github/answers.h"
 #include "infra/system/environment.h"
 #include "infra/system/http_client.h"
 
@@ -42,35 +44,31 @@ std::string next_page(const HttpResponse& response) {
   return match ? std::string((*match)[1]) : "";
 }
 
-std::string text_at(const json::value& value, std::string_view key) { return string_field(value, key).value_or(""); }
-
 std::vector<Post> posts_in(const json::array& items) {
   std::vector<Post> posts;
   for (const json::value& item : items) {
-    const std::string standing = text_at(item, "author_association");
-    const bool insider = text_at(field(item, "user"), "type") == "Bot" || standing == "OWNER" || standing == "MEMBER" ||
-                         standing == "COLLABORATOR";
-    posts.push_back({text_at(item, "body"), text_at(field(item, "user"), "login"), insider,
-                     integer_field(field(item, "reactions"), "-1").value_or(0) > 0});
+    const auto comment = from_json_leniently<answers::Comment>(item);
+    const std::string& standing = comment.author_association;
+    const bool insider =
+        comment.user.type == "Bot" || standing == "OWNER" || standing == "MEMBER" || standing == "COLLABORATOR";
+    posts.push_back({comment.body, comment.user.login, insider, comment.reactions.thumbs_down > 0});
   }
   return posts;
 }
 
-git::FileDiff file_diff_in(const json::value& item) {
+git::FileDiff file_diff_in(const answers::File& item) {
   using Status = git::FileDiff::Status;
-  const std::string status = text_at(item, "status");
-  git::FileDiff file{.path = text_at(item, "filename")};
-  file.old_path = string_field(item, "previous_filename").value_or(file.path);
+  git::FileDiff file{.path = item.filename};
+  file.old_path = item.previous_filename.value_or(file.path);
   for (const Status known : {Status::Added, Status::Renamed, Status::Copied}) {
-    if (status == name_of(known)) file.status = known;
+    if (item.status == name_of(known)) file.status = known;
   }
-  if (status == "removed") file.status = Status::Deleted;
-  const auto patch = string_field(item, "patch");
-  if (auto parsed = git::parse_diff("--- a\n+++ a\n" + patch.value_or("") + '\n')) {
+  if (item.status == "removed") file.status = Status::Deleted;
+  if (auto parsed = git::parse_diff("--- a\n+++ a\n" + item.patch.value_or("") + '\n')) {
     file.hunks = std::move(parsed->front().hunks);
   }
-  file.unreadable = file.hunks.empty() && integer_field(item, "changes").value_or(0) > 0;
-  file.binary = !patch && !file.unreadable && file.status != Status::Renamed;
+  file.unreadable = file.hunks.empty() && item.changes > 0;
+  file.binary = !item.patch && !file.unreadable && file.status != Status::Renamed;
   return file;
 }
 
@@ -157,7 +155,7 @@ Result<HttpResponse> Client::send(const std::string& url, const std::string& bod
 Result<json::value> Client::read(const HttpResponse& response) const {
   auto body = parse_json(response.body);
   if (response.status / 100 == 2 && body) return body;
-  const std::string said = body ? text_at(*body, "message") : "the answer is not JSON";
+  const std::string said = body ? from_json_leniently<answers::Failure>(*body).message : "the answer is not JSON";
   std::string hint = "Try again later, and check GITHUB_API_URL if you set it.";
   if (response.status == 401) hint = "Check GITHUB_TOKEN.";
   if (response.status == 403 || response.status == 404) {
@@ -189,14 +187,9 @@ Result<json::array> Client::all_pages(std::string_view tail) const {
 
 Result<PullRequest> Client::pull_request() const {
   const HttpResponse response = STET_TRY(send(pull_url("")));
-  const json::value body = STET_TRY(read(response));
-  PullRequest pull{text_at(body, "title"),
-                   text_at(body, "body"),
-                   text_at(field(body, "base"), "ref"),
-                   text_at(field(body, "base"), "sha"),
-                   text_at(field(body, "head"), "ref"),
-                   text_at(field(body, "head"), "sha"),
-                   static_cast<std::size_t>(integer_field(body, "changed_files").value_or(0))};
+  const auto said = from_json_leniently<answers::Pull>(STET_TRY(read(response)));
+  PullRequest pull{said.title,    said.body,     said.base.ref,     said.base.sha,
+                   said.head.ref, said.head.sha, said.changed_files};
   static const Regex commit_id(R"(\A[0-9a-f]{40,64}\z)");
   if (commit_id.search(pull.base_sha) && commit_id.search(pull.head_sha)) return pull;
   return fail(ErrorKind::Io, "GitHub's answer does not name the pull request's commits", "Check GITHUB_API_URL.");
@@ -204,7 +197,9 @@ Result<PullRequest> Client::pull_request() const {
 
 Result<std::vector<git::FileDiff>> Client::files() const {
   std::vector<git::FileDiff> files;
-  for (const json::value& item : STET_TRY(all_pages("/files"))) files.push_back(file_diff_in(item));
+  for (const json::value& item : STET_TRY(all_pages("/files"))) {
+    files.push_back(file_diff_in(from_json_leniently<answers::File>(item)));
+  }
   return files;
 }
 
@@ -222,7 +217,7 @@ Result<std::vector<Post>> Client::reviews() const { return posts_in(STET_TRY(all
 
 std::string Client::login() const {
   const auto response = send(api_url_ + "/user");
-  return response ? text_at(read(*response).value_or(nullptr), "login") : "";
+  return response ? from_json_leniently<answers::User>(read(*response).value_or(nullptr)).login : "";
 }
 
 Result<std::string> Client::post_review(std::string_view commit, std::string_view body,
@@ -230,7 +225,7 @@ Result<std::string> Client::post_review(std::string_view commit, std::string_vie
   const json::object review{
       {"commit_id", commit}, {"event", "COMMENT"}, {"body", body}, {"comments", json_array(comments, comment_json)}};
   const HttpResponse response = STET_TRY(send(pull_url("/reviews"), write_json(review)));
-  return text_at(STET_TRY(read(response)), "html_url");
+  return from_json_leniently<answers::Comment>(STET_TRY(read(response))).html_url;
 }
 
 }  // namespace stet::github

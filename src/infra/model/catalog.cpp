@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 
+#include "core/base/codec.h"
 #include "core/base/embedded.h"
 #include "infra/config/providers.h"
 #include "infra/system/environment.h"
@@ -12,9 +15,38 @@
 namespace stet::model {
 namespace {
 
-const json::value& built_in_catalog() {
-  static const json::value catalog = parse_json(embedded_file("data/models.json").value()).value();
+struct MakersFacts : config::ModelFacts {
+  Surcharge surcharge;
+  std::string retires;  ///< A date, or empty.
+  std::string successor;
+};
+BOOST_DESCRIBE_STRUCT(MakersFacts, (),
+                      (context_window, max_output, input, output, cache_read, cache_write, surcharge, retires,
+                       successor))
+
+struct MakersDefaults {
+  std::string main;
+  std::string small;
+  std::string embedding;
+};
+BOOST_DESCRIBE_STRUCT(MakersDefaults, (), (main, small, embedding))
+
+struct CatalogFile {
+  std::map<std::string, MakersDefaults, std::less<>> defaults;  ///< By family.
+  std::map<std::string, MakersFacts, std::less<>> models;
+};
+BOOST_DESCRIBE_STRUCT(CatalogFile, (), (defaults, models))
+
+const CatalogFile& built_in_catalog() {
+  static const auto catalog =
+      from_json<CatalogFile>(parse_json(embedded_file("data/models.json").value()).value()).value();
   return catalog;
+}
+
+template <class Entry>
+Entry entry_or_blank(const std::map<std::string, Entry, std::less<>>& entries, std::string_view name) {
+  const auto found = entries.find(name);
+  return found == entries.end() ? Entry{} : found->second;
 }
 
 std::string_view without_date(std::string_view id) {
@@ -32,9 +64,8 @@ std::string_view family_of(config::Api api) {
 }
 
 template <class T>
-std::optional<T> own_or_built_in(const std::optional<T>& own, const json::value& entry, std::string_view key) {
-  const auto built_in = number_field(entry, key);
-  return own || !built_in ? own : static_cast<T>(*built_in);
+std::optional<T> own_or(const std::optional<T>& own, const std::optional<T>& makers) {
+  return own ? own : makers;
 }
 
 }  // namespace
@@ -46,46 +77,41 @@ std::optional<double> CatalogEntry::cost_of(const Usage& usage) const {
                        static_cast<double>(usage.cache_read_tokens) * facts.cache_read.value_or(*facts.input) +
                        static_cast<double>(usage.cache_write_tokens) * facts.cache_write.value_or(*facts.input);
   const double output = static_cast<double>(usage.output_tokens) * facts.output.value_or(0);
-  const bool surcharged = usage.input_tokens > integer_field(surcharge, "above").value_or(-1) &&
-                          today() >= string_field(surcharge, "from").value_or("");
-  const auto factor = [&](std::string_view key) { return surcharged ? number_field(surcharge, key).value_or(1) : 1; };
-  return (input * factor("input") + output * factor("output")) / 1e6;
+  const bool surcharged = usage.input_tokens > surcharge.above && today() >= surcharge.from;
+  return (surcharged ? input * surcharge.input + output * surcharge.output : input + output) / 1e6;
 }
 
 CatalogEntry look_up_model(const config::Config& config, std::string_view id) {
-  static const json::value none;
-  const json::value& entry = field(field(built_in_catalog(), "models"), without_date(id));
+  const MakersFacts makers = entry_or_blank(built_in_catalog().models, without_date(id));
   auto found = config.models.find(std::string(id));
   if (found == config.models.end()) found = config.models.find(std::string(without_date(id)));
   const config::ModelFacts own = found != config.models.end() ? found->second : config::ModelFacts{};
   // The user's own input price also replaces the prices that were derived from the maker's.
-  const json::value& derived = own.input ? none : entry;
+  const MakersFacts derived = own.input ? MakersFacts{} : makers;
 
   CatalogEntry result{
-      .facts = {own_or_built_in(own.context_window, entry, "contextWindow"),
-                own_or_built_in(own.max_output, entry, "maxOutput"), own_or_built_in(own.input, entry, "input"),
-                own_or_built_in(own.output, entry, "output"), own_or_built_in(own.cache_read, derived, "cacheRead"),
-                own_or_built_in(own.cache_write, derived, "cacheWrite")},
-      .surcharge = field(derived, "surcharge")};
-  if (const auto date = string_field(entry, "retires")) {
+      .facts = {own_or(own.context_window, makers.context_window), own_or(own.max_output, makers.max_output),
+                own_or(own.input, makers.input), own_or(own.output, makers.output),
+                own_or(own.cache_read, derived.cache_read), own_or(own.cache_write, derived.cache_write)},
+      .surcharge = derived.surcharge};
+  if (!makers.retires.empty()) {
     result.retirement =
-        fmt::format("{} {} ({}). Use {} instead.", id, *date <= today() ? "is retired" : "will be retired", *date,
-                    string_field(entry, "successor").value_or(""));
+        fmt::format("{} {} ({}). Use {} instead.", id, makers.retires <= today() ? "is retired" : "will be retired",
+                    makers.retires, makers.successor);
   }
   return result;
 }
 
 std::string model_id_for(const config::Provider& provider, Part part) {
-  const auto makers = [&](std::string_view key) {
-    const json::value& defaults = field(field(built_in_catalog(), "defaults"), family_of(*provider.api));
-    return config::stands_for_maker(provider) ? string_field(defaults, key).value_or("") : "";
-  };
-  if (part == Part::Embedding) return makers("embedding").empty() ? provider.model : makers("embedding");
-  if (part == Part::Main) return provider.model.empty() ? makers("main") : provider.model;
+  const MakersDefaults makers = config::stands_for_maker(provider)
+                                    ? entry_or_blank(built_in_catalog().defaults, family_of(*provider.api))
+                                    : MakersDefaults{};
+  if (part == Part::Embedding) return makers.embedding.empty() ? provider.model : makers.embedding;
+  if (part == Part::Main) return provider.model.empty() ? makers.main : provider.model;
   if (!provider.small_model.empty()) return provider.small_model;
   // Another server, given a model of its own, will not have the maker's small one.
   const bool has_makers = provider.model.empty() || config::is_at_maker(provider);
-  return has_makers && !makers("small").empty() ? makers("small") : provider.model;
+  return has_makers && !makers.small.empty() ? makers.small : provider.model;
 }
 
 ModelInfo describe_model(const config::Config& config, const config::Provider& provider, std::string id) {

@@ -1,17 +1,28 @@
 // What is known of each model: data/models.json, with the config's `models` laid over it.
 #pragma once
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/base/shape.h"
 #include "infra/config/config.h"
 #include "infra/model/model.h"
 
 namespace stet::model {
 
+/// Factors on the prices, which hold `above` a size of input and `from` a date.
+struct Surcharge {
+  std::int64_t above = -1;
+  std::string from;
+  double input = 1;
+  double output = 1;
+};
+BOOST_DESCRIBE_STRUCT(Surcharge, (), (above, from, input, output))
+
 struct CatalogEntry {
   config::ModelFacts facts;
-  json::value surcharge;   ///< Factors on the prices, `above` a size of input or `from` a date.
+  Surcharge surcharge;
   std::string retirement;  ///< A sentence, if its maker has set a date.
 
   /// Nothing if it is unpriced. Cached tokens without a price of their own cost as much as others.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/codec.h"
 #include "infra/model/models.h"
 #include "infra/store/history.h"
 #include "infra/store/store.h"
@@ -14,7 +15,7 @@
 namespace stet::model {
 namespace {
 
-Result<> store_usage(store::Store& store, std::string workspace, const json::object& body) {
+Result<> store_usage(store::Store& store, std::string workspace, const json::value& body) {
   store::Records& records = *STET_TRY(store.records());
   STET_TRY(store::expire_history(records, kUsageRecord));
   return records.put({std::string(kUsageRecord), random_hex(24), std::move(workspace), body});
@@ -94,17 +95,17 @@ void Meter::charge(const Usage& used) {
 Usage Meter::close(std::string_view outcome) {
   if (!attempted_) return total_;
   const auto latency = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
-  const json::object body{{"provider", model_.provider},
-                          {"model", model_.model},
-                          {"purpose", purpose_},
-                          {"inputTokens", total_.input_tokens},
-                          {"outputTokens", total_.output_tokens},
-                          {"cacheReadTokens", total_.cache_read_tokens},
-                          {"cacheWriteTokens", total_.cache_write_tokens},
-                          {"cost", json_or_null(total_.dollars)},
-                          {"latencyMs", latency.count()},
-                          {"outcome", outcome}};
-  log_event("model.call", body);
+  const json::value body = to_json(UsageRecord{.provider = model_.provider,
+                                               .model = model_.model,
+                                               .purpose = purpose_,
+                                               .input_tokens = total_.input_tokens,
+                                               .output_tokens = total_.output_tokens,
+                                               .cache_read_tokens = total_.cache_read_tokens,
+                                               .cache_write_tokens = total_.cache_write_tokens,
+                                               .cost = total_.dollars,
+                                               .latency_ms = latency.count(),
+                                               .outcome = std::string(outcome)});
+  log_event("model.call", body.get_object());
   const Result<> stored = store_usage(store_, config_.sources.root.string(), body);
   if (!stored) run_.warn("A model call was not recorded: " + stored.error().message + ".");
   return total_;

@@ -1,10 +1,13 @@
 // The models that the config names, by the part that they play.
 #pragma once
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/shape.h"
 #include "infra/model/model.h"
 
 namespace stet::config {
@@ -54,8 +57,22 @@ class Models {
 inline constexpr std::string_view kHowToSetAModel =
     "To use a model, set ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or OLLAMA_HOST, or run `stet init`.";
 
-/// The kind of the record that each call leaves. Its body is {provider, model, purpose, inputTokens, outputTokens,
-/// cacheReadTokens, cacheWriteTokens, cost (null if unpriced), latencyMs, outcome (a Stop's or an ErrorKind's name)}.
+/// What each call leaves in Records.
+struct UsageRecord {
+  std::string provider;
+  std::string model;
+  std::string purpose;
+  std::int64_t input_tokens = 0;
+  std::int64_t output_tokens = 0;
+  std::int64_t cache_read_tokens = 0;
+  std::int64_t cache_write_tokens = 0;
+  std::optional<double> cost;  ///< Nothing for an unpriced model.
+  std::int64_t latency_ms = 0;
+  std::string outcome;  ///< The name of a Stop or of an ErrorKind.
+};
+BOOST_DESCRIBE_STRUCT(UsageRecord, (),
+                      (provider, model, purpose, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
+                       cost, latency_ms, outcome))
 inline constexpr std::string_view kUsageRecord = "usage";
 
 }  // namespace stet::model

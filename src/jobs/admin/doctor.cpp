@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 
 #include "core/base/strings.h"
 #include "infra/config/load.h"
@@ -12,6 +11,7 @@
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
 #include "infra/store/store.h"
+#include "infra/system/fan_out.h"
 #include "infra/system/http_client.h"
 #include "infra/system/process.h"
 
@@ -136,19 +136,16 @@ Result<Diagnosis> diagnose(const Services& services, std::span<const ConfigCheck
                                 std::string(model::kHowToSetAModel)});
   }
 
-  diagnosis.providers.resize(providers.size());
-  std::vector<std::jthread> calls;
-  for (std::size_t i = 0; i < providers.size(); ++i) {
-    check_retirements(config, *providers[i], diagnosis.checks);
-    run.progress("doctor", "asking " + counted(providers.size(), "provider"));
-    calls.emplace_back([&, i] {
-      diagnosis.providers[i] = check_provider(*providers[i], *services.models.provider(providers[i]->name), run);
-    });
-  }
+  for (const config::Provider* provider : providers) check_retirements(config, *provider, diagnosis.checks);
+  if (!providers.empty()) run.progress("doctor", "asking " + counted(providers.size(), "provider"));
+  const auto ask = [&](const config::Provider* provider) {
+    return check_provider(*provider, *services.models.provider(provider->name), run);
+  };
+  auto answers = in_background([&] { return fan_out(providers, ask); });
   if (model::Embedder* embedder = services.models.embedder(); embedder != nullptr && config.sources.provider.empty()) {
     diagnosis.checks.push_back(check_embeddings(*embedder, run));
   }
-  calls.clear();
+  diagnosis.providers = answers.get();
   STET_TRY(run.check());
   return diagnosis;
 }

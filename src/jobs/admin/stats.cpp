@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/base/codec.h"
 #include "infra/model/models.h"
 #include "infra/store/store.h"
 
@@ -19,16 +20,14 @@ struct UsageTotal {
   double milliseconds = 0;
   double dollars = 0;
 
-  void add(const json::value& call) {
-    const auto outcome = string_field(call, "outcome");
-    const auto cost = number_field(call, "cost");
+  void add(const model::UsageRecord& call) {
     ++calls;
-    failed += outcome == "done" || outcome == "tool" ? 0 : 1;
-    unpriced += cost ? 0 : 1;
-    input_tokens += number_field(call, "inputTokens").value_or(0);
-    output_tokens += number_field(call, "outputTokens").value_or(0);
-    milliseconds += number_field(call, "latencyMs").value_or(0);
-    dollars += cost.value_or(0);
+    failed += call.outcome == name_of(model::Stop::Done) || call.outcome == name_of(model::Stop::Tool) ? 0 : 1;
+    unpriced += call.cost ? 0 : 1;
+    input_tokens += static_cast<double>(call.input_tokens);
+    output_tokens += static_cast<double>(call.output_tokens);
+    milliseconds += static_cast<double>(call.latency_ms);
+    dollars += call.cost.value_or(0);
   }
 
   [[nodiscard]] std::vector<Measure> measures() const {
@@ -58,10 +57,10 @@ Result<MeasureGroup> usage_measures(const Services& services) {
   auto* records = STET_TRY(services.store.records());
   const auto calls = STET_TRY(records->list({.kind = std::string(model::kUsageRecord), .most = kMostCalls}));
   for (const auto& record : calls) {
-    const auto text = [&](std::string_view key) { return string_field(record.body, key).value_or(""); };
-    all.add(record.body);
-    by_model[text("provider") + "/" + text("model")].add(record.body);
-    by_purpose[text("purpose")].add(record.body);
+    const auto call = from_json_leniently<model::UsageRecord>(record.body);
+    all.add(call);
+    by_model[call.provider + "/" + call.model].add(call);
+    by_purpose[call.purpose].add(call);
   }
   return MeasureGroup{
       "usage",

@@ -90,12 +90,6 @@ std::optional<RequestType> request_type_named(std::string_view name) {
   return static_cast<RequestType>(found - kNamesOf<RequestType>.begin());
 }
 
-json::object stored_turn(const Turn& turn) { return {{"fromUser", turn.from_user}, {"text", turn.text}}; }
-
-Turn turn_from_stored(const json::value& stored) {
-  return {bool_field(stored, "fromUser") == true, string_field(stored, "text").value_or("")};
-}
-
 std::string name_for_language(std::string_view language) {
   const auto* known = outline::language_named(language.empty() ? "strudel" : language);
   if (known == nullptr || known->extensions.empty()) return "editor";

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/enums.h"
-#include "core/base/json.h"
+#include "core/base/shape.h"
 #include "core/text/snapshot.h"
 
 namespace stet::edit {
@@ -25,9 +25,7 @@ struct Turn {
   bool from_user = true;
   std::string text;
 };
-
-[[nodiscard]] json::object stored_turn(const Turn& turn);
-[[nodiscard]] Turn turn_from_stored(const json::value& stored);
+BOOST_DESCRIBE_STRUCT(Turn, (), (from_user, text))
 
 struct Request {
   std::string message;  ///< May be empty when the files hold typed directives.
@@ -45,6 +43,7 @@ struct Request {
   std::optional<std::size_t> directive_line;
   bool remembered = true;  ///< False keeps it out of `stet stats`, and earlier verdicts out of its prompt.
 };
+BOOST_DESCRIBE_STRUCT(Request, (), (message, files, context, only, keep, history, on_disk, require_fence))
 
 /// A name for a text that has only a language, such as "python" or "md". An empty language is Strudel.
 [[nodiscard]] std::string name_for_language(std::string_view language);

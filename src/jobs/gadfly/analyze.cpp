@@ -62,7 +62,7 @@ class Analysis {
   Result<> record(const Memory& memory, const std::vector<Annotation>& annotations, double milliseconds) const {
     Tallies more;
     more.guard = model_.guard;
-    (model_.passages_sent > 0 ? more.model_ms : more.builtin_ms).push_back(milliseconds);
+    (model_.passages_sent > 0 ? more.latency.model : more.latency.builtin).push_back(milliseconds);
 
     const std::vector<ShownFlag> before = STET_TRY(memory.shown(note_.name));
     std::unordered_map<std::string, std::size_t> shown_before;

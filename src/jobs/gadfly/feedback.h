@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/shape.h"
 #include "jobs/gadfly/annotation.h"
 #include "jobs/services.h"
 
@@ -17,6 +18,7 @@ struct Dismissal {
   std::string rule_id;
   std::string quote;
 };
+BOOST_DESCRIBE_STRUCT(Dismissal, (), (id, note, rule_id, quote))
 
 /// Dismisses an annotation that analyze() last gave for some note. Fails (NotFound) for any other id.
 [[nodiscard]] Result<Dismissal> dismiss(const Services& services, std::string_view annotation_id);

@@ -1,20 +1,17 @@
-// What Gadfly keeps in Records about a workspace. The bodies only ever grow:
-//
-//   gadfly.dismissal  {id,note,ruleId,quote}
-//   gadfly.mute       {ruleId}
-//   gadfly.note       {note,flags:[[id,ruleId,quote,fromModel]]}     what was last shown
-//   gadfly.measures   {rules:{ID:{shown,revised,dismissed}},guard:{…},latency:{builtin:[ms],model:[ms]}}
+// What Gadfly keeps in Records about a workspace. The bodies only ever grow.
 #pragma once
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/shape.h"
 #include "infra/store/records.h"
 #include "jobs/gadfly/annotation.h"
 #include "jobs/gadfly/feedback.h"
@@ -27,6 +24,7 @@ struct RuleTally {
   std::int64_t revised = 0;
   std::int64_t dismissed = 0;
 };
+BOOST_DESCRIBE_STRUCT(RuleTally, (), (shown, revised, dismissed))
 
 /// What became of the annotations that a model worded itself.
 struct GuardTally {
@@ -39,13 +37,21 @@ struct GuardTally {
     return *this;
   }
 };
+BOOST_DESCRIBE_STRUCT(GuardTally, (), (passed, reworded, dropped))
+
+/// In milliseconds: the latest few hundred of each critic.
+struct Latencies {
+  std::vector<double> builtin;
+  std::vector<double> model;
+};
+BOOST_DESCRIBE_STRUCT(Latencies, (), (builtin, model))
 
 struct Tallies {
   std::map<std::string, RuleTally, std::less<>> rules;
   GuardTally guard;
-  std::vector<double> builtin_ms;  ///< The latest few hundred.
-  std::vector<double> model_ms;
+  Latencies latency;
 };
+BOOST_DESCRIBE_STRUCT(Tallies, (), (rules, guard, latency))
 
 /// How the writer's past answers bear on one note.
 struct Preferences {

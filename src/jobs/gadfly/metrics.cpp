@@ -46,10 +46,10 @@ Result<MeasureGroup> measures(const Services& services) {
   MeasureGroup group{"gadfly", "Gadfly", outcome_measures(total), {std::move(table)}};
   group.measures.insert(
       group.measures.end(),
-      {latency_measure("builtinLatencyP50", "Built-in critic, median time", tallies.builtin_ms, 0.5),
-       latency_measure("builtinLatencyP95", "Built-in critic, 95th percentile", tallies.builtin_ms, 0.95),
-       latency_measure("modelLatencyP50", "Model critic, median time", tallies.model_ms, 0.5),
-       latency_measure("modelLatencyP95", "Model critic, 95th percentile", tallies.model_ms, 0.95),
+      {latency_measure("builtinLatencyP50", "Built-in critic, median time", tallies.latency.builtin, 0.5),
+       latency_measure("builtinLatencyP95", "Built-in critic, 95th percentile", tallies.latency.builtin, 0.95),
+       latency_measure("modelLatencyP50", "Model critic, median time", tallies.latency.model, 0.5),
+       latency_measure("modelLatencyP95", "Model critic, 95th percentile", tallies.latency.model, 0.95),
        count_measure("guardPassed", "Model's wording passed", tallies.guard.passed),
        count_measure("guardReworded", "Replaced by the catalogue's", tallies.guard.reworded),
        count_measure("guardDropped", "Dropped by the guard", tallies.guard.dropped)});

@@ -70,7 +70,7 @@ class PassageReader {
                             {"After", neighbour(passage_.blocks.back() + 1)}};
     request.messages = {
         model::user_message(STET_TRY(model::render_prompt(services.config, "gadfly/draft", data, model.info())))};
-    const auto handle = [&](const model::ToolCall& call) { return take(call.name, call.arguments); };
+    const auto handle = [&](const model::ToolCall& call) { return take(call.name, read_artifact(call.arguments)); };
     const std::size_t turns = std::max<std::size_t>(1, services.config.gadfly.max_turns);
     const auto last = model::run_tool_loop(model, std::move(request), handle, turns, run);
     if (!last) return std::unexpected(without_model_prose(last.error()));
@@ -98,19 +98,19 @@ class PassageReader {
   /// From a server without tools: a list of annotations, bare or as {annotations}. Says whether there was one.
   bool take_written(std::string_view text) {
     const json::value written = model::json_in(text).value_or(json::value());
-    if (string_field(written, "quote")) std::ignore = take("", written);
+    if (string_field(written, "quote")) std::ignore = take("", read_artifact(written));
     for (const json::value& entry : written.is_array() ? written.get_array() : array_field(written, "annotations")) {
-      std::ignore = take("", entry);
+      std::ignore = take("", read_artifact(entry));
     }
     // A citation such as [1] is a list too.
     const bool lists_objects = written.is_array() && std::ranges::all_of(written.get_array(), &json::value::is_object);
     return written.is_array() ? lists_objects : calls_ > 0 || field(written, "annotations").is_array();
   }
 
-  Result<std::string> take(std::string_view tool, const json::value& arguments) {
+  Result<std::string> take(std::string_view tool, const Artifact& artifact) {
     ++calls_;
     if (!toolbox_.has_tool(tool)) return fail(ErrorKind::Reply, "there is no such tool");
-    const auto place = locator_.locate({mask_.unmask(string_field(arguments, "quote").value_or("")), {}, {}, {}});
+    const auto place = locator_.locate({mask_.unmask(artifact.quote), {}, {}, {}});
     if (!place.found()) {
       return fail(ErrorKind::Reply, anchor::explain(place) + "; copy enough of the draft's words to fit one place");
     }
@@ -122,7 +122,7 @@ class PassageReader {
     if (!covers_prose(block, {block.span.begin + span.begin, block.span.begin + span.end})) {
       return fail(ErrorKind::Reply, "the quote is code, math or a URL; remark on prose only");
     }
-    auto annotation = validate_artifact(arguments, block.span.in(task_.text), span, task_.catalogue, task_.strict);
+    auto annotation = validate_artifact(artifact, block.span.in(task_.text), span, task_.catalogue, task_.strict);
     if (!task_.strict) {
       ++(!annotation ? guard.dropped : annotation->source == Source::Model ? guard.reworded : guard.passed);
     }

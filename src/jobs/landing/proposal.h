@@ -7,7 +7,7 @@
 
 #include "core/base/enums.h"
 #include "core/fence/mark.h"
-#include "core/patch/edit.h"
+#include "core/patch/edit_shape.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
@@ -40,7 +40,8 @@ struct Intent {
   bool check = true;  ///< Syntax and document rules.
 };
 BOOST_DESCRIBE_STRUCT(Intent, (),
-                      (reply, default_file, placed, keep_anywhere, locked, marks, files, carry_out_directives, check))
+                      (reply, edits, explanation, default_file, placed, keep_anywhere, locked, marks, files,
+                       carry_out_directives, check))
 
 /// What the user accepts or rejects as one.
 struct Change {

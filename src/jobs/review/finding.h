@@ -9,6 +9,7 @@
 
 #include "core/base/enums.h"
 #include "core/base/error.h"
+#include "core/base/shape.h"
 #include "core/text/span.h"
 #include "infra/system/run.h"
 
@@ -30,6 +31,7 @@ struct Source {
   std::string description;
   std::string suggestion;
 };
+BOOST_DESCRIBE_STRUCT(Source, (), (provider, id, severity, category, description, suggestion))
 
 struct Finding {
   std::string id;  ///< The same in a later run, if the same lines get the same kind of finding.
@@ -73,6 +75,7 @@ struct Skipped {
   std::string file;
   std::string reason;  ///< "lockfile", "binary".
 };
+BOOST_DESCRIBE_STRUCT(Skipped, (), (file, reason))
 
 /// How one member of the panel fared.
 struct ReviewerResult {
@@ -82,7 +85,13 @@ struct ReviewerResult {
   std::size_t finding_count = 0;
   std::optional<Error> error;  ///< Set if any of its requests failed; what the others found still counts.
   Spend spend;
+
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {.member = "finding_count", .key = "findings"},
+      {.member = "error", .presence = Presence::OmitEmpty},
+  });
 };
+BOOST_DESCRIBE_STRUCT(ReviewerResult, (), (name, model, summary, finding_count, spend, error))
 
 /// "$0.0123", or that the cost is unknown.
 [[nodiscard]] std::string cost_of(const Spend& spend);
@@ -97,6 +106,7 @@ struct Measures {
   std::size_t distinct_findings = 0;  ///< How many joining only the identical ones would have left.
   std::optional<double> planning_dollars;
 };
+BOOST_DESCRIBE_STRUCT(Measures, (), (context_files, context_ms, had_instructions, distinct_findings, planning_dollars))
 
 struct Review {
   std::string id;

@@ -5,6 +5,7 @@
 
 #include "core/anchor/locator.h"
 #include "core/anchor/scan.h"
+#include "core/base/codec.h"
 #include "core/base/utf8.h"
 #include "core/text/fold.h"
 
@@ -38,8 +39,8 @@ TEST(LocatorProperty, AnAnchorFindsTheSpanItWasMadeFor) {
       if (span.empty() || whole_clusters(text, span) != span) continue;
       const Anchor anchor = locator.anchor_for(span);
       const Location location = locator.locate(anchor);
-      ASSERT_EQ(location.span, span) << write_json(stored_form(anchor)) << explain(location);
-      ASSERT_EQ(location.status, Status::Exact) << write_json(stored_form(anchor));
+      ASSERT_EQ(location.span, span) << write_json(to_json(anchor)) << explain(location);
+      ASSERT_EQ(location.status, Status::Exact) << write_json(to_json(anchor));
     }
   }
 }
@@ -52,7 +53,7 @@ TEST(LocatorProperty, TheIndexChangesNoAnswerAndNoSpanSplitsACluster) {
     Anchor anchor{std::string(any_span(random, text).in(text)) + jumble(random, random() % 2),
                   jumble(random, random() % 4 / 3)};
     const Location location = indexed.locate(anchor);
-    ASSERT_EQ(location, locate(text, anchor)) << write_json(stored_form(anchor));
+    ASSERT_EQ(location, locate(text, anchor)) << write_json(to_json(anchor));
     ASSERT_EQ(location.span, whole_clusters(text, location.span));
     ASSERT_TRUE(is_valid_utf8(location.span.in(text)));
   }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/codec.h"
 #include "support/marked.h"
 
 namespace stet::anchor {
@@ -187,7 +188,7 @@ TEST(Anchor, TakesJustEnoughContext) {
   Anchor anchor = anchor_for(doc.text, doc.spans[0]);
   EXPECT_EQ(anchor.quote, "word");
   EXPECT_EQ(anchor.prefix.size(), 64);
-  EXPECT_EQ(anchor_from_stored(stored_form(anchor)), anchor);
+  EXPECT_EQ(from_json_leniently<Anchor>(to_json(anchor)), anchor);
   anchor.near.reset();
   EXPECT_EQ(locate(doc.text, anchor).span.begin, doc.spans[0].begin + 1);
 }

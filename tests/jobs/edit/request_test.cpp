@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/codec.h"
 #include "core/outline/language.h"
 #include "jobs/edit/plan/plan.h"
 
@@ -88,12 +89,12 @@ TEST(StoredPlan, ComesBackAsItWas) {
       .marks = {mark},
       .options = {{"first", {mark}}},
       .confidence = 7,
-      .excerpts = {{"b.md", {1, 2}, "B"}}};
-  const Plan read = plan_from_stored(*parse_json(write_json(stored_form(plan))));
+      .excerpts = {{"b.md", 1, 2, "B"}}};
+  const Plan read = from_json_leniently<Plan>(*parse_json(write_json(to_json(plan))));
   EXPECT_EQ(read.request.files, plan.request.files);
   EXPECT_EQ(read.marks, plan.marks);
   EXPECT_EQ(read.confidence, 7);
-  EXPECT_EQ(write_json(stored_form(read)), write_json(stored_form(plan)));
+  EXPECT_EQ(write_json(to_json(read)), write_json(to_json(plan)));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "jobs/edit/edit.h"
 
+#include "core/base/codec.h"
 #include "frontends/cli/measure_view.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/stats_json.h"
@@ -17,7 +18,7 @@ Result<frontend::Exit> run_eval(const frontend::Invocation& invocation) {
   const auto [summary, results] = STET_TRY(edit::evaluate(invocation.services, request, invocation.run));
   if (invocation.json) {
     json::object report = frontend::measure_group_json(summary);
-    report["results"] = json::array(results.begin(), results.end());
+    report["results"] = to_json(results);
     invocation.console.json(report);
   } else {
     print_measures(invocation.console, summary);

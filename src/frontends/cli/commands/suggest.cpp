@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/codec.h"
 #include "core/base/strings.h"
 #include "core/text/offsets.h"
 #include "frontends/cli/preview.h"
@@ -66,7 +67,7 @@ Result<frontend::Exit> run_suggest(const frontend::Invocation& invocation) {
   Settled settled = number ? STET_TRY(use_suggestion(invocation, file, *found, *number)) : Settled{};
   if (invocation.json) {
     const StoredMap stored(file.text, file.encoding);
-    settled.json["suggestions"] = json_array(found->items, [](const auto& item) { return edit::stored_form(item); });
+    settled.json["suggestions"] = to_json(found->items);
     settled.json["start"] = stored.to_stored(found->span.begin).value;
     settled.json["end"] = stored.to_stored(found->span.end).value;
     settled.json["usage"] = frontend::spend_json(invocation.run.budget->spent());

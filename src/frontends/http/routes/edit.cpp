@@ -1,4 +1,5 @@
 // Edits: of a text in one step, or of a file by plan and generate.
+#include "core/base/codec.h"
 #include "frontends/http/routes/changes_json.h"
 #include "frontends/http/routes/routes.h"
 #include "frontends/shared/edit_json.h"
@@ -49,7 +50,7 @@ Result<Reply> post_plans(const Call& call) {
   const Run& run = call.start();
   const edit::Plan plan = STET_TRY(edit::plan(call.services, std::move(request), run));
   json::object reply = frontend::plan_json(plan);
-  reply["id"] = STET_TRY(landing::keep_step(call.services, kPlanStep, edit::stored_form(plan)));
+  reply["id"] = STET_TRY(landing::keep_step(call.services, kPlanStep, to_json(plan)));
   reply["usage"] = frontend::spend_json(run.budget->spent());
   return Reply{std::move(reply)};
 }
@@ -74,7 +75,7 @@ Result<> settle_marks(const Call& call, edit::Plan& plan) {
 }
 
 Result<Reply> post_generate(const Call& call) {
-  edit::Plan plan = edit::plan_from_stored(STET_TRY(landing::kept_step(call.services, kPlanStep, call.ids[0])));
+  auto plan = from_json_leniently<edit::Plan>(STET_TRY(landing::kept_step(call.services, kPlanStep, call.ids[0])));
   STET_TRY(settle_marks(call, plan));
   const Run& run = call.start();
   edit::Outcome outcome = STET_TRY(edit::generate(call.services, std::move(plan), run));

@@ -1,5 +1,6 @@
 // Routes over a text that the client sends. They keep nothing, and their offsets count UTF-16 units of that text.
 #include "core/anchor/locator.h"
+#include "core/base/codec.h"
 #include "core/text/offsets.h"
 #include "frontends/http/routes/changes_json.h"
 #include "frontends/http/routes/routes.h"
@@ -50,15 +51,14 @@ Result<Reply> post_suggest(const Call& call) {
   const Run& run = call.start();
   const edit::Suggestions found = STET_TRY(edit::suggest(call.services, sent, highlight, wish, run));
   const std::size_t start = offsets.to_utf16(found.span.begin).value;
-  return Reply{json::object{
-      {"suggestions", json_array(found.items, [](const edit::Suggestion& item) { return edit::stored_form(item); })},
-      {"anchor", json::object{{"quote", found.anchor.quote},
-                              {"leftCtx", found.anchor.prefix},
-                              {"rightCtx", found.anchor.suffix},
-                              {"preferIndex", start},
-                              {"start", start},
-                              {"end", offsets.to_utf16(found.span.end).value}}},
-      {"usage", frontend::spend_json(run.budget->spent())}}};
+  return Reply{json::object{{"suggestions", to_json(found.items)},
+                            {"anchor", json::object{{"quote", found.anchor.quote},
+                                                    {"leftCtx", found.anchor.prefix},
+                                                    {"rightCtx", found.anchor.suffix},
+                                                    {"preferIndex", start},
+                                                    {"start", start},
+                                                    {"end", offsets.to_utf16(found.span.end).value}}},
+                            {"usage", frontend::spend_json(run.budget->spent())}}};
 }
 
 Result<landing::Proposal> propose_replacement(const Call& call, const Snapshot& sent) {

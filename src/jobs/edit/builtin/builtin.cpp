@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/patch/edit.h"
 #include "core/text/lines.h"
 #include "infra/model/models.h"
 #include "jobs/edit/builtin/literal.h"
@@ -14,6 +15,7 @@ namespace stet::edit {
 namespace {
 
 using Literal = LiteralRequest::Action;
+using patch::SectionTool;
 
 struct Scope {
   const Source* source = nullptr;
@@ -96,44 +98,42 @@ Result<Deed> replace_in(const LiteralRequest& request, const std::vector<Scope>&
   return Deed{fmt::format("of \"{}\"{}", request.find, where), std::move(edits)};
 }
 
-json::object section_call(std::string_view action, const std::string& header, json::object more = {}) {
-  more["action"] = action;
-  more["section_header"] = header;
-  return more;
+SectionTool moving(const std::string& header, std::vector<std::string> after) {
+  return {.action = SectionTool::Action::Move, .header = {header}, .insert_after = std::move(after)};
 }
 
-Result<json::array> moving_calls(const LiteralRequest& request, const Scope& moved) {
-  if (request.text.empty()) return json::array{json::value(section_call("move_section", request.block))};
+Result<std::vector<SectionTool>> moving_tools(const LiteralRequest& request, const Scope& moved) {
+  if (request.text.empty()) return std::vector{moving(request.block, {})};
   const auto other = STET_TRY(section_named(request.text, {*moved.source}));
-  json::array calls{json::value(section_call("move_section", request.block, {{"insert_after", request.text}}))};
-  if (request.action == Literal::MoveAfter) return calls;
+  std::vector tools{moving(request.block, {request.text})};
+  if (request.action == Literal::MoveAfter) return tools;
   if (other.block.level != moved.block.level) {
     return fail(ErrorKind::Refused, "a section can go before another only if both have the same level",
                 "Say which section it should come after.");
   }
   // The tools only move a section after another, so the two then change places.
-  calls.emplace_back(section_call("move_section", request.text, {{"insert_after", request.block}}));
-  return calls;
+  tools.push_back(moving(request.text, {request.block}));
+  return tools;
 }
 
 Result<Deed> edit_section(const LiteralRequest& request, const Sources& sources, landing::Intent& intent) {
   const auto scope = STET_TRY(section_named(request.block, sources));
-  json::array calls;
+  std::vector<SectionTool> tools;
   std::string_view done = "Moved";
   if (request.action == Literal::Remove) {
-    calls.emplace_back(section_call("delete_section", request.block));
+    tools.push_back({.action = SectionTool::Action::Delete, .header = {request.block}});
     done = "Removed";
   } else if (request.action == Literal::Rename) {
-    calls.emplace_back(section_call("rename_section", request.block, {{"new_header", request.text}}));
+    tools.push_back({.action = SectionTool::Action::Rename, .header = {request.block}, .text = request.text});
     done = "Renamed";
   } else if (request.action == Literal::Append) {
-    calls.emplace_back(section_call("append_section", request.block, {{"content", request.text}}));
+    tools.push_back({.action = SectionTool::Action::Append, .header = {request.block}, .text = request.text});
     done = "Added the text to";
   } else {
-    calls = STET_TRY(moving_calls(request, scope));
+    tools = STET_TRY(moving_tools(request, scope));
   }
   intent.default_file = scope.source->name;
-  intent.reply = write_json(json::object{{"doc_tools", calls}});
+  for (SectionTool& tool : tools) intent.edits.push_back({intent.default_file, std::move(tool)});
   return Deed{fmt::format("{} the {} section", done, scope.block.title)};
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
+#include "core/base/codec.h"
 #include "core/base/strings.h"
 #include "infra/store/store.h"
 #include "infra/system/environment.h"
@@ -19,12 +21,8 @@ constexpr std::string_view kUpdatedNote = "*(Design document has been updated)*"
 constexpr int kChatTries = 3;
 
 Session session_from(std::string_view id, const json::value& body) {
-  Session session{std::string(id), string_field(body, "document").value_or("")};
-  for (const auto& entry : array_field(body, "history")) {
-    session.history.push_back({string_field(entry, "message").value_or(""),
-                               string_field(entry, "response").value_or(""), integer_field(entry, "time").value_or(0),
-                               string_field(entry, "diff").value_or(""), bool_field(entry, "undone") == true});
-  }
+  auto session = from_json_leniently<Session>(body);
+  session.id = id;
   return session;
 }
 
@@ -32,27 +30,17 @@ std::unexpected<Error> no_session(std::string_view id) {
   return fail(ErrorKind::NotFound, fmt::format("there is no session {}", shortened(id, 64)), "Create one first.");
 }
 
-Result<Session> update_session(const Services& services, std::string_view id, const store::Records::Update& change) {
+Result<Session> update_session(const Services& services, std::string_view id,
+                               const std::function<Result<>(Session&)>& change) {
   const auto existing_only = [&](json::value& body) -> Result<> {
-    return body.is_object() ? change(body) : no_session(id);
+    if (!body.is_object()) return no_session(id);
+    Session session = session_from(id, body);
+    STET_TRY(change(session));
+    body = to_json(session);
+    return {};
   };
   auto* records = STET_TRY(services.store.records());
   return session_from(id, STET_TRY(records->update({std::string(kSessionRecord), std::string(id)}, existing_only)));
-}
-
-json::object stored_splice(const Splice& splice) {
-  return {{"begin", splice.span.begin}, {"end", splice.span.end}, {"text", splice.text}};
-}
-
-ChangeSet change_from_stored(const json::array& splices) {
-  ChangeSet change;
-  for (const auto& splice : splices) {
-    const auto offset = [&](std::string_view key) {
-      return static_cast<std::size_t>(integer_field(splice, key).value_or(0));
-    };
-    change.append({{offset("begin"), offset("end")}, string_field(splice, "text").value_or("")});
-  }
-  return change;
 }
 
 Request chat_request(const Session& session, const std::string& message, const std::string& block) {
@@ -111,22 +99,23 @@ Result<> catch_up(const Services& services, const std::string& document, Outcome
 
 Result<ChatReply> store_exchange(const Services& services, std::string_view id, const Outcome& outcome) {
   ChatReply reply;
-  auto session = STET_TRY(update_session(services, id, [&](json::value& body) -> Result<> {
+  auto session = STET_TRY(update_session(services, id, [&](Session& stored) -> Result<> {
     reply = {.outcome = outcome};
-    STET_TRY(catch_up(services, string_field(body, "document").value_or(""), reply.outcome));
-    json::object entry{{"message", outcome.plan.request.message}, {"time", now_ms()}};
+    STET_TRY(catch_up(services, stored.document, reply.outcome));
+    ChatEntry entry{.message = outcome.plan.request.message, .time_ms = now_ms()};
     if (const auto& proposal = reply.outcome.proposal; proposal && !proposal->refused()) {
       for (const auto& file : landing::outcomes_of(*proposal, proposal->allowed())) {
         if (file.changes.empty() || !file.after.exists) continue;
-        body.as_object()["document"] = file.after.text;
-        entry["diff"] = landing::diff_of(*proposal, proposal->allowed());
-        entry["inverse"] = json_array(file.changes.invert(file.before->text).splices(), stored_splice);
+        stored.document = file.after.text;
+        entry.diff = landing::diff_of(*proposal, proposal->allowed());
+        const ChangeSet inverse = file.changes.invert(file.before->text);
+        for (const auto& [span, text] : inverse.splices()) entry.inverse.push_back({span.begin, span.end, text});
         reply.updated = true;
       }
     }
     reply.response = chat_response(reply.outcome, reply.updated);
-    entry["response"] = reply.response;
-    body.at("history").as_array().emplace_back(std::move(entry));
+    entry.response = reply.response;
+    stored.history.push_back(std::move(entry));
     return {};
   }));
   reply.document = std::move(session.document);
@@ -137,8 +126,7 @@ Result<ChatReply> store_exchange(const Services& services, std::string_view id, 
 
 Result<Session> create_session(const Services& services, std::string document) {
   Session session{random_hex(24), std::move(document)};
-  const json::object body{{"document", session.document}, {"history", json::array()}};
-  STET_TRY(STET_TRY(services.store.records())->put({std::string(kSessionRecord), session.id, "", body}));
+  STET_TRY(STET_TRY(services.store.records())->put({std::string(kSessionRecord), session.id, "", to_json(session)}));
   return session;
 }
 
@@ -162,15 +150,14 @@ Result<ChatReply> chat(const Services& services, std::string_view id, const std:
 }
 
 Result<Session> undo_in_session(const Services& services, std::string_view id) {
-  return update_session(services, id, [](json::value& body) -> Result<> {
-    auto& history = body.at("history").as_array();
-    const auto last = std::find_if(history.rbegin(), history.rend(), [](const json::value& entry) {
-      return !array_field(entry, "inverse").empty() && bool_field(entry, "undone") != true;
-    });
-    if (last == history.rend()) return fail(ErrorKind::Refused, "there is no change to undo");
-    const ChangeSet inverse = change_from_stored(array_field(*last, "inverse"));
-    last->as_object()["undone"] = true;
-    body.as_object()["document"] = inverse.apply(string_field(body, "document").value_or(""));
+  return update_session(services, id, [](Session& stored) -> Result<> {
+    const auto last = std::find_if(stored.history.rbegin(), stored.history.rend(),
+                                   [](const ChatEntry& entry) { return !entry.inverse.empty() && !entry.undone; });
+    if (last == stored.history.rend()) return fail(ErrorKind::Refused, "there is no change to undo");
+    ChangeSet inverse;
+    for (const auto& [begin, end, text] : last->inverse) inverse.append({{begin, end}, text});
+    last->undone = true;
+    stored.document = inverse.apply(stored.document);
     return {};
   });
 }

@@ -1,13 +1,23 @@
 // A conversation about a stored Markdown document. No update is lost when several arrive at once.
 #pragma once
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/base/shape.h"
 #include "jobs/edit/generate/generate.h"
 
 namespace stet::edit {
+
+/// A Splice, as sessions store one.
+struct UndoSplice {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::string text;
+};
+BOOST_DESCRIBE_STRUCT(UndoSplice, (), (begin, end, text))
 
 struct ChatEntry {
   std::string message;
@@ -15,13 +25,23 @@ struct ChatEntry {
   std::int64_t time_ms = 0;
   std::string diff;  ///< Empty if the document did not change.
   bool undone = false;
+  std::vector<UndoSplice> inverse;  ///< Takes the change back.
+
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {.member = "time_ms", .key = "time"},
+      {.member = "diff", .presence = Presence::OmitEmpty},
+      {.member = "undone", .presence = Presence::OmitEmpty},
+      {.member = "inverse", .presence = Presence::OmitEmpty},
+  });
 };
+BOOST_DESCRIBE_STRUCT(ChatEntry, (), (message, response, time_ms, diff, undone, inverse))
 
 struct Session {
   std::string id;
   std::string document;
   std::vector<ChatEntry> history;  ///< Oldest first.
 };
+BOOST_DESCRIBE_STRUCT(Session, (), (document, history))
 
 struct ChatReply {
   std::string response;  ///< The answer, the questions, what was done, or why nothing was.

@@ -1,5 +1,6 @@
 #include "jobs/edit/chat/conversation.h"
 
+#include "core/base/codec.h"
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "infra/store/store.h"
@@ -24,13 +25,11 @@ std::string response_in(const Outcome& outcome, bool written) {
 }  // namespace
 
 Result<Conversation> last_conversation(const Services& services) {
-  const auto record = STET_TRY(last_kept(services, kConversationRecord));
-  if (!record) {
+  auto conversation = STET_TRY(last_kept<Conversation>(services, kConversationRecord));
+  if (!conversation) {
     return fail(ErrorKind::Usage, "this workspace has no earlier edit to continue", "Leave out --continue.");
   }
-  Conversation conversation{strings_field(*record, "files")};
-  for (const auto& turn : array_field(*record, "turns")) conversation.turns.push_back(turn_from_stored(turn));
-  return conversation;
+  return *std::move(conversation);
 }
 
 void remember_exchange(const Services& services, const Outcome& outcome, bool written) {
@@ -40,9 +39,9 @@ void remember_exchange(const Services& services, const Outcome& outcome, bool wr
   turns.push_back({false, response_in(outcome, written)});
   if (turns.size() > kMostTurnsKept) turns.erase(turns.begin(), turns.end() - kMostTurnsKept);
   for (Turn& turn : turns) turn.text = shortened(redact(turn.text), kTurnBytes);
-  const json::object body{{"files", json_array(request.files, [](const Snapshot& file) { return file.name; })},
-                          {"turns", json_array(turns, stored_turn)}};
-  const auto kept = keep_last(services, kConversationRecord, body);
+  Conversation conversation{.turns = std::move(turns)};
+  for (const Snapshot& file : request.files) conversation.files.push_back(file.name);
+  const auto kept = keep_last(services, kConversationRecord, to_json(conversation));
   if (!kept) services.store.warn("this edit cannot be continued: " + kept.error().message);
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/shape.h"
 #include "jobs/edit/generate/generate.h"
 
 namespace stet::edit {
@@ -11,6 +12,7 @@ struct Conversation {
   std::vector<std::string> files;  ///< Canonical names.
   std::vector<Turn> turns;
 };
+BOOST_DESCRIBE_STRUCT(Conversation, (), (files, turns))
 
 /// Fails (Usage) if there has been none.
 [[nodiscard]] Result<Conversation> last_conversation(const Services& services);

@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
+#include "core/base/codec.h"
 #include "core/base/strings.h"
 #include "core/text/json_lines.h"
 #include "infra/system/files.h"
-#include "jobs/edit/eval/eval_scores.h"
-#include "jobs/edit/stats/ledger.h"
 
 namespace stet::edit {
 namespace {
 
-using EvalResults = std::vector<json::value>;
+using EvalResults = std::vector<EvalResult>;
 
 Result<EvalResults> read_results(const fs::path& path) {
   EvalResults results;
@@ -21,19 +20,19 @@ Result<EvalResults> read_results(const fs::path& path) {
   if (path.empty() || !fs::exists(path, ignored)) return results;
   const std::string text = STET_TRY(read_text(path));
   auto records = parse_json_lines(text);
-  const auto is_result = [](const JsonRecord& record) { return string_field(record.value, "arm").has_value(); };
+  const auto is_result = [](const JsonRecord& record) { return from_json<EvalResult>(record.value).has_value(); };
   if (!records || !std::ranges::all_of(*records, is_result) || (records->empty() && !is_blank(text))) {
     return fail(ErrorKind::Usage, fmt::format("{} holds something other than results of stet eval", path.string()),
                 "Name a new file with --results.");
   }
-  for (JsonRecord& record : *records) results.push_back(std::move(record.value));
+  for (const JsonRecord& record : *records) results.push_back(from_json_leniently<EvalResult>(record.value));
   return results;
 }
 
 Result<> write_results(const fs::path& path, const EvalResults& results) {
   if (path.empty()) return {};
   std::string text;
-  for (const auto& result : results) text += write_json(result) + "\n";
+  for (const auto& result : results) text += write_json(to_json(result)) + "\n";
   return replace_file(path, text);
 }
 
@@ -49,9 +48,9 @@ Result<std::vector<EvalCase>> chosen_cases(const EvalRequest& request) {
   return cases;
 }
 
-Result<std::vector<bool>> chosen_arms(const std::string& arm) {
-  if (arm.empty()) return std::vector{true, false};
-  if (arm == arm_name(true) || arm == arm_name(false)) return std::vector{arm == arm_name(true)};
+Result<std::vector<Arm>> chosen_arms(const std::string& arm) {
+  if (arm.empty()) return std::vector{Arm::Marks, Arm::Plain};
+  if (const auto named = value_named<Arm>(arm)) return std::vector{*named};
   return fail(ErrorKind::Usage, fmt::format("there is no arm \"{}\"", arm), "Use marks or plain.");
 }
 
@@ -65,14 +64,14 @@ Result<Evaluation> evaluate(const Services& services, const EvalRequest& request
   EvalResults results;
   for (const auto& labelled : cases) {
     bool ran = false;
-    for (const bool with_marks : arms) {
+    for (const Arm arm : arms) {
       const auto earlier = std::ranges::find_if(
-          stored, [&](const auto& result) { return is_result_of(result, services, labelled, with_marks); });
+          stored, [&](const auto& result) { return is_result_of(result, services, labelled, arm); });
       if (earlier != stored.end()) {
         results.push_back(*earlier);
       } else if (allowance > 0) {
         run.progress("eval", labelled.id, &labelled - cases.data(), cases.size());
-        results.emplace_back(STET_TRY(run_case(services, labelled, with_marks, run)));
+        results.emplace_back(STET_TRY(run_case(services, labelled, arm, run)));
         stored.push_back(results.back());
         STET_TRY(write_results(request.results, stored));
         ran = true;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/json.h"
 #include "infra/system/run.h"
+#include "jobs/edit/eval/eval_scores.h"
 #include "jobs/measures.h"
 #include "jobs/services.h"
 
@@ -23,7 +23,7 @@ struct EvalRequest {
 
 struct Evaluation {
   MeasureGroup summary;
-  std::vector<json::value> results;  ///< For each case and arm; docs/edit.md lists the fields.
+  std::vector<EvalResult> results;  ///< For each case and arm.
 };
 
 /// A bad reply is a failed case, while a model that cannot be reached is an Error.

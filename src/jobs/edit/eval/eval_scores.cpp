@@ -9,7 +9,6 @@
 #include "infra/model/models.h"
 #include "jobs/edit/generate/generate.h"
 #include "jobs/edit/source.h"
-#include "jobs/edit/stats/ledger.h"
 #include "jobs/edit/stats/tally.h"
 #include "jobs/edit/view.h"
 #include "jobs/landing/landing.h"
@@ -77,12 +76,12 @@ bool meets_patterns(const EvalCase& labelled, std::string_view text) {
   return std::ranges::all_of(labelled.has, matches) && std::ranges::none_of(labelled.lacks, matches);
 }
 
-void score_outcome(const EvalCase& labelled, const Outcome& outcome, json::object& result) {
-  result["replies"] = json_array(outcome.replies);
+void score_outcome(const EvalCase& labelled, const Outcome& outcome, EvalResult& result) {
+  result.replies = outcome.replies;
   const auto& proposal = outcome.proposal;
-  result["refused"] = proposal && proposal->refused();
+  result.refused = proposal && proposal->refused();
   if (!proposal) {
-    result["passed"] =
+    result.passed =
         labelled.type == RequestType::Question && !outcome.answer.empty() && meets_patterns(labelled, outcome.answer);
   }
   if (!proposal || proposal->refused()) return;
@@ -90,11 +89,11 @@ void score_outcome(const EvalCase& labelled, const Outcome& outcome, json::objec
   for (const auto& file : landing::outcomes_of(*proposal, proposal->allowed())) written = file.changes;
   const std::string after = outcome.text_after();
   const std::size_t strays = count_strays(labelled, written);
-  result["stray"] = strays;
-  result["heldBack"] = proposal->held_back().size();
-  result["outsideFence"] = closed_lines_changed(outcome.plan, after);
-  result["passed"] = !written.empty() && strays == 0 && meets_patterns(labelled, after);
-  result["diff"] = landing::diff_of(*proposal, proposal->allowed());
+  result.stray = strays;
+  result.held_back = proposal->held_back().size();
+  result.outside_fence = closed_lines_changed(outcome.plan, after);
+  result.passed = !written.empty() && strays == 0 && meets_patterns(labelled, after);
+  result.diff = landing::diff_of(*proposal, proposal->allowed());
 }
 
 Spend spent_since(const Spend& before, const Spend& now) {
@@ -102,43 +101,44 @@ Spend spent_since(const Spend& before, const Spend& now) {
           now.output_tokens - before.output_tokens, now.dollars - before.dollars};
 }
 
-MeasureRow eval_row(Bodies results, bool with_marks) {
-  std::erase_if(results, [&](const auto& result) { return string_field(result, "arm") != arm_name(with_marks); });
+MeasureRow eval_row(std::vector<EvalResult> results, Arm arm) {
+  std::erase_if(results, [&](const EvalResult& result) { return result.arm != arm; });
+  const SpendNote spent = total_spend(results, &EvalResult::spend);
   using enum MeasureUnit;
-  return {with_marks ? "with marks" : "without marks",
+  return {label_of(arm),
           {{"cases", "Cases", Count, static_cast<double>(results.size())},
-           {"targetAccuracy", "Target accuracy", Share, tally(results, "marksRight").mean()},
-           {"typeAccuracy", "Type accuracy", Share, tally(results, "typeRight").mean()},
-           {"fallbackRate", "Fallback rate", Share, tally(results, "fellBack").mean()},
-           {"passed", "Right result", Share, tally(results, "passed").mean()},
-           {"refused", "No usable edit", Count, tally(results, "refused").sum},
-           {"asked", "Asked the user", Count, tally(results, "asked").sum},
-           {"stray", "Stray changes let through", Count, tally(results, "stray").sum},
-           {"heldBack", "Changes held back", Count, tally(results, "heldBack").sum},
-           {"outsideFence", "Lines changed outside a fence", Count, tally(results, "outsideFence").sum},
-           {"tokens", "Tokens", Count, tally(results, "spend", "tokens").sum},
-           {"cost", "Cost", Dollars, cost_of_step(results, "spend")}}};
+           {"targetAccuracy", "Target accuracy", Share, tally(results, &EvalResult::marks_right).mean()},
+           {"typeAccuracy", "Type accuracy", Share, tally(results, &EvalResult::type_right).mean()},
+           {"fallbackRate", "Fallback rate", Share, tally(results, &EvalResult::fell_back).mean()},
+           {"passed", "Right result", Share, tally(results, &EvalResult::passed).mean()},
+           {"refused", "No usable edit", Count, tally(results, &EvalResult::refused).sum},
+           {"asked", "Asked the user", Count, tally(results, &EvalResult::asked).sum},
+           {"stray", "Stray changes let through", Count, tally(results, &EvalResult::stray).sum},
+           {"heldBack", "Changes held back", Count, tally(results, &EvalResult::held_back).sum},
+           {"outsideFence", "Lines changed outside a fence", Count, tally(results, &EvalResult::outside_fence).sum},
+           {"tokens", "Tokens", Count, static_cast<double>(spent.tokens)},
+           {"cost", "Cost", Dollars, spent.cost}}};
 }
 
 }  // namespace
 
-Result<json::object> run_case(const Services& services, const EvalCase& labelled, bool with_marks, const Run& run) {
+Result<EvalResult> run_case(const Services& services, const EvalCase& labelled, Arm arm, const Run& run) {
+  const bool with_marks = arm == Arm::Marks;
   Run quiet = run;
   quiet.sink = {};
   const Spend before = run.budget->spent();
   const Request request{
       .message = labelled.request, .files = {labelled.file}, .annotate = with_marks, .remembered = false};
-  json::object result{
-      {"id", labelled.id}, {"arm", arm_name(with_marks)}, {"model", model_label(services)}, {"passed", false}};
+  EvalResult result{labelled.id, arm, model_label(services)};
 
   const auto planned = plan(services, request, quiet);
   const auto outcome = planned ? generate(services, *planned, quiet) : std::unexpected(planned.error());
   if (planned) {
-    result["typeRight"] = planned->type == labelled.type;
-    result["asked"] = !planned->actionable();
-    result["annotatorReplies"] = json_array(planned->replies);
-    if (with_marks && !labelled.targets.empty()) result["marksRight"] = marks_hit_targets(*planned, labelled);
-    if (planned->confidence) result["fellBack"] = planned->used_fallback();
+    result.type_right = planned->type == labelled.type;
+    result.asked = !planned->actionable();
+    result.annotator_replies = planned->replies;
+    if (with_marks && !labelled.targets.empty()) result.marks_right = marks_hit_targets(*planned, labelled);
+    if (planned->confidence) result.fell_back = planned->used_fallback();
   }
   if (outcome) {
     score_outcome(labelled, *outcome, result);
@@ -147,21 +147,23 @@ Result<json::object> run_case(const Services& services, const EvalCase& labelled
     const bool is_the_case = kind == ErrorKind::Reply || kind == ErrorKind::Context || kind == ErrorKind::Refused ||
                              kind == ErrorKind::NeedsUser || (planned && planned->builtin);
     if (!is_the_case) return std::unexpected(outcome.error());
-    result["refused"] = true;
-    result["error"] = outcome.error().message;
+    result.refused = true;
+    result.error = outcome.error().message;
   }
-  result["spend"] = spend_note(spent_since(before, run.budget->spent()));
+  result.spend = spend_note(spent_since(before, run.budget->spent()));
   return result;
 }
 
-bool is_result_of(const json::value& result, const Services& services, const EvalCase& labelled, bool with_marks) {
-  return string_field(result, "id") == labelled.id && string_field(result, "arm") == arm_name(with_marks) &&
-         string_field(result, "model") == model_label(services);
+bool is_result_of(const EvalResult& result, const Services& services, const EvalCase& labelled, Arm arm) {
+  return result.id == labelled.id && result.arm == arm && result.model == model_label(services);
 }
 
-MeasureGroup summarise_results(const std::vector<json::value>& results) {
-  const std::string model = results.empty() ? "" : string_field(results.front(), "model").value_or("");
-  return {"eval", "Evaluation of " + model, {}, {{"arms", "", {eval_row(results, true), eval_row(results, false)}}}};
+MeasureGroup summarise_results(const std::vector<EvalResult>& results) {
+  const std::string model = results.empty() ? "" : results.front().model;
+  return {"eval",
+          "Evaluation of " + model,
+          {},
+          {{"arms", "", {eval_row(results, Arm::Marks), eval_row(results, Arm::Plain)}}}};
 }
 
 }  // namespace stet::edit

@@ -76,7 +76,9 @@ std::vector<Excerpt> related_excerpts(const Services& services, const Request& r
   }
   std::vector<Excerpt> excerpts;
   excerpts.reserve(hits.size());
-  for (auto& hit : hits) excerpts.push_back({std::move(hit.chunk.file), hit.chunk.lines, std::move(hit.chunk.text)});
+  for (auto& [chunk, score] : hits) {
+    excerpts.push_back({std::move(chunk.file), chunk.lines.first, chunk.lines.last, std::move(chunk.text)});
+  }
   return excerpts;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/patch/section_tools.h"
-#include "core/reply/section_calls.h"
 #include "infra/config/config.h"
 #include "infra/context/budget.h"
 #include "infra/model/models.h"
@@ -166,30 +164,6 @@ Result<Brief> write_brief(const Services& services, const Plan& plan, const Sour
   brief.cuts = add_background(plan, tokens_left, excerpt_bytes, data);
   brief.request = STET_TRY(render_brief(services, form, language, data, secrets));
   return brief;
-}
-
-std::string edits_in(const model::Reply& reply) {
-  json::array pairs;
-  json::array tools;
-  std::string explanation(trim(reply.text));
-  for (const auto& call : reply.tool_calls) {
-    if (!call.arguments.is_object()) {
-      return call.arguments.is_string() ? std::string(call.arguments.get_string()) : reply.text;
-    }
-    const auto& listed = field(call.arguments, "doc_tools");
-    if (listed.is_array()) {
-      tools.insert(tools.end(), listed.get_array().begin(), listed.get_array().end());
-      explanation = string_field(call.arguments, "explanation").value_or(explanation);
-    } else if (reply::is_section_action(call.name)) {
-      tools.push_back(call.arguments);
-      tools.back().as_object()["action"] = call.name;
-    } else {
-      pairs.push_back(call.arguments);
-    }
-  }
-  if (tools.empty()) return pairs.empty() ? reply.text : write_json(pairs);
-  tools.insert(tools.end(), pairs.begin(), pairs.end());
-  return write_json(json::object{{"doc_tools", tools}, {"explanation", explanation}});
 }
 
 }  // namespace stet::edit

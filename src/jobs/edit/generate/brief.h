@@ -29,7 +29,4 @@ struct Brief {
 [[nodiscard]] Result<Brief> write_brief(const Services& services, const Plan& plan, const Sources& sources,
                                         ReplyForm form, std::size_t budget, SecretMask& secrets, const Run& run);
 
-/// The reply's edits as text that `stet apply` reads: its tool calls as JSON, or else its own words.
-[[nodiscard]] std::string edits_in(const model::Reply& reply);
-
 }  // namespace stet::edit

@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/reply/reply.h"
+#include "core/reply/tool_calls.h"
 #include "infra/config/config.h"
 #include "infra/model/asking.h"
 #include "infra/model/models.h"
@@ -14,6 +15,7 @@
 #include "jobs/edit/generate/brief.h"
 #include "jobs/edit/generate/loss_guard.h"
 #include "jobs/edit/generate/whole_text.h"
+#include "jobs/edit/generate/written_edits.h"
 #include "jobs/edit/prompting.h"
 #include "jobs/edit/stats/ledger.h"
 #include "jobs/edit/view.h"
@@ -42,11 +44,13 @@ Intent intent_for(const Plan& plan) {
   return intent;
 }
 
-Result<Proposal> propose_for(const Services& services, const Plan& plan, Intent intent) {
+patch::Reader reader_for(const Services& services, const Plan& plan) {
   const auto& files = plan.request.files;
-  return landing::propose(
-      services, std::move(intent),
-      plan.request.on_disk ? landing::workspace_reader(services, files) : landing::snapshot_reader(files));
+  return plan.request.on_disk ? landing::workspace_reader(services, files) : landing::snapshot_reader(files);
+}
+
+Result<Proposal> propose_for(const Services& services, const Plan& plan, Intent intent) {
+  return landing::propose(services, std::move(intent), reader_for(services, plan));
 }
 
 Proposal refused_as(const Plan& plan, patch::RefusalCode code, std::string message, std::string hint) {
@@ -85,9 +89,7 @@ Result<Proposal> propose_keeping_undone(const Services& services, const Plan& pl
   return proposal;
 }
 
-bool has_only_section_tools(const Intent& intent) {
-  const auto is_file = [&](std::string_view name) { return std::ranges::count(intent.files, name) > 0; };
-  const auto edits = reply::parse_reply(intent.reply, intent.default_file, is_file).edits;
+bool has_only_section_tools(const std::vector<patch::Edit>& edits) {
   return !edits.empty() && std::ranges::all_of(edits, [](const patch::Edit& edit) {
     return std::holds_alternative<patch::SectionTool>(edit.action);
   });
@@ -115,12 +117,12 @@ class Generation {
     for (std::size_t repairs = 0;; ++repairs) {
       run_.progress("generate", repairs == 0 ? "Writing the change" : "Correcting a refused change");
       const auto reply = STET_TRY(ask());
-      const std::string edits = edits_in(reply);
-      outcome_.replies.push_back(secrets_.unmask(edits));
-      outcome_.proposal = STET_TRY(judge(edits));
+      const WrittenEdits written = edits_in(reply, secrets_);
+      outcome_.replies.push_back(secrets_.unmask(written.transcript));
+      outcome_.proposal = STET_TRY(judge(written, trim(reply.text)));
       outcome_.answer = explanation_in(reply);
       if (!outcome_.proposal->refused() || repairs == most_repairs) return {};
-      STET_TRY(send_back(edits, repairs + 1 == most_repairs));
+      STET_TRY(send_back(written.transcript, repairs + 1 == most_repairs));
     }
   }
 
@@ -147,21 +149,60 @@ class Generation {
     return reply;
   }
 
-  Result<Proposal> judge(const std::string& edits) const {
+  Result<Proposal> judge(const WrittenEdits& written, std::string_view words) const {
     const Plan& plan = outcome_.plan;
-    if (is_blank(edits))
+    if (is_blank(written.transcript)) {
       return refused_as(plan, patch::RefusalCode::NoEdits, "the reply is empty", "Answer with the edits.");
-    auto unmasked = secrets_.unmask_for_writing(edits);
+    }
+    auto unmasked = secrets_.unmask_for_writing(written.transcript);
     if (!unmasked) {
       return refused_as(plan, patch::RefusalCode::MaskedSecret, unmasked.error().message,
                         "Copy each masked word exactly, or leave its line alone.");
     }
-    Intent intent = intent_for(plan);
+    return written.calls.empty() ? judge_text(*std::move(unmasked)) : judge_calls(written.calls, words);
+  }
+
+  Result<Proposal> judge_text(std::string text) const {
+    Intent intent = intent_for(outcome_.plan);
+    const auto is_file = [&](std::string_view name) { return std::ranges::count(intent.files, name) > 0; };
+    const auto parsed = reply::parse_reply(text, intent.default_file, is_file);
+    intent.reply = std::move(text);
+    return propose_guarded(std::move(intent), parsed);
+  }
+
+  Result<Proposal> judge_calls(const std::vector<reply::ToolCall>& calls, std::string_view words) const {
+    Intent intent = intent_for(outcome_.plan);
+    const patch::Reader read = reader_for(services_, outcome_.plan);
+    const auto is_file = [&](std::string_view name) {
+      const auto file = read(name);
+      return file && file->exists;
+    };
+    const auto parsed = reply::read_tool_calls(calls, secrets_.unmask(words), intent.default_file, is_file);
+    if (parsed.fault) {
+      return Proposal{.intent = std::move(intent),
+                      .refusals = {*parsed.fault},
+                      .explanation = parsed.explanation,
+                      .edit_count = parsed.edits.size()};
+    }
+    if (parsed.edits.empty()) {
+      return refused_as(outcome_.plan, patch::RefusalCode::NoEdits, "the tool calls hold no edit",
+                        "Give each tool the arguments that it asks for.");
+    }
+    intent.edits = parsed.edits;
+    intent.explanation = parsed.explanation;
+    return propose_guarded(std::move(intent), parsed);
+  }
+
+  /// `parsed` is what the intent's reply or edits say.
+  Result<Proposal> propose_guarded(Intent intent, const reply::ParsedReply& parsed) const {
+    const Plan& plan = outcome_.plan;
     const bool saw_one_file = sources_.size() == 1 && unseen_.empty();
-    intent.reply =
-        (saw_one_file ? declared_whole(*unmasked, plan, sources_.front()) : std::nullopt).value_or(*unmasked);
+    if (auto whole = saw_one_file ? declared_whole(parsed, plan, sources_.front()) : std::nullopt) {
+      intent = intent_for(plan);
+      intent.edits.push_back(*std::move(whole));
+    }
     // Section tools name their target. Any other reply could drop what the model never saw, merely by leaving it out.
-    if (!unseen_.empty() && !has_only_section_tools(intent)) {
+    if (!unseen_.empty() && !has_only_section_tools(parsed.edits)) {
       intent.marks.insert(intent.marks.end(), unseen_.begin(), unseen_.end());
     }
     auto proposal = STET_TRY(propose_keeping_undone(services_, plan, std::move(intent)));
@@ -210,13 +251,13 @@ Result<> generate_without_model(const Services& services, const Sources& sources
   return {};
 }
 
-json::object outcome_note(const Outcome& outcome, const Spend& spend) {
-  json::object fields{{"generate", spend_note(spend)}};
+EditRecord outcome_note(const Outcome& outcome, const Spend& spend) {
+  EditRecord fields{.generate = spend_note(spend)};
   if (const auto& proposal = outcome.proposal) {
-    fields["changes"] = proposal->changes.size();
-    fields["heldBack"] = proposal->held_back().size();
-    fields["refused"] = proposal->refused();
-    fields["repairs"] = std::max<std::int64_t>(spend.calls - 1, 0);
+    fields.changes = proposal->changes.size();
+    fields.held_back = proposal->held_back().size();
+    fields.refused = proposal->refused();
+    fields.repairs = std::max<std::int64_t>(spend.calls - 1, 0);
   }
   return fields;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/reply/reply.h"
 #include "core/text/lines.h"
 
 namespace stet::edit {
@@ -43,17 +42,15 @@ bool starts_afresh(const Plan& plan, const Source& source) {
 
 }  // namespace
 
-std::optional<std::string> declared_whole(std::string_view reply, const Plan& plan, const Source& source) {
-  const auto parsed =
-      reply::parse_reply(reply, source.name, [&](std::string_view name) { return name == source.name; });
+std::optional<patch::Edit> declared_whole(const reply::ParsedReply& parsed, const Plan& plan, const Source& source) {
   const bool one_edit =
       parsed.edits.size() == 1 && (parsed.edits[0].file.empty() || parsed.edits[0].file == source.name);
   const auto* block = one_edit ? std::get_if<patch::SketchEdit>(&parsed.edits[0].action) : nullptr;
   const std::string text = block != nullptr ? block->text : std::string(trim_end(parsed.bare_text)) + "\n";
   if (parsed.fault || is_blank(text)) return std::nullopt;
   if (!is_what_remains(text, plan, source) && (block == nullptr || !starts_afresh(plan, source))) return std::nullopt;
-  return write_json(
-      json::object{{"name", "write_file"}, {"arguments", json::object{{"path", source.name}, {"content", text}}}});
+  return patch::Edit{std::string(source.name),
+                     patch::SketchEdit{with_endings(text, "\n"), patch::SketchEdit::Claim::Declared}};
 }
 
 }  // namespace stet::edit

@@ -1,9 +1,8 @@
 // A bare block that does not line up with the file is normally a fragment. The plan can show that it is not.
 #pragma once
 #include <optional>
-#include <string>
-#include <string_view>
 
+#include "core/reply/reply.h"
 #include "jobs/edit/plan/plan.h"
 #include "jobs/edit/source.h"
 
@@ -11,6 +10,7 @@ namespace stet::edit {
 
 /// The reply restated as the file's whole text, if the plan asks to write the file afresh, or if the reply's blocks
 /// are the file's own less exactly those marked for deletion.
-[[nodiscard]] std::optional<std::string> declared_whole(std::string_view reply, const Plan& plan, const Source& source);
+[[nodiscard]] std::optional<patch::Edit> declared_whole(const reply::ParsedReply& parsed, const Plan& plan,
+                                                        const Source& source);
 
 }  // namespace stet::edit

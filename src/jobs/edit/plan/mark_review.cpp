@@ -12,7 +12,7 @@ namespace stet::edit {
 namespace {
 
 void note_verdict(const Services& services, const Plan& plan, bool right) {
-  if (plan.confidence && !plan.used_fallback()) note_edit(services, plan.id, {{"marksRight", right}});
+  if (plan.confidence && !plan.used_fallback()) note_edit(services, plan.id, {.marks_right = right});
 }
 
 const fence::Mark* equal_among(const std::vector<fence::Mark>& marks, const fence::Mark& mark) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <random>
-#include <thread>
 
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
@@ -13,6 +12,7 @@
 #include "infra/config/config.h"
 #include "infra/model/models.h"
 #include "infra/system/environment.h"
+#include "infra/system/fan_out.h"
 #include "infra/system/log.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/edit/generate/background.h"
@@ -183,43 +183,40 @@ Result<> check_fence(const config::Config& config, const Plan& plan) {
 }
 
 /// Gives the fields for the edit's record.
-Result<json::object> annotate(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
+Result<EditRecord> annotate(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
   const auto started = now_ms();
   auto found = STET_TRY(triage(services, plan.request, sources, plan.marks, run));
-  json::object fields{{"triageMs", now_ms() - started}, {"triage", spend_note(found.spend)}};
+  EditRecord noted{.triage_ms = now_ms() - started, .triage = spend_note(found.spend)};
   take_triage(services.config.annotation, std::move(found), plan);
   if (plan.confidence) {
-    fields["confidence"] = *plan.confidence / 10.0;
-    fields["fellBack"] = plan.used_fallback();
+    noted.confidence = *plan.confidence / 10.0;
+    noted.fell_back = plan.used_fallback();
   }
-  json::array targets;
+  std::vector<std::string> targets;
   for (const auto& mark : plan.marks) {
-    if (by_model(mark) && opens(mark) && targets.size() < kNotedTargets) targets.emplace_back(redact(mark.target));
+    if (by_model(mark) && opens(mark) && targets.size() < kNotedTargets) targets.push_back(redact(mark.target));
   }
   log_event("annotation", {{"type", name_of(plan.type)},
-                           {"confidence", field(fields, "confidence")},
+                           {"confidence", json_or_null(noted.confidence)},
                            {"annotationsCount", std::ranges::count_if(plan.marks, by_model)},
                            {"fallback", plan.used_fallback()},
-                           {"latencyMs", fields["triageMs"]}});
-  fields["request"] = shortened(redact(plan.request.message), kNotedRequestBytes);
-  fields["targets"] = std::move(targets);
-  return fields;
+                           {"latencyMs", *noted.triage_ms}});
+  noted.request = shortened(redact(plan.request.message), kNotedRequestBytes);
+  noted.targets = std::move(targets);
+  return noted;
 }
 
 /// Triage, with search beside it.
-Result<json::object> consult_models(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
+Result<EditRecord> consult_models(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
   const bool marked = wants_marks(services.config, plan.request);
-  json::object fields;
-  std::vector<Excerpt> excerpts;
-  {
-    const std::jthread search([&] { excerpts = related_excerpts(services, plan.request, run); });
-    if (marked && !is_blank(plan.request.message)) fields = STET_TRY(annotate(services, sources, plan, run));
-  }
-  plan.excerpts = std::move(excerpts);
-  fields["type"] = name_of(plan.type);
-  fields["arm"] = arm_name(marked);
-  fields["marksUsed"] = plan.confidence && !plan.used_fallback();
-  return fields;
+  auto excerpts = in_background([&] { return related_excerpts(services, plan.request, run); });
+  EditRecord noted;
+  if (marked && !is_blank(plan.request.message)) noted = STET_TRY(annotate(services, sources, plan, run));
+  plan.excerpts = excerpts.get();
+  noted.type = plan.type;
+  noted.arm = marked ? Arm::Marks : Arm::Plain;
+  noted.marks_used = plan.confidence && !plan.used_fallback();
+  return noted;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/json.h"
+#include "core/base/shape.h"
 #include "core/fence/mark.h"
 #include "infra/system/run.h"
 #include "jobs/edit/request.h"
@@ -19,13 +19,16 @@ struct Reading {
   std::string label;
   std::vector<fence::Mark> marks;
 };
+BOOST_DESCRIBE_STRUCT(Reading, (), (label, marks))
 
 /// Read-only lines that search found.
 struct Excerpt {
   std::string file;
-  LineRange lines;
+  std::size_t first = 0;
+  std::size_t last = 0;
   std::string text;
 };
+BOOST_DESCRIBE_STRUCT(Excerpt, (), (file, first, last, text))
 
 struct Plan {
   std::string id;   ///< Of this edit's record in `stet stats`; empty if it has none.
@@ -43,6 +46,7 @@ struct Plan {
   [[nodiscard]] bool actionable() const { return questions.empty(); }
   [[nodiscard]] bool used_fallback() const { return !fallback.empty(); }
 };
+BOOST_DESCRIBE_STRUCT(Plan, (), (id, request, type, questions, marks, options, confidence, fallback, excerpts, builtin))
 
 /// A small model that fails never fails this: rules stand in, and a notice says so.
 [[nodiscard]] Result<Plan> plan(const Services& services, Request request, const Run& run);
@@ -61,8 +65,5 @@ void accept_marks(const Services& services, const Plan& plan);
 [[nodiscard]] Result<> choose_option(const Services& services, Plan& plan, std::size_t index);
 /// Replaces every mark but the typed ones; with no choices, drops them. A choice that equals a mark keeps that mark.
 [[nodiscard]] Result<> replace_marks(const Services& services, Plan& plan, const std::vector<MarkChoice>& choices);
-
-[[nodiscard]] json::value stored_form(const Plan& plan);
-[[nodiscard]] Plan plan_from_stored(const json::value& stored);
 
 }  // namespace stet::edit

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <thread>
 #include <utility>
 
 #include "core/base/secrets.h"
@@ -10,6 +9,7 @@
 #include "infra/model/asking.h"
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
+#include "infra/system/fan_out.h"
 #include "jobs/edit/plan/marks.h"
 #include "jobs/edit/prompting.h"
 #include "jobs/edit/stats/ledger.h"
@@ -28,7 +28,7 @@ struct Briefing {
   const Request& request;
   const Sources& sources;
   const std::vector<fence::Mark>& drawn;
-  json::array rejections;
+  std::vector<EditRecord> rejected;
 };
 
 struct AnnotatorAnswer {
@@ -63,6 +63,10 @@ std::string texts_for_triage(const Briefing& briefing, std::size_t budget, const
   return texts;
 }
 
+json::object rejection_data(const EditRecord& edit) {
+  return {{"Request", json_or_null(edit.request)}, {"Targets", json_array(*edit.targets)}};
+}
+
 Result<AnnotatorAnswer> ask_annotator(model::Model& annotator, const Briefing& briefing, const Run& run) {
   const auto& config = briefing.services.config;
   const std::string_view language = briefing.sources.front().language->name;
@@ -74,7 +78,7 @@ Result<AnnotatorAnswer> ask_annotator(model::Model& annotator, const Briefing& b
                             {"Texts", texts_for_triage(briefing, budget, run)},
                             {"Marks", marks_data(briefing.drawn, briefing.sources)},
                             {"History", history_data(briefing.request.history, kTriageHistoryBytes)},
-                            {"Rejections", briefing.rejections}};
+                            {"Rejections", json_array(briefing.rejected, rejection_data)}};
     const auto system = STET_TRY(model::render_prompt(config, "edit/triage", data, annotator.info(), language));
     const auto user = STET_TRY(model::render_prompt(config, "edit/triage-request", data, annotator.info(), language));
     return model::Request{.purpose = "triage",
@@ -99,15 +103,7 @@ std::vector<Result<AnnotatorAnswer>> ask_annotators(const Briefing& briefing, co
   std::erase(annotators, nullptr);
 
   const Run timed = run.within(settings.timeout);
-  std::vector<Result<AnnotatorAnswer>> answers(annotators.size());
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(annotators.size());
-    for (std::size_t i = 0; i < annotators.size(); ++i) {
-      threads.emplace_back([&, i] { answers[i] = ask_annotator(*annotators[i], briefing, timed); });
-    }
-  }
-  return answers;
+  return fan_out(annotators, [&](model::Model* annotator) { return ask_annotator(*annotator, briefing, timed); });
 }
 
 bool within_fence(const fence::Mark& mark, const std::vector<fence::Mark>& drawn) {
@@ -188,7 +184,7 @@ Result<Triage> triage(const Services& services, const Request& request, const So
                       const std::vector<fence::Mark>& drawn, const Run& run) {
   run.progress("triage", "Finding the place");
   const Briefing briefing{services, request, sources, drawn,
-                          request.remembered ? recent_rejections(services) : json::array()};
+                          request.remembered ? recent_rejections(services) : std::vector<EditRecord>()};
   const auto answers = ask_annotators(briefing, run);
   STET_TRY(run.check());
 

@@ -1,5 +1,9 @@
 #include "jobs/edit/stats/ledger.h"
 
+#include <algorithm>
+
+#include "core/base/codec.h"
+#include "infra/store/bodies.h"
 #include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "infra/workspace/workspace.h"
@@ -7,16 +11,20 @@
 namespace stet::edit {
 namespace {
 
+constexpr std::string_view kEditRecord = "edit";
 constexpr std::size_t kRecentEdits = 50;
 constexpr std::size_t kMostRejections = 3;
 
-Result<> merge_into_record(const Services& services, std::string_view id, const json::object& fields) {
+Result<> merge_into_record(const Services& services, std::string_view id, const EditRecord& fields) {
   auto* records = STET_TRY(services.store.records());
   STET_TRY(store::expire_history(*records, kEditRecord));
   const store::Record fresh{std::string(kEditRecord), std::string(id), services.workspace.root().string(),
                             json::object()};
+  const json::value written = to_json(fields);
   STET_TRY(records->update(fresh, [&](json::value& body) -> Result<> {
-    for (const auto& [key, value] : fields) body.as_object()[key] = value;
+    for (const auto& [key, value] : written.get_object()) {
+      if (!value.is_null()) body.as_object()[key] = value;
+    }
     return {};
   }));
   return {};
@@ -24,29 +32,27 @@ Result<> merge_into_record(const Services& services, std::string_view id, const 
 
 }  // namespace
 
-void note_edit(const Services& services, std::string_view id, const json::object& fields) {
+void note_edit(const Services& services, std::string_view id, const EditRecord& fields) {
   if (id.empty()) return;
   const auto noted = merge_into_record(services, id, fields);
   if (!noted) services.store.warn("this edit is missing from the statistics: " + noted.error().message);
 }
 
-json::object spend_note(const Spend& spend) {
-  return {{"tokens", spend.input_tokens + spend.output_tokens},
-          {"cost", spend.unpriced_calls > 0 ? json::value() : json::value(spend.dollars)}};
+Result<std::vector<EditRecord>> all_edits(const Services& services) {
+  return store::list_bodies<EditRecord>(*STET_TRY(services.store.records()), {std::string(kEditRecord)});
 }
 
-json::array recent_rejections(const Services& services) {
-  json::array rejections;
+std::vector<EditRecord> recent_rejections(const Services& services) {
   const auto records = services.store.records();
-  if (!records) return rejections;
-  const auto recent = (*records)->list({std::string(kEditRecord), services.workspace.root().string(), kRecentEdits});
-  for (const auto& record : recent.value_or(std::vector<store::Record>())) {
-    const auto& body = record.body;
-    const bool rejected = bool_field(body, "marksRight") == false || integer_field(body, "taken") == 0;
-    if (!rejected || array_field(body, "targets").empty() || rejections.size() == kMostRejections) continue;
-    rejections.emplace_back(json::object{{"Request", field(body, "request")}, {"Targets", field(body, "targets")}});
-  }
-  return rejections;
+  if (!records) return {};
+  const store::RecordQuery recent{std::string(kEditRecord), services.workspace.root().string(), kRecentEdits};
+  auto edits = store::list_bodies<EditRecord>(**records, recent).value_or(std::vector<EditRecord>());
+  std::erase_if(edits, [](const EditRecord& edit) {
+    const bool rejected = edit.marks_right == false || edit.taken == 0;
+    return !rejected || !edit.targets || edit.targets->empty();
+  });
+  edits.resize(std::min(edits.size(), kMostRejections));
+  return edits;
 }
 
 }  // namespace stet::edit

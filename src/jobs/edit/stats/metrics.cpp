@@ -2,32 +2,28 @@
 
 #include <algorithm>
 
-#include "infra/store/store.h"
 #include "jobs/edit/stats/ledger.h"
 #include "jobs/edit/stats/tally.h"
 
 namespace stet::edit {
 namespace {
 
-Measure acceptance_of(const Bodies& bodies) {
+Measure acceptance_of(const std::vector<EditRecord>& edits) {
   return {"acceptance", "Changes accepted", MeasureUnit::Share,
-          ratio_of(tally(bodies, "taken").sum, tally(bodies, "offered").sum)};
+          ratio_of(tally(edits, &EditRecord::taken).sum, tally(edits, &EditRecord::offered).sum)};
 }
 
-MeasureRow arm_row(const Bodies& all, bool with_marks) {
-  Bodies bodies = all;
-  std::erase_if(bodies, [&](const auto& body) {
-    return string_field(body, "arm") != arm_name(with_marks) || field(body, "changes").is_null();
-  });
-  const auto count = static_cast<double>(bodies.size());
-  const double tokens = tally(bodies, "triage", "tokens").sum + tally(bodies, "generate", "tokens").sum;
-  const auto triage_cost = cost_of_step(bodies, "triage");
-  const auto main_cost = cost_of_step(bodies, "generate");
-  return {with_marks ? "with marks" : "without marks",
+MeasureRow arm_row(std::vector<EditRecord> edits, Arm arm) {
+  std::erase_if(edits, [&](const EditRecord& edit) { return edit.arm != arm || !edit.changes; });
+  const auto count = static_cast<double>(edits.size());
+  const auto [triage_tokens, triage_cost] = total_spend(edits, &EditRecord::triage);
+  const auto [main_tokens, main_cost] = total_spend(edits, &EditRecord::generate);
+  const auto tokens = static_cast<double>(triage_tokens + main_tokens);
+  return {label_of(arm),
           {{"edits", "Edits", MeasureUnit::Count, count},
-           acceptance_of(bodies),
-           {"heldBack", "Held back", MeasureUnit::Count, tally(bodies, "heldBack").sum},
-           {"refusalRate", "Refused", MeasureUnit::Share, tally(bodies, "refused").mean()},
+           acceptance_of(edits),
+           {"heldBack", "Held back", MeasureUnit::Count, tally(edits, &EditRecord::held_back).sum},
+           {"refusalRate", "Refused", MeasureUnit::Share, tally(edits, &EditRecord::refused).mean()},
            {"tokens", "Tokens each", MeasureUnit::Number, ratio_of(tokens, count)},
            {"cost", "Cost each", MeasureUnit::Dollars,
             triage_cost && main_cost ? ratio_of(*triage_cost + *main_cost, count) : std::nullopt}}};
@@ -40,41 +36,38 @@ void record_decision(const Services& services, std::string_view plan_id, const l
   if (proposal.refused() || proposal.changes.empty()) return;
   const auto allowed = proposal.allowed();
   const auto taken = std::ranges::count_if(accepted, [&](std::size_t change) { return allowed.contains(change); });
-  json::object fields{{"overruled", std::ssize(accepted) - taken}};
+  EditRecord fields{.overruled = std::ssize(accepted) - taken};
   if (!allowed.empty()) {
-    fields["offered"] = std::ssize(allowed);
-    fields["taken"] = taken;
+    fields.offered = std::ssize(allowed);
+    fields.taken = taken;
   }
   note_edit(services, plan_id, fields);
 }
 
 Result<MeasureGroup> measures(const Services& services) {
-  Bodies bodies;
-  auto* records = STET_TRY(services.store.records());
-  for (auto& record : STET_TRY(records->list({.kind = std::string(kEditRecord)}))) {
-    bodies.push_back(std::move(record.body));
-  }
-  const Tally used = tally(bodies, "marksUsed");
-  const Tally right = tally(bodies, "marksRight");
+  const auto edits = STET_TRY(all_edits(services));
+  const Tally used = tally(edits, &EditRecord::marks_used);
+  const Tally right = tally(edits, &EditRecord::marks_right);
   using enum MeasureUnit;
-  return MeasureGroup{"edit",
-                      "Edits",
-                      {{"requests", "Requests", Count, static_cast<double>(bodies.size())},
-                       acceptance_of(bodies),
-                       {"heldBack", "Changes held back", Count, tally(bodies, "heldBack").sum},
-                       {"heldBackAccepted", "Held back, then accepted", Count, tally(bodies, "overruled").sum},
-                       {"refused", "Refused", Count, tally(bodies, "refused").sum},
-                       {"repairs", "Sent back to the model", Count, tally(bodies, "repairs").sum},
-                       {"annotationsUsed", "Marks used", Count, used.sum},
-                       {"annotationsSkipped", "Marks skipped", Count, used.count - used.sum},
-                       {"fallbackRate", "Fallback rate", Share, tally(bodies, "fellBack").mean()},
-                       {"confidenceAverage", "Mean confidence", Number, tally(bodies, "confidence").mean()},
-                       {"correctAnnotations", "Marks accepted", Count, right.sum},
-                       {"incorrectAnnotations", "Marks changed or dropped", Count, right.count - right.sum},
-                       {"accuracyRate", "Mark accuracy", Share, right.mean()},
-                       {"annotationLatency", "Mean time to mark", Milliseconds, tally(bodies, "triageMs").mean()},
-                       {"annotationCost", "Cost of marks", Dollars, cost_of_step(bodies, "triage")}},
-                      {{"arms", "With and without marks", {arm_row(bodies, true), arm_row(bodies, false)}}}};
+  return MeasureGroup{
+      "edit",
+      "Edits",
+      {{"requests", "Requests", Count, static_cast<double>(edits.size())},
+       acceptance_of(edits),
+       {"heldBack", "Changes held back", Count, tally(edits, &EditRecord::held_back).sum},
+       {"heldBackAccepted", "Held back, then accepted", Count, tally(edits, &EditRecord::overruled).sum},
+       {"refused", "Refused", Count, tally(edits, &EditRecord::refused).sum},
+       {"repairs", "Sent back to the model", Count, tally(edits, &EditRecord::repairs).sum},
+       {"annotationsUsed", "Marks used", Count, used.sum},
+       {"annotationsSkipped", "Marks skipped", Count, used.count - used.sum},
+       {"fallbackRate", "Fallback rate", Share, tally(edits, &EditRecord::fell_back).mean()},
+       {"confidenceAverage", "Mean confidence", Number, tally(edits, &EditRecord::confidence).mean()},
+       {"correctAnnotations", "Marks accepted", Count, right.sum},
+       {"incorrectAnnotations", "Marks changed or dropped", Count, right.count - right.sum},
+       {"accuracyRate", "Mark accuracy", Share, right.mean()},
+       {"annotationLatency", "Mean time to mark", Milliseconds, tally(edits, &EditRecord::triage_ms).mean()},
+       {"annotationCost", "Cost of marks", Dollars, total_spend(edits, &EditRecord::triage).cost}},
+      {{"arms", "With and without marks", {arm_row(edits, Arm::Marks), arm_row(edits, Arm::Plain)}}}};
 }
 
 }  // namespace stet::edit

@@ -1,12 +1,31 @@
+// What `stet stats` and `stet eval` share to compare edits with and without marks.
 #pragma once
+#include <cstdint>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "core/base/json.h"
+#include "core/base/shape.h"
+#include "infra/system/run.h"
 #include "jobs/measures.h"
 
 namespace stet::edit {
+
+enum class Arm { Marks, Plain };
+BOOST_DESCRIBE_ENUM(Arm, Marks, Plain)
+
+[[nodiscard]] inline std::string label_of(Arm arm) { return arm == Arm::Marks ? "with marks" : "without marks"; }
+
+struct SpendNote {
+  std::int64_t tokens = 0;
+  std::optional<double> cost;  ///< Unknown if any call had no price.
+};
+BOOST_DESCRIBE_STRUCT(SpendNote, (), (tokens, cost))
+
+[[nodiscard]] inline SpendNote spend_note(const Spend& spend) {
+  return {spend.input_tokens + spend.output_tokens,
+          spend.unpriced_calls > 0 ? std::nullopt : std::optional(spend.dollars)};
+}
 
 /// One field over the records that have it. True counts as 1.
 struct Tally {
@@ -16,11 +35,28 @@ struct Tally {
   [[nodiscard]] std::optional<double> mean() const { return ratio_of(sum, count); }
 };
 
-using Bodies = std::vector<json::value>;
+template <class Record, class Value>
+[[nodiscard]] Tally tally(const std::vector<Record>& records, Value Record::* member) {
+  Tally total;
+  for (const Record& record : records) {
+    if (const std::optional value = record.*member) {
+      total.sum += static_cast<double>(*value);
+      ++total.count;
+    }
+  }
+  return total;
+}
 
-/// With `inner_key`, of that field of the object under `key`.
-[[nodiscard]] Tally tally(const Bodies& bodies, std::string_view key, std::string_view inner_key = {});
-/// The sum of a step's {tokens,cost} notes; unknown if any had no price.
-[[nodiscard]] std::optional<double> cost_of_step(const Bodies& bodies, std::string_view step);
+template <class Record>
+[[nodiscard]] SpendNote total_spend(const std::vector<Record>& records, std::optional<SpendNote> Record::* step) {
+  SpendNote total{.cost = 0};
+  for (const Record& record : records) {
+    if (const auto& spent = record.*step) {
+      total.tokens += spent->tokens;
+      total.cost = total.cost && spent->cost ? std::optional(*total.cost + *spent->cost) : std::nullopt;
+    }
+  }
+  return total;
+}
 
 }  // namespace stet::edit

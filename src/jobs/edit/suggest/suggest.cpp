@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/anchor/locator.h"
+#include "core/base/codec.h"
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/outline/language.h"
@@ -25,6 +26,13 @@ constexpr std::string_view kSuggestionsRecord = "suggestions";
 constexpr std::size_t kCharactersAround = 1000;
 constexpr std::size_t kMostOfACategory = 3;
 constexpr std::size_t kMostSuggestions = 9;
+
+struct KeptSuggestions {
+  std::string file;
+  anchor::Anchor anchor;
+  std::vector<Suggestion> items;
+};
+BOOST_DESCRIBE_STRUCT(KeptSuggestions, (), (file, anchor, items))
 
 Result<Span> locate_highlight(const Snapshot& file, const anchor::Anchor& highlight) {
   const auto location = anchor::locate(file.text, highlight);
@@ -56,10 +64,10 @@ json::object text_around(std::string_view text, Span span, SecretMask& secrets) 
 }
 
 Suggestion suggestion_from(const json::value& item) {
-  const std::string text = item.is_string() ? std::string(item.get_string()) : string_field(item, "text").value_or("");
-  const std::string category = to_lower(trim(string_field(item, "category").value_or("")));
-  return {std::string(trim(text)), category.empty() ? "wording" : category,
-          string_field(item, "explanation").value_or("")};
+  const auto said =
+      item.is_string() ? Suggestion{std::string(item.get_string())} : from_json_leniently<Suggestion>(item);
+  const std::string category = to_lower(trim(said.category));
+  return {std::string(trim(said.text)), category.empty() ? "wording" : category, said.explanation};
 }
 
 /// The limit on a category keeps its first few, so it never empties the list.
@@ -123,28 +131,18 @@ Result<landing::Proposal> propose_suggestion(const Services& services, const Sna
 }
 
 void remember_suggestions(const Services& services, const Snapshot& file, const Suggestions& suggestions) {
-  const json::object body{
-      {"file", file.name},
-      {"anchor", anchor::stored_form(suggestions.anchor)},
-      {"items", json_array(suggestions.items, [](const Suggestion& item) { return stored_form(item); })}};
-  const auto kept = keep_last(services, kSuggestionsRecord, body);
+  const KeptSuggestions body{file.name, suggestions.anchor, suggestions.items};
+  const auto kept = keep_last(services, kSuggestionsRecord, to_json(body));
   if (!kept) services.store.warn("these suggestions cannot be picked from later: " + kept.error().message);
 }
 
 std::optional<Suggestions> remembered_suggestions(const Services& services, const Snapshot& file,
                                                   const anchor::Anchor& highlight) {
-  const auto record = last_kept(services, kSuggestionsRecord).value_or(std::nullopt);
-  if (!record || string_field(*record, "file") != file.name) return std::nullopt;
-  Suggestions kept{.anchor = anchor::anchor_from_stored(field(*record, "anchor"))};
-  const auto span = locate_highlight(file, kept.anchor);
+  const auto kept = last_kept<KeptSuggestions>(services, kSuggestionsRecord).value_or(std::nullopt);
+  if (!kept || kept->file != file.name) return std::nullopt;
+  const auto span = locate_highlight(file, kept->anchor);
   if (!span || locate_highlight(file, highlight).value_or(Span{}) != *span) return std::nullopt;
-  kept.span = *span;
-  for (const auto& item : array_field(*record, "items")) kept.items.push_back(suggestion_from(item));
-  return kept;
-}
-
-json::object stored_form(const Suggestion& suggestion) {
-  return {{"text", suggestion.text}, {"category", suggestion.category}, {"explanation", suggestion.explanation}};
+  return Suggestions{*span, kept->anchor, kept->items};
 }
 
 }  // namespace stet::edit

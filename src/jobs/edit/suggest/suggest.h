@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/anchor/anchor.h"
+#include "core/base/shape.h"
 #include "infra/system/run.h"
 #include "jobs/landing/landing.h"
 #include "jobs/services.h"
@@ -16,6 +17,7 @@ struct Suggestion {
   std::string category;
   std::string explanation;
 };
+BOOST_DESCRIBE_STRUCT(Suggestion, (), (text, category, explanation))
 
 struct Suggestions {
   Span span;                      ///< Of the highlight, in the text that was given.
@@ -37,8 +39,5 @@ void remember_suggestions(const Services& services, const Snapshot& file, const 
 /// The workspace's last list, if it was for this highlight.
 [[nodiscard]] std::optional<Suggestions> remembered_suggestions(const Services& services, const Snapshot& file,
                                                                 const anchor::Anchor& highlight);
-
-/// {text,category,explanation}
-[[nodiscard]] json::object stored_form(const Suggestion& suggestion);
 
 }  // namespace stet::edit

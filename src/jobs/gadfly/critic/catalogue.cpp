@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/codec.h"
 #include "core/base/embedded.h"
-#include "core/base/json.h"
 #include "core/base/strings.h"
 #include "infra/config/config.h"
 
@@ -15,33 +15,29 @@ constexpr std::size_t kLongestQuoteInSlot = 60;
 /// A rule that the user wrote outranks most that they did not.
 constexpr double kWeightOfUsersRule = 8;
 
-Check check_named(std::string_view name) {
-  if (name == "doubled-word") return Check::DoubledWord;
-  if (name == "long-sentence") return Check::LongSentence;
-  if (name == "repeated-opener") return Check::RepeatedOpener;
-  if (name == "long-paragraph") return Check::LongParagraph;
-  return Check::None;
-}
+/// A Rule with its patterns still as text.
+struct RuleEntry : Rule {
+  std::vector<std::string> match;
+  std::vector<std::string> formal_match;
+  std::vector<std::string> excuses;
 
-Rule read_rule(const json::value& entry, const WordLists& lists, Vocabulary& vocabulary) {
-  const auto patterns = [&](std::string_view key) {
-    std::vector<Pattern> read;
-    for (const std::string& source : strings_field(entry, key)) read.emplace_back(source, lists, vocabulary);
-    return read;
-  };
-  Rule rule;
-  rule.id = string_field(entry, "id").value();
-  rule.category = category_named(string_field(entry, "category").value()).value();
-  rule.severity = severity_named(string_field(entry, "severity").value()).value();
-  rule.weight = number_field(entry, "weight").value();
-  rule.rule = string_field(entry, "rule").value();
-  rule.explanation = string_field(entry, "explanation").value();
-  rule.questions = strings_field(entry, "questions");
-  rule.patterns = patterns("match");
-  rule.formal_patterns = patterns("formalMatch");
-  rule.unless = patterns("unless");
-  rule.check = check_named(string_field(entry, "check").value_or(""));
-  rule.anywhere = bool_field(entry, "anywhere").value_or(false);
+  static constexpr auto kFields = std::to_array<FieldNote>({{.member = "excuses", .key = "unless"}});
+};
+BOOST_DESCRIBE_STRUCT(RuleEntry, (),
+                      (id, category, severity, weight, rule, explanation, questions, match, formal_match, excuses,
+                       check, anywhere))
+
+struct RulesFile {
+  WordLists words;
+  std::vector<RuleEntry> rules;
+};
+BOOST_DESCRIBE_STRUCT(RulesFile, (), (words, rules))
+
+Rule compile_rule(const RuleEntry& entry, const WordLists& lists, Vocabulary& vocabulary) {
+  Rule rule = static_cast<const Rule&>(entry);
+  for (const std::string& source : entry.match) rule.patterns.emplace_back(source, lists, vocabulary);
+  for (const std::string& source : entry.formal_match) rule.formal_patterns.emplace_back(source, lists, vocabulary);
+  for (const std::string& source : entry.excuses) rule.unless.emplace_back(source, lists, vocabulary);
   return rule;
 }
 
@@ -67,13 +63,11 @@ Annotation Rule::annotate(std::string_view text, Span span) const {
 }
 
 Catalogue::Catalogue() {
-  const json::value data = parse_json(embedded_file("data/gadfly/rules.json").value()).value();
-  WordLists lists;
-  for (const auto& list : field(data, "words").as_object()) lists.emplace(list.key(), list.value().as_string());
-  const auto set = [&](std::string_view name) { return token_set(name, lists, vocabulary_); };
+  const auto file = from_json<RulesFile>(parse_json(embedded_file("data/gadfly/rules.json").value()).value()).value();
+  const auto set = [&](std::string_view name) { return token_set(name, file.words, vocabulary_); };
   lists_ = {set("@english"),    set("@foreign"), set("@personal"),       set("@abbreviation"),
             set("@repeatable"), set("@joint"),   set("@jointAfterComma")};
-  for (const json::value& entry : array_field(data, "rules")) rules_.push_back(read_rule(entry, lists, vocabulary_));
+  for (const RuleEntry& entry : file.rules) rules_.push_back(compile_rule(entry, file.words, vocabulary_));
   index();
 }
 

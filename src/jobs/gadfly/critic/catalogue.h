@@ -1,5 +1,6 @@
 // The rules: data/gadfly/rules.json and the user's own.
 #pragma once
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -21,6 +22,10 @@ namespace stet::gadfly {
 
 /// Faults that take counting rather than matching.
 enum class Check { None, DoubledWord, LongSentence, RepeatedOpener, LongParagraph };
+constexpr auto spellings_of(Check /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"none", "doubled-word", "long-sentence", "repeated-opener", "long-paragraph"});
+}
 
 struct Rule {
   std::string id;

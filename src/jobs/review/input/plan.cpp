@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <set>
 
 #include "core/base/strings.h"
 #include "infra/system/environment.h"
+#include "infra/system/fan_out.h"
 #include "infra/workspace/listing.h"
 #include "jobs/review/input/prune.h"
 #include "jobs/review/input/related.h"
@@ -79,13 +79,12 @@ Result<> read_documents(const Services& services, const Request& request, const 
 
 Result<> gather_context(const Services& services, const Request& request, Plan& plan, const Run& run) {
   const Change& change = plan.change;
-  auto pieces = std::async(std::launch::async, [&] { return pieces_of(change, plan.mask); });
+  auto pieces = in_background([&] { return pieces_of(change, plan.mask); });
   const auto files = STET_TRY(project_files(services, change));
   const auto words = key_words_of(change);
   const bool searches = request.auto_context && change.config.context.search && is_of_this_workspace(change);
-  auto hits = std::async(std::launch::async, [&] {
-    return searches ? related_code(services, change, files, words, run) : std::vector<context::Hit>{};
-  });
+  auto hits = in_background(
+      [&] { return searches ? related_code(services, change, files, words, run) : std::vector<context::Hit>{}; });
   plan.documents = wanted_documents(request, change, files);
   std::set<std::string> named;
   for (const Document& document : plan.documents) named.insert(document.path);

@@ -33,7 +33,7 @@ std::vector<std::string> line_hashes_of(const Finding& finding) {
 
 Trace trace_of(const Finding& finding) {
   Trace trace{finding.id, finding.file, finding.category, shortened(finding.description, 400), line_hashes_of(finding)};
-  for (const Source& source : finding.sources) trace.finders.emplace(source.provider, source.category);
+  for (const Source& source : finding.sources) trace.finders.insert({source.provider, source.category});
   return trace;
 }
 
@@ -67,29 +67,6 @@ void name_findings(std::vector<Finding>& findings, const std::vector<Trace>& jud
     while (!is_free(finding.id)) finding.id = hash_hex(finding.id + finding.description, kIdDigits);
     taken.insert(finding.id);
   }
-}
-
-json::value stored_form(const Trace& trace) {
-  return json::object{{"id", trace.id},
-                      {"file", trace.file},
-                      {"category", trace.category},
-                      {"description", trace.description},
-                      {"lines", json_array(trace.line_hashes)},
-                      {"finders", json_array(trace.finders, [](const auto& finder) {
-                         return json::object{{"provider", finder.first}, {"category", finder.second}};
-                       })}};
-}
-
-Trace trace_from_stored(const json::value& stored) {
-  const auto text = [](const json::value& value, std::string_view key) {
-    return string_field(value, key).value_or("");
-  };
-  Trace trace{text(stored, "id"), text(stored, "file"), text(stored, "category"), text(stored, "description"),
-              strings_field(stored, "lines")};
-  for (const json::value& finder : array_field(stored, "finders")) {
-    trace.finders.emplace(text(finder, "provider"), text(finder, "category"));
-  }
-  return trace;
 }
 
 }  // namespace stet::review

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <future>
-
 #include "core/base/strings.h"
 #include "infra/model/asking.h"
+#include "infra/system/fan_out.h"
 #include "jobs/review/panel/reply.h"
 
 namespace stet::review {
@@ -118,15 +117,7 @@ class Interview {
 }  // namespace
 
 std::vector<Answer> ask_panel(const Plan& plan, const std::vector<Assignment>& assignments, const Run& run) {
-  std::vector<std::future<Answer>> pending;
-  pending.reserve(assignments.size());
-  for (const Assignment& assignment : assignments) {
-    pending.push_back(std::async(std::launch::async, [&] { return Interview(plan, assignment, run).conduct(); }));
-  }
-  std::vector<Answer> answers;
-  answers.reserve(pending.size());
-  for (auto& answer : pending) answers.push_back(answer.get());
-  return answers;
+  return fan_out(assignments, [&](const Assignment& assignment) { return Interview(plan, assignment, run).conduct(); });
 }
 
 }  // namespace stet::review

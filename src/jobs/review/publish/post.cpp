@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/codec.h"
 #include "core/base/hash.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
@@ -19,7 +20,7 @@ constexpr std::string_view kMarkerStart = "<!-- stet:";
 constexpr std::size_t kRoomForClosingWords = 500;
 
 std::string finding_marker(const Finding& finding) {
-  std::string text = write_json(stored_form(trace_of(finding)));
+  std::string text = write_json(to_json(trace_of(finding)));
   for (const auto& [sign, escape] :
        {std::pair{"<", "\\u003c"}, {">", "\\u003e"}, {"--", "-\\u002d"}, {"@", "\\u0040"}}) {
     text = replace_all(text, sign, escape);
@@ -39,7 +40,7 @@ std::vector<Trace> traces_in(const std::vector<github::Post>& posts) {
   std::vector<Trace> traces;
   for (const github::Post& post : posts) {
     for (const RegexMatch& match : marker.search_all(post.body)) {
-      if (const auto stored = parse_json(match[1])) traces.push_back(trace_from_stored(*stored));
+      if (const auto stored = parse_json(match[1])) traces.push_back(from_json_leniently<Trace>(*stored));
     }
   }
   return traces;

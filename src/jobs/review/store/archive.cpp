@@ -1,7 +1,9 @@
 #include "jobs/review/store/archive.h"
 
+#include "core/base/codec.h"
 #include "core/base/hash.h"
 #include "infra/git/repository.h"
+#include "infra/store/bodies.h"
 #include "infra/store/history.h"
 #include "infra/store/store.h"
 #include "infra/workspace/workspace.h"
@@ -12,6 +14,17 @@ namespace {
 
 constexpr std::string_view kDiffRecord = "review_diff";
 constexpr std::string_view kFeedbackRecord = "review_feedback";
+
+struct DiffRecord {
+  std::string diff;
+};
+BOOST_DESCRIBE_STRUCT(DiffRecord, (), (diff))
+
+struct FeedbackRecord {
+  bool accepted = false;
+  Trace finding;
+};
+BOOST_DESCRIBE_STRUCT(FeedbackRecord, (), (accepted, finding))
 
 }  // namespace
 
@@ -24,9 +37,9 @@ Result<Archive> Archive::open(const Services& services) {
 
 Result<> Archive::add(const Review& review) const {
   for (const std::string_view kind : {kReviewRecord, kDiffRecord}) STET_TRY(store::expire_history(*records_, kind));
-  STET_TRY(records_->put(
-      {std::string(kDiffRecord), review.id, project_, json::object{{"diff", review.diff}}, review.time_ms}));
-  return records_->put({std::string(kReviewRecord), review.id, project_, stored_form(review), review.time_ms});
+  STET_TRY(
+      records_->put({std::string(kDiffRecord), review.id, project_, to_json(DiffRecord{review.diff}), review.time_ms}));
+  return records_->put({std::string(kReviewRecord), review.id, project_, to_json(review), review.time_ms});
 }
 
 Result<> Archive::add_verdicts(std::vector<Review>& reviews) const {
@@ -40,10 +53,7 @@ Result<> Archive::add_verdicts(std::vector<Review>& reviews) const {
 }
 
 Result<std::vector<Review>> Archive::reviews(std::size_t most) const {
-  std::vector<Review> reviews;
-  for (const store::Record& record : STET_TRY(records_->list({std::string(kReviewRecord), project_, most}))) {
-    reviews.push_back(review_from_stored(record.body));
-  }
+  auto reviews = STET_TRY(store::list_bodies<Review>(*records_, {std::string(kReviewRecord), project_, most}));
   STET_TRY(add_verdicts(reviews));
   return reviews;
 }
@@ -51,10 +61,10 @@ Result<std::vector<Review>> Archive::reviews(std::size_t most) const {
 Result<std::optional<Review>> Archive::review(std::string_view id) const {
   const auto record = STET_TRY(records_->get(kReviewRecord, id));
   if (!record || record->scope != project_) return std::nullopt;
-  std::vector<Review> found{review_from_stored(record->body)};
+  std::vector<Review> found{from_json_leniently<Review>(record->body)};
   STET_TRY(add_verdicts(found));
-  if (const auto diff = STET_TRY(records_->get(kDiffRecord, id))) {
-    found.front().diff = string_field(diff->body, "diff").value_or("");
+  if (auto stored = STET_TRY(store::get_body<DiffRecord>(*records_, kDiffRecord, id))) {
+    found.front().diff = std::move(stored->diff);
   }
   return std::move(found.front());
 }
@@ -62,20 +72,20 @@ Result<std::optional<Review>> Archive::review(std::string_view id) const {
 Result<> Archive::judge(const Judgement& judgement) const {
   const std::string id = hash_hex(project_) + ':' + judgement.trace.id;
   if (judgement.verdict != Verdict::None) {
-    const json::object body{{"accepted", judgement.verdict == Verdict::Accepted},
-                            {"finding", stored_form(judgement.trace)}};
-    return records_->put({std::string(kFeedbackRecord), id, project_, body});
+    const FeedbackRecord body{judgement.verdict == Verdict::Accepted, judgement.trace};
+    return records_->put({std::string(kFeedbackRecord), id, project_, to_json(body)});
   }
   const auto removed = records_->remove(kFeedbackRecord, id);
   return removed ? Result<>() : std::unexpected(removed.error());
 }
 
 Result<std::vector<Judgement>> Archive::judgements_in(std::optional<std::string> project) const {
+  auto records =
+      STET_TRY(store::list_bodies<FeedbackRecord>(*records_, {std::string(kFeedbackRecord), std::move(project)}));
   std::vector<Judgement> all;
-  for (const store::Record& record : STET_TRY(records_->list({std::string(kFeedbackRecord), std::move(project)}))) {
-    all.push_back({trace_from_stored(field(record.body, "finding")),
-                   bool_field(record.body, "accepted") == true ? Verdict::Accepted : Verdict::Rejected});
-  }
+  all.reserve(records.size());
+  for (auto& [accepted, trace] : records)
+    all.push_back({std::move(trace), accepted ? Verdict::Accepted : Verdict::Rejected});
   return all;
 }
 
@@ -84,8 +94,9 @@ Result<std::vector<Judgement>> Archive::judgements() const { return judgements_i
 Result<Priors> Archive::priors() const {
   Priors priors;
   for (const auto& [trace, verdict] : STET_TRY(judgements_in(std::nullopt))) {
-    for (const auto& finder : trace.finders) {
-      ++(verdict == Verdict::Accepted ? priors[finder].alpha : priors[finder].beta);
+    for (const auto& [provider, category] : trace.finders) {
+      Prior& prior = priors[{provider, category}];
+      ++(verdict == Verdict::Accepted ? prior.alpha : prior.beta);
     }
   }
   return priors;

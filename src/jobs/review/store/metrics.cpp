@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/base/codec.h"
 #include "infra/store/store.h"
 #include "jobs/review/store/archive.h"
 #include "jobs/review/store/stored.h"
@@ -71,7 +72,7 @@ Result<MeasureGroup> measures(const Services& services) {
   const Archive archive = STET_TRY(Archive::open(services));
   Totals all;
   for (const store::Record& record : STET_TRY(STET_TRY(services.store.records())->list({std::string(kReviewRecord)}))) {
-    all.add(review_from_stored(record.body));
+    all.add(from_json_leniently<Review>(record.body));
   }
   const auto judged = STET_TRY(archive.judgements_in(std::nullopt));
   using enum MeasureUnit;

@@ -1,0 +1,35 @@
+#include "jobs/edit/generate/written_edits.h"
+
+#include <utility>
+
+#include "core/base/strings.h"
+
+namespace stet::edit {
+namespace {
+
+void unmask_strings(json::value& value, const SecretMask& secrets) {
+  if (json::string* text = value.if_string()) {
+    *text = secrets.unmask(*text);
+  } else if (json::array* items = value.if_array()) {
+    for (json::value& item : *items) unmask_strings(item, secrets);
+  } else if (json::object* members = value.if_object()) {
+    for (auto& member : *members) unmask_strings(member.value(), secrets);
+  }
+}
+
+}  // namespace
+
+WrittenEdits edits_in(const model::Reply& reply, const SecretMask& secrets) {
+  std::vector<reply::ToolCall> calls;
+  for (const model::ToolCall& call : reply.tool_calls) {
+    if (call.arguments.is_string()) return {.transcript = std::string(call.arguments.get_string())};
+    if (!call.arguments.is_object()) return {.transcript = reply.text};
+    calls.push_back({call.name, call.arguments});
+  }
+  const json::value joined = reply::join_tool_calls(calls, trim(reply.text));
+  if (joined.is_null()) return {.transcript = reply.text};
+  for (reply::ToolCall& call : calls) unmask_strings(call.arguments, secrets);
+  return {std::move(calls), write_json(joined)};
+}
+
+}  // namespace stet::edit
