@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/build/node/bin:$(CURDIR)/build/venv/bin:$(PATH)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model lint format fuzz bench install package clean
+.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model lint format api-types fuzz bench install package clean
 
 # $(call build,PRESET,TARGETS,OPTIONS)
 build = cmake --preset $(1) $(3) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
@@ -31,6 +31,10 @@ test: test-setup all
 	@$(call run_tests,release)
 	@STET_BINARY=$(CURDIR)/build/stet npm test --silent
 	@STET_BINARY=$(CURDIR)/build/stet node --test tests/frontends/mcp/
+
+# Rewrites web/src/api/types.ts from the operations' structs.
+api-types: test-setup
+	@$(call build,release,api_types,-DSTET_TESTS=ON)
 
 # `make TARGET` in a bare Debian or Ubuntu that has only make.
 test-fresh:

@@ -37,3 +37,7 @@ foreach(folder IN LISTS folders)
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
   endif()
 endforeach()
+
+# The web editor's types are generated. A test compares them, or with STET_REWRITE set, writes them.
+target_compile_definitions(test_frontends_http PRIVATE STET_API_TYPES="${PROJECT_SOURCE_DIR}/web/src/api/types.ts")
+add_custom_target(api_types COMMAND ${CMAKE_COMMAND} -E env STET_REWRITE=1 $<TARGET_FILE:test_frontends_http> --gtest_brief=1)

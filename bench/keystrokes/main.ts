@@ -111,7 +111,7 @@ async function measureUpdates(page: Page, count: number): Promise<number[]> {
     });
     await page.keyboard.press("Control+Enter");
     const route = await asked;
-    const { known, plainText }: GadflyAnalyzeRequest = route.request().postDataJSON();
+    const { known, plainText }: Required<GadflyAnalyzeRequest> = route.request().postDataJSON();
     const atCursor = known.findIndex(({ anchor }) => anchor.from > plainText.indexOf(TYPED));
     const first = Math.max(0, Math.min(known.length - count, atCursor - count / 2));
     const json = known.slice(first, first + count).map((annotation) => ({

@@ -6,12 +6,11 @@ import re
 import signal
 import socket
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import parse_qs, urlsplit
 
 import jsonschema
-from support.stet import PROJECT, TIMEOUT_S
-
-OPENAPI = json.loads((PROJECT / "data" / "openapi.json").read_text())
+from support.stet import TIMEOUT_S
 
 
 @dataclass
@@ -27,17 +26,6 @@ class Answer:
     @property
     def events(self):
         return [(name, json.loads(data)) for name, data in re.findall(r"event: (\w+)\ndata: (.*)\n\n", self.text)]
-
-
-def check(value, schema):
-    jsonschema.Draft202012Validator(schema | {"components": OPENAPI["components"]}).validate(value)
-
-
-def operation_for(method, path):
-    for template, operations in OPENAPI["paths"].items():
-        if re.fullmatch(template.replace("{id}", "[^/]+"), urlsplit(path).path):
-            return operations[method.lower()]
-    raise AssertionError(f"{path} is not described")
 
 
 class Server:
@@ -76,17 +64,34 @@ class Server:
         finally:
             connection.close()
 
+    @cached_property
+    def openapi(self):
+        return self.send("GET", "/api/openapi.json").json
+
+    @property
+    def operations(self):
+        return [(method.upper(), path) for path, methods in self.openapi["paths"].items() for method in methods]
+
+    def check(self, value, schema):
+        jsonschema.Draft202012Validator(schema | {"components": self.openapi["components"]}).validate(value)
+
+    def operation_for(self, method, path):
+        for template, operations in self.openapi["paths"].items():
+            if re.fullmatch(template.replace("{id}", "[^/]+"), urlsplit(path).path):
+                return operations[method.lower()]
+        raise AssertionError(f"{path} is not described")
+
     def call(self, method, path, body=None, status=200):
         """Asserts the status. Gives the JSON, or of a failure its `error`."""
         answer = self.send(method, path, body)
         assert answer.status == status, answer.text
         if status != 200:
-            check(answer.json, {"$ref": "#/components/schemas/Error"})
+            self.check(answer.json, {"$ref": "#/components/schemas/Error"})
             return answer.json["error"]
-        operation = operation_for(method, path)
+        operation = self.operation_for(method, path)
         if body:
-            check(body, operation["requestBody"]["content"]["application/json"]["schema"])
-        check(answer.json, operation["responses"]["200"]["content"]["application/json"]["schema"])
+            self.check(body, operation["requestBody"]["content"]["application/json"]["schema"])
+        self.check(answer.json, operation["responses"]["200"]["content"]["application/json"]["schema"])
         return answer.json
 
     def get(self, path, /, status=200):

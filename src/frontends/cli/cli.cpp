@@ -10,8 +10,8 @@
 #include "frontends/cli/help.h"
 #include "frontends/cli/parser.h"
 #include "frontends/cli/reference.h"
+#include "frontends/operations/failure.h"
 #include "frontends/shared/project.h"
-#include "frontends/shared/proposal_json.h"
 #include "infra/system/interrupt.h"
 #include "infra/system/log.h"
 
@@ -168,7 +168,7 @@ int run(std::vector<std::string> words, std::vector<Command> servers) {
   console.clear_status();
   // The signal also ends a blocked call or a child process, whose failure is then no fault of its own.
   if (!result && was_interrupted()) result.error().kind = ErrorKind::Cancelled;
-  if (!result && json) console.json(frontend::error_json(result.error()));
+  if (!result && json) console.json(to_json(operations::error_body_of(result.error())));
   if (!result && !json) console.error(result.error());
   if (const Result<> printed = console.check_output(); !printed) {
     console.error(printed.error());

@@ -6,7 +6,8 @@
 
 #include "core/base/strings.h"
 #include "frontends/cli/diff_view.h"
-#include "frontends/shared/proposal_json.h"
+#include "frontends/operations/failure.h"
+#include "frontends/operations/proposals.h"
 #include "jobs/landing/landing.h"
 
 namespace stet::cli {
@@ -118,7 +119,7 @@ Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal
   const landing::Landed& landed = settled.landed;
   if (landed.proposal.refused()) {
     settled.exit = Exit::Refused;
-    settled.json = frontend::refusal_json(landed.proposal.refusals);
+    settled.json = operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals)));
     if (!invocation.json) invocation.console.note(trim_end(patch::explain(landed.proposal.refusals)));
     return settled;
   }
@@ -127,7 +128,8 @@ Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal
   if (!kept) invocation.run.warn(kept.error().message);
   if (approval != Approval::Ask && !landed.proposal.held_back(landed.accepted).empty()) settled.exit = Exit::NeedsUser;
   if (invocation.json) {
-    settled.json = frontend::proposal_json(landed.proposal, landed.accepted, landed.change_id);
+    settled.json =
+        operations::to_json_object(operations::report_of(landed.proposal, landed.accepted, landed.change_id));
   } else {
     print_report(invocation.console, landed, approval);
   }

@@ -21,7 +21,7 @@ enum class Approval {
 struct Settled {
   frontend::Exit exit = frontend::Exit::Done;
   landing::Landed landed;
-  json::object json;  ///< proposal_json or refusal_json, for the caller to extend and print under `--json`.
+  json::object json;  ///< A ProposalReport or an ErrorBody, for the caller to extend and print under `--json`.
 };
 
 /// Prints the diff, the held-back changes or the refusals, unless under `--json`. Keeps what was not written for

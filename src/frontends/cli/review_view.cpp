@@ -8,7 +8,8 @@
 
 #include "core/base/strings.h"
 #include "core/text/lines.h"
-#include "frontends/shared/review_json.h"
+#include "frontends/operations/reviews.h"
+#include "frontends/shared/job_diagnostics.h"
 #include "infra/context/budget.h"
 #include "jobs/review/review.h"
 
@@ -72,7 +73,7 @@ json::object review_plan_json(const review::Plan& plan, const std::vector<review
                               std::optional<double> dollars) {
   return {{"title", plan.change.title},
           {"files", json_array(plan.change.paths())},
-          {"skipped", frontend::review_json({.skipped = plan.change.skipped})["skipped"]},
+          {"skipped", to_json(plan.change.skipped)},
           {"changeTypes", json_array(plan.change_types)},
           {"context", json_array(plan.documents,
                                  [](const context::Document& document) {
@@ -162,7 +163,7 @@ void print_review(frontend::Console& console, const review::Review& review, Revi
   for (const std::string& failure : review.failures()) console.note(failure, Style::Red);
   if (format == ReviewFormat::Sarif) return console.json(frontend::sarif_of(frontend::diagnostics_of(review)));
   if (format == ReviewFormat::Rdjsonl) return console.raw(frontend::rdjsonl_of(frontend::diagnostics_of(review)));
-  json::object object = frontend::review_json(review);
+  json::object object = operations::to_json_object(operations::report_of(review));
   object.insert(more.begin(), more.end());
   console.json(object);
 }

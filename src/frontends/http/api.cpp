@@ -7,29 +7,15 @@
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
-#include "core/base/utf8.h"
 #include "frontends/http/assets.h"
 #include "frontends/http/responses.h"
-#include "frontends/http/routes/routes.h"
 #include "frontends/http/url.h"
-#include "frontends/shared/proposal_json.h"
 #include "infra/config/config.h"
 
 namespace stet::http {
 namespace {
 
 constexpr std::chrono::minutes kRequestTime{30};
-
-Result<json::value> read_body(const std::string& body) {
-  if (is_blank(body)) return json::object();
-  if (!is_valid_utf8(body)) return fail(ErrorKind::Usage, "the body is not UTF-8", "Send JSON in UTF-8.");
-  auto parsed = parse_json(body);
-  if (!parsed) return fail(parsed.error().kind, "in the body: " + parsed.error().message, "Send one JSON object.");
-  if (!parsed->is_object()) return fail(ErrorKind::Usage, "the body is not a JSON object", "Send one JSON object.");
-  return parsed;
-}
-
-Reply error_reply(const Error& error) { return {frontend::error_json(error), status_for(error.kind)}; }
 
 Response wrong_method(const Request& request, const std::vector<std::string_view>& allowed) {
   Response response =
@@ -47,8 +33,8 @@ Response no_such_route(const Request& request) {
 }  // namespace
 
 Api::Api(const Services& services, Access access, const Run& log)
-    : services_(services), access_(std::move(access)), log_(log), routes_(all_routes()) {
-  for (const Route& route : routes_) metrics_.declare(route.method, route.path);
+    : services_(services), access_(std::move(access)), log_(log) {
+  for (const Route& route : all_routes()) metrics_.declare(route.method, route.path);
 }
 
 std::expected<Lane, Response> Api::admit(const Request& head) {
@@ -65,7 +51,7 @@ std::expected<Lane, Response> Api::screen(const Request& head) const {
   if (!path.starts_with("/api/") && path != "/metrics") return std::unexpected(public_response(head));
   if (auto refusal = access_.check_origin(head)) return std::unexpected(std::move(*refusal));
   if (auto refusal = access_.check_token(head)) return std::unexpected(std::move(*refusal));
-  if (path != "/metrics") return STET_TRY(route_for(head))->lane;
+  if (path != "/metrics") return STET_TRY(route_for(head))->lane();
   if (head.method != "GET") return std::unexpected(wrong_method(head, {"GET"}));
   return std::unexpected(make_response(200, "text/plain; version=0.0.4; charset=utf-8", metrics_.text()));
 }
@@ -73,7 +59,7 @@ std::expected<Lane, Response> Api::screen(const Request& head) const {
 Response Api::public_response(const Request& head) const {
   std::optional<Response> response;
   if (path_of(head) == "/healthz") {
-    response = json_response(200, json::object{{"status", "ok"}});
+    response = json_response(200, to_json(Health()));
   } else if (const auto token = query_parameter(head, "token"); token && path_of(head) == "/") {
     response = access_.sign_in(head, *token);
   } else if (path_of(head) == "/sign-in") {
@@ -87,7 +73,7 @@ Response Api::public_response(const Request& head) const {
 
 std::expected<const Route*, Response> Api::route_for(const Request& request) const {
   std::vector<std::string_view> allowed;
-  for (const Route& route : routes_) {
+  for (const Route& route : all_routes()) {
     if (!route.match(path_of(request))) continue;
     if (route.method == request.method) return &route;
     allowed.push_back(route.method);
@@ -95,15 +81,13 @@ std::expected<const Route*, Response> Api::route_for(const Request& request) con
   return std::unexpected(allowed.empty() ? no_such_route(request) : wrong_method(request, allowed));
 }
 
-Reply Api::answer(const Route& route, const Request& request, std::function<const Run&()> start) const {
+operations::Outcome<json::value> Api::answer(const Route& route, const Request& request,
+                                             std::function<const Run&()> start) const {
   try {
-    const auto body = read_body(request.body);
-    if (!body) return error_reply(body.error());
-    auto reply = route.answer({services_, request, Fields(*body), *route.match(path_of(request)), std::move(start)});
-    return reply ? std::move(*reply) : error_reply(reply.error());
+    return route.answer(request, services_, std::move(start));
   } catch (const std::exception& bug) {
     log_.warn(fmt::format("{} {} failed: {}", route.method, route.path, bug.what()));
-    return error_reply({ErrorKind::Io, fmt::format("internal error: {}", bug.what()), "This is a bug in Stet."});
+    return fail(ErrorKind::Io, fmt::format("internal error: {}", bug.what()), "This is a bug in Stet.");
   }
 }
 
@@ -122,7 +106,7 @@ Response Api::handle(const Request& request, const Channel& channel) {
       log_.emit(event);
     }
   };
-  const Reply reply = answer(route, request, [&]() -> const Run& {
+  auto outcome = answer(route, request, [&]() -> const Run& {
     if (!streaming && header_of(request, "Accept").contains("text/event-stream")) {
       channel.open(event_stream_head());
       streaming = true;
@@ -130,10 +114,12 @@ Response Api::handle(const Request& request, const Channel& channel) {
     return run;
   });
 
+  const int status = outcome ? 200 : status_for(outcome.error().error.kind);
+  const json::value body = outcome ? *std::move(outcome) : to_json(operations::error_body_of(outcome.error()));
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
-  metrics_.end_request(route.method, route.path, reply.status, took.count(), run.budget->spent());
-  if (streaming) return {.body = server_event(reply.status < 400 ? "result" : "error", reply.body)};
-  return json_response(reply.status, reply.body);
+  metrics_.end_request(route.method, route.path, status, took.count(), run.budget->spent());
+  if (streaming) return {.body = server_event(status == 200 ? "result" : "error", body)};
+  return json_response(status, body);
 }
 
 Response Api::refuse(int status) {

@@ -1,8 +1,6 @@
 // From a request to its route: access, the Run, events and metrics.
 #pragma once
 #include <expected>
-#include <optional>
-#include <vector>
 
 #include "frontends/http/access.h"
 #include "frontends/http/metrics.h"
@@ -24,12 +22,12 @@ class Api final : public Handler {
   [[nodiscard]] std::expected<Lane, Response> screen(const Request& head) const;
   [[nodiscard]] Response public_response(const Request& head) const;
   [[nodiscard]] std::expected<const Route*, Response> route_for(const Request& request) const;
-  [[nodiscard]] Reply answer(const Route& route, const Request& request, std::function<const Run&()> start) const;
+  [[nodiscard]] operations::Outcome<json::value> answer(const Route& route, const Request& request,
+                                                        std::function<const Run&()> start) const;
 
   Services services_;
   Access access_;
   Run log_;
-  std::vector<Route> routes_;
   Metrics metrics_;
 };
 

@@ -2,24 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "frontends/operations/failure.h"
+
+namespace stet {
+BOOST_DESCRIBE_ENUM(Event::Kind, Progress, Text, Notice, Warning)
+BOOST_DESCRIBE_STRUCT(Event, (), (stage, text, done, total))
+}  // namespace stet
+
 namespace stet::http {
-namespace {
-
-std::string_view event_name(Event::Kind kind) {
-  switch (kind) {
-    case Event::Kind::Progress:
-      return "progress";
-    case Event::Kind::Text:
-      return "text";
-    case Event::Kind::Notice:
-      return "notice";
-    case Event::Kind::Warning:
-      return "warning";
-  }
-  return {};
-}
-
-}  // namespace
 
 Response make_response(int status, std::string_view content_type, std::string body, std::string_view policy) {
   Headers headers = {
@@ -40,8 +30,8 @@ Response json_response(int status, const json::value& body) {
 }
 
 Response refusal_response(int status, std::string_view kind, std::string_view message, std::string_view hint) {
-  return json_response(status,
-                       json::object{{"error", json::object{{"kind", kind}, {"message", message}, {"hint", hint}}}});
+  const operations::ErrorBody body{{std::string(kind), std::string(message), std::string(hint)}};
+  return json_response(status, to_json(body));
 }
 
 int status_for(ErrorKind kind) {
@@ -82,10 +72,6 @@ std::string server_event(std::string_view name, const json::value& data) {
   return fmt::format("event: {}\ndata: {}\n\n", name, write_json(data));
 }
 
-std::string server_event(const Event& event) {
-  return server_event(
-      event_name(event.kind),
-      json::object{{"stage", event.stage}, {"text", event.text}, {"done", event.done}, {"total", event.total}});
-}
+std::string server_event(const Event& event) { return server_event(name_of(event.kind), to_json(event)); }
 
 }  // namespace stet::http

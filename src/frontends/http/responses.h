@@ -5,10 +5,16 @@
 
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/base/shape.h"
 #include "frontends/http/transport.h"
 #include "infra/system/run.h"
 
 namespace stet::http {
+
+struct Health {
+  std::string status = "ok";
+};
+BOOST_DESCRIBE_STRUCT(Health, (), (status))
 
 /// Forbids what a page could load or run, unless `policy` allows it.
 [[nodiscard]] Response make_response(int status, std::string_view content_type, std::string body,

@@ -1,43 +1,33 @@
-// What a route receives and gives. Routes only read fields, call a job and shape its result.
+// A route binds a method and a path to an operation.
 #pragma once
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "frontends/http/fields.h"
 #include "frontends/http/transport.h"
-#include "infra/system/run.h"
-#include "jobs/services.h"
+#include "frontends/operations/operation.h"
 
 namespace stet::http {
-
-struct Call {
-  const Services& services;
-  const Request& request;
-  Fields body;
-  std::vector<std::string> ids;  ///< The parts of the path that stand for `{…}`.
-  /// Call it once the fields are read: from then on a client that asked for events gets errors as events too.
-  std::function<const Run&()> start;
-
-  /// A required parameter of the query.
-  [[nodiscard]] Result<std::string> query(std::string_view name) const;
-};
-
-struct Reply {
-  json::value body;
-  int status = 200;
-};
 
 struct Route {
   std::string_view method;
   std::string_view path;  ///< As in the OpenAPI description: "/api/sessions/{id}".
-  Result<Reply> (*answer)(const Call&) = nullptr;
-  Lane lane = Lane::Quick;
+  const operations::Operation* operation = nullptr;
 
-  /// The decoded ids, if `requested` is this route's path.
-  [[nodiscard]] std::optional<std::vector<std::string>> match(std::string_view requested) const;
+  /// If `requested` is this route's path, its decoded id, which is empty if the route has none.
+  [[nodiscard]] std::optional<std::string> match(std::string_view requested) const;
+  /// Slow work may also be streamed.
+  [[nodiscard]] Lane lane() const;
+  /// Whether the request's fields are in the query, where all are strings, and not in the body.
+  [[nodiscard]] bool reads_query() const { return method == "GET"; }
+  /// Gives the operation its request, from the query or the body.
+  [[nodiscard]] operations::Outcome<json::value> answer(const Request& request, const Services& services,
+                                                        std::function<const Run&()> start) const;
 };
+
+/// Every route under /api.
+[[nodiscard]] std::span<const Route> all_routes();
 
 }  // namespace stet::http

@@ -1,7 +1,6 @@
 // Serves both eras of MCP. A request with a protocol version in its `_meta` is modern, and any other is legacy.
 #include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "core/base/strings.h"
 #include "core/base/version.h"
@@ -15,6 +14,8 @@ namespace stet::mcp {
 namespace {
 
 namespace rpc = frontend::rpc;
+using operations::Effect;
+using ToolOutcome = operations::Outcome<operations::Encoded>;
 
 constexpr std::string_view kModernVersion = "2026-07-28";
 constexpr std::array<std::string_view, 4> kLegacyVersions = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
@@ -56,15 +57,15 @@ json::object cacheable(json::object result) {
   return result;
 }
 
-json::object tool_result(Result<Output> output) {
+json::object tool_result(ToolOutcome output) {
   json::object result;
   std::string text;
   if (output) {
     text = output->text.empty() ? write_json(output->data) : std::move(output->text);
     result["structuredContent"] = std::move(output->data);
   } else {
-    const auto& [kind, message, hint] = output.error();
-    text = shortened(trim_end(message), 2 * kMostTextBytes) + (hint.empty() ? "" : "\n" + hint);
+    const auto& [kind, message, hint] = output.error().error;
+    text = shortened(trim_end(message), 2 * operations::kMostTextBytes) + (hint.empty() ? "" : "\n" + hint);
     result["isError"] = true;
   }
   result["content"].emplace_array().emplace_back(json::object{{"type", "text"}, {"text", text}});
@@ -73,10 +74,11 @@ json::object tool_result(Result<Output> output) {
 
 class Server {
  public:
-  Server(const frontend::Invocation& invocation, Rights rights)
-      : invocation_(invocation), rights_(std::move(rights)), tools_(writing_tools()), connection_({}) {
-    for (auto more : {reading_tools(), consulting_tools()}) std::ranges::move(more, std::back_inserter(tools_));
-  }
+  explicit Server(const frontend::Invocation& invocation)
+      : invocation_(invocation),
+        read_only_(invocation.arguments.has("--read-only")),
+        agent_{invocation.arguments.all("--keep")},
+        connection_({}) {}
 
   Result<> serve() {
     const auto notification = [this](const rpc::Message& message) {
@@ -93,7 +95,7 @@ class Server {
     const bool modern = request.method == "server/discover" || !field(meta, kVersionKey).is_null() ||
                         !field(meta, kCapabilitiesKey).is_null();
     if (rpc::Reply checked = modern ? check_modern(meta) : rpc::Reply(); !checked) return checked;
-    if (request.method == "tools/call") return call_tool(request.params, modern);
+    if (request.method == "tools/call") return answer_call(request.params, modern);
     if (request.method == "tools/list") return completed(modern ? cacheable(tool_list()) : tool_list(), modern);
     if (request.method == "ping" && !modern) return rpc::Reply(json::object());
     if (request.method != "server/discover") {
@@ -116,31 +118,32 @@ class Server {
 
   [[nodiscard]] std::string instructions() const {
     std::string text = "Paths are absolute, or relative to " + invocation_.services.workspace.root().string() + ".";
-    if (!rights_.keep.empty()) text += " These files and blocks cannot be changed: " + join(rights_.keep, ", ") + ".";
+    if (!agent_.keep.empty()) text += " These files and blocks cannot be changed: " + join(agent_.keep, ", ") + ".";
     return text;
   }
 
-  [[nodiscard]] bool allows(const Tool& tool) const { return !rights_.read_only || tool.kind != Tool::Kind::Writes; }
+  [[nodiscard]] bool allows(const Tool& tool) const { return !read_only_ || tool.effect != Effect::Writes; }
 
   [[nodiscard]] json::object tool_list() const {
     json::array listed;
-    for (const Tool& tool : tools_) {
-      if (allows(tool)) listed.emplace_back(listing_of(tool));
+    for (const Tool* tool : all_tools()) {
+      if (allows(*tool)) listed.emplace_back(listing_of(*tool));
     }
     return {{"tools", std::move(listed)}};
   }
 
-  rpc::Answer call_tool(const json::value& params, bool modern) {
+  rpc::Answer answer_call(const json::value& params, bool modern) {
     const std::string name = string_field(params, "name").value_or("");
-    const auto tool = std::ranges::find(tools_, name, &Tool::name);
-    if (tool == tools_.end()) {
+    const auto found = std::ranges::find(all_tools(), name, &Tool::name);
+    if (found == all_tools().end()) {
       return rpc::failure(rpc::kInvalidParams, "there is no tool \"" + shortened(name, 100) + '"');
     }
+    const Tool* tool = *found;
     json::value arguments = field(params, "arguments");
     if (arguments.is_null()) arguments.emplace_object();
     if (!arguments.is_object()) return rpc::failure(rpc::kInvalidParams, "arguments must be an object");
     // The quick tools answer in the order they were called, so a read sees the edit sent before it.
-    if (tool->kind != Tool::Kind::Consults) {
+    if (tool->effect != Effect::Consults) {
       return completed(tool_result(run_tool(*tool, arguments, invocation_.run)), modern);
     }
     const json::value token = field(field(params, "_meta"), "progressToken");
@@ -149,40 +152,38 @@ class Server {
     };
   }
 
-  Result<Output> consult(const Tool& tool, const json::value& arguments, const json::value& token,
-                         const std::stop_token& stop) {
+  ToolOutcome consult(const Tool& tool, const json::value& arguments, const json::value& token,
+                      const std::stop_token& stop) {
     Progress progress(connection_, token, stop);
     const Run run{.stop = stop,
                   .budget = std::make_shared<Budget>(invocation_.run.budget->most_dollars()),
                   .sink = [&](const Event& event) { progress.take(event); }};
-    Output output = STET_TRY(run_tool(tool, arguments, run));
-    if (const auto notices = progress.notices(); !notices.empty()) output.data["notices"] = json_array(notices);
+    operations::Encoded output = STET_TRY(run_tool(tool, arguments, run));
+    if (const auto notices = progress.notices(); !notices.empty())
+      output.data.as_object()["notices"] = json_array(notices);
     return output;
   }
 
-  Result<Output> run_tool(const Tool& tool, const json::value& arguments, const Run& run) {
+  ToolOutcome run_tool(const Tool& tool, const json::value& arguments, const Run& run) {
     if (!allows(tool)) {
       return fail(ErrorKind::Refused, "this server is read-only, so nothing was written",
                   "Ask the user to make the change.");
     }
-    STET_TRY(check_arguments(tool, arguments.get_object()));
-    return tool.run({arguments, invocation_.services, run, rights_, changes_});
+    return call_tool(tool, arguments, invocation_.services, run, agent_);
   }
 
   const frontend::Invocation& invocation_;
-  Rights rights_;
-  std::vector<Tool> tools_;
-  std::set<std::string> changes_;
+  bool read_only_;
+  operations::Agent agent_;
   rpc::Connection connection_;
 };
 
 Result<frontend::Exit> run_server(const frontend::Invocation& invocation) {
-  const frontend::Arguments& arguments = invocation.arguments;
   if (invocation.console.interactive()) {
     invocation.console.note(
         "This server speaks MCP on standard input and output, for an agent to start. Ctrl-D ends it.");
   }
-  STET_TRY(Server(invocation, {arguments.has("--read-only"), arguments.all("--keep")}).serve());
+  STET_TRY(Server(invocation).serve());
   return frontend::Exit::Done;
 }
 

@@ -6,12 +6,10 @@ import threading
 
 import pytest
 from support.scripted_model import Reply
-from support.server import OPENAPI
 
 TOKEN = "a-fixed-token/with+odd=characters"
 SUGGEST = {"text": "A quick fox.", "highlightedText": "quick"}
 EVENTS = {"Accept": "text/event-stream"}
-OPERATIONS = [(method.upper(), path) for path, methods in OPENAPI["paths"].items() for method in methods]
 
 
 def status_of_raw(server, data):
@@ -28,14 +26,13 @@ def head(server, *lines):
 def test_the_description_has_exactly_the_real_routes(server):
     metrics = server.send("GET", "/metrics").text
     routes = re.findall(r'duration_seconds_count\{method="(\w+)",route="([^"]+)"', metrics)
-    assert sorted([*routes, ("GET", "/healthz"), ("GET", "/metrics")]) == sorted(OPERATIONS)
+    assert sorted([*routes, ("GET", "/healthz"), ("GET", "/metrics")]) == sorted(server.operations)
     served = server.get("/api/openapi.json")
-    assert served["paths"] == OPENAPI["paths"]
     assert served["info"]["version"] == server.get("/api/status")["version"]
 
 
 def test_every_route_but_health_needs_the_token(server):
-    for method, path in OPERATIONS:
+    for method, path in server.operations:
         for authorization in (None, "Bearer wrong", "Bearer "):
             answer = server.send(method, path.replace("{id}", "x"), headers={"Authorization": authorization})
             assert answer.status == (200 if path == "/healthz" else 401), (method, path)
@@ -82,7 +79,7 @@ def test_the_page_loads_nothing_from_elsewhere(server):
     for path in re.findall(r'(?:src|href)="([^"]+)"', page.text):
         assert server.send("GET", path).status == 200
     assert server.send("HEAD", "/app.js").text == ""
-    assert server.send("GET", "/../data/openapi.json").status == 404
+    assert server.send("GET", "/../data/models.json").status == 404
 
 
 def test_sharing_needs_a_fixed_token_and_named_hosts(stet, serve):

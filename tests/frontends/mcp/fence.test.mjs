@@ -83,6 +83,24 @@ test("broken syntax needs `check: false`, and a doubtful argument writes nothing
   assert.equal(work.read("a.py"), CODE.replace("return 2", "return (2"));
 });
 
+test("an edit is taken as it is given, and a section edit that lacks its text writes nothing", async (t) => {
+  const notes = "# Notes\r\n\r\n## Cache\r\n\r\nold, old\r\n";
+  const work = new Workspace(t, { "a.md": notes });
+  const { call } = await work.connect();
+  const section = (action, more) => call("edit_section", { path: "a.md", action, section_header: "Cache", ...more });
+  await assertRefused(section("update_section", { replace_text: "x" }), /lacks `find_text`/);
+  await assertRefused(section("update_section", { find_text: "old" }), /lacks `replace_text`/);
+  await assertRefused(section("replace_section"), /lacks `content`/);
+  await assertRefused(section("add_section", { replace_text: "x" }), /lacks `content`/);
+  await assertRefused(section("rename_section", { content: "x" }), /lacks `new_header`/);
+  await assertRefused(call("edit_file", { path: "a.md", edits: [] }), /`edits` must be/);
+  await assertRefused(call("edit_file", { path: "a.md", edits: [{ oldText: "old" }] }), /`edits\[0\].newText`/);
+  assert.equal(work.read("a.md"), notes);
+  const edits = [{ oldText: "old", newText: "<think>\r\nnew", replaceAll: true, comment: "ignored" }];
+  await call("edit_file", { path: "a.md", edits });
+  assert.equal(work.read("a.md"), notes.replaceAll("old", "<think>\r\nnew"));
+});
+
 test("a long file is read in parts", async (t) => {
   const text = "a line of text\n".repeat(20_000);
   const { call } = await new Workspace(t, { "long.txt": text }).connect();

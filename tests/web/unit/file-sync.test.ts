@@ -6,6 +6,8 @@ import { api } from "../../../web/src/api/routes.ts";
 import { FileSync, textOf } from "../../../web/src/document/file-sync.ts";
 import { Trackers } from "../../../web/src/document/tracker.ts";
 
+const PROSE = { encoding: "utf-8", language: "markdown", prose: true } as const;
+
 function setUp(content: string) {
   const trackers = new Trackers();
   let text = textOf(content);
@@ -14,7 +16,7 @@ function setUp(content: string) {
     text = changes.apply(text);
     trackers.record(changes);
   };
-  const file = { path: "a.md", text: content, revision: "r1", language: "markdown", prose: true };
+  const file = { path: "a.md", text: content, revision: "r1", ...PROSE };
   const host = { text: () => text, track: () => trackers.begin(text), applyIncoming: change, onState: () => {} };
   return { sync: new FileSync(file, host), change, text: () => text.toString() };
 }
@@ -55,7 +57,7 @@ test("a save that is away while a conflict is settled keeps its old base", async
   void sync.sync();
   await sync.rebase(async () => {
     change({ from: 0, to: 4, insert: "grey" });
-    return { path: "a.md", text: "grey", revision: "r2", language: "markdown", prose: true };
+    return { path: "a.md", text: "grey", revision: "r2", ...PROSE };
   });
   expect(save.mock.calls.map(([{ base }]) => base)).toEqual([undefined, "red"]);
   expect(sync.state.kind).toBe("saved");
@@ -65,7 +67,7 @@ test("a file too large to merge is taken whole only if nothing was typed", async
   const { sync, change, text } = setUp("red");
   vi.spyOn(api, "save").mockRejectedValue(new ApiError("limit", "", ""));
   const revision = vi.spyOn(api, "revision").mockResolvedValue({ revision: "r2" });
-  vi.spyOn(api, "file").mockResolvedValue({ path: "a.md", text: "grey", revision: "r2", language: "", prose: true });
+  vi.spyOn(api, "file").mockResolvedValue({ path: "a.md", text: "grey", revision: "r2", ...PROSE });
   await sync.sync();
   expect([sync.state.kind, text()]).toEqual(["saved", "grey"]);
   change({ from: 4, insert: " fox" });

@@ -10,7 +10,7 @@ const TEXT = "It is very good.";
 
 function annotate(from: number, quote: string): GadflyAction {
   const anchor = { blockId: "", from, to: from + quote.length, quote };
-  const words = { explanation: "", rule: "", question: "", ruleId: "" };
+  const words = { explanation: "", rule: "", question: "", ruleId: "", source: "builtin" as const };
   return { type: "annotate", annotation: { id: quote, anchor, category: "clarity", severity: "low", ...words } };
 }
 

@@ -1,103 +1,241 @@
-// The API's JSON, as far as the pages read it. data/openapi.json has all of it.
+// The API's JSON, generated from src/frontends/operations by `make api-types`.
+
+export interface Health {
+  status: string;
+}
+
+export interface WorkspaceName {
+  id: string;
+  name: string;
+}
 
 export interface Critic {
   provider: string;
   model: string;
   usesModel: boolean;
   hosted: boolean;
+  strict: boolean;
 }
 
 export interface Status {
   version: string;
-  workspace: { id: string; name: string };
+  workspace: WorkspaceName;
   critic: Critic;
   hostedProviders: string[];
   modelHint: string;
 }
 
-export interface Range {
-  from: number;
-  to: number;
+export interface Measure {
+  label: string;
+  unit: "count" | "share" | "number" | "ms" | "dollars";
+  value: number | null;
+}
+
+export type Measures = Record<string, Measure>;
+
+export interface StatsRow {
+  name: string;
+  measures: Measures;
+}
+
+export interface MeasureTable {
+  key: string;
+  title: string;
+  rows: StatsRow[];
+}
+
+export interface MeasureGroup {
+  key: string;
+  title: string;
+  measures: Measures;
+  tables: MeasureTable[];
+}
+
+export interface Stats {
+  groups: MeasureGroup[];
+}
+
+export interface Candidate {
+  start: number;
+  end: number;
+  startLine: number;
+  endLine: number;
+}
+
+export interface Location {
+  status: "exact" | "normalized" | "fuzzy" | "ambiguous" | "missing";
+  start: number | null;
+  end: number | null;
+  confidence: number;
+  /** This, `message` and `candidates` come with a refusal. */
+  reason?: "none" | "empty_quote" | "not_found" | "several_places" | "context_differs" | "number_differs" | "negation_differs";
+  message?: string;
+  candidates?: Candidate[];
+}
+
+export interface LocateRequest {
+  quote: string;
+  text: string;
+  /** Text just before it */
+  prefix?: string;
+  suffix?: string;
+  /** Its former offset; in a file, in bytes */
+  near?: number;
+  /** Another name for `prefix`. */
+  leftCtx?: string;
+  /** Another name for `suffix`. */
+  rightCtx?: string;
+  /** Another name for `near`. */
+  preferIndex?: number;
+}
+
+export interface Suggestion {
+  text: string;
+  category: string;
+  explanation: string;
+}
+
+export interface Highlight {
+  quote: string;
+  leftCtx: string;
+  rightCtx: string;
+  preferIndex: number;
+  start: number;
+  end: number;
 }
 
 export interface Usage {
   calls: number;
   inputTokens: number;
   outputTokens: number;
+  /** In dollars; null if no price is known. */
   cost: number | null;
+  unpricedCalls: number;
 }
 
-export interface TextFile {
-  path: string;
+export interface Suggested {
+  suggestions: Suggestion[];
+  /** Pass it to `apply` as it is. */
+  anchor: Highlight;
+  usage: Usage;
+}
+
+export interface SuggestRequest {
   text: string;
-  revision: string;
-  language: string;
-  prose: boolean;
+  highlightedText: string;
+  /** A name that tells the text's language. It is never opened. */
+  path?: string;
+  language?: string;
+  /** Text just before it */
+  prefix?: string;
+  suffix?: string;
+  /** Its former offset; in a file, in bytes */
+  near?: number;
+  /** Another name for `prefix`. */
+  leftCtx?: string;
+  /** Another name for `suffix`. */
+  rightCtx?: string;
+  /** Another name for `near`. */
+  preferIndex?: number;
+  /** A wish, such as "shorter". */
+  message?: string;
 }
 
-export interface SaveRequest {
-  path: string;
-  text: string;
-  revision: string;
-  base?: string;
-}
-
-export interface Saved {
-  revision: string;
-  incoming: (Range & { insert: string })[];
-}
-
-export interface GadflyAnnotation {
-  id: string;
-  anchor: Range & { blockId: string; quote: string };
-  category: "clarity" | "structure" | "evidence" | "tone" | "logic";
-  severity: "low" | "medium" | "high";
-  explanation: string;
-  rule: string;
-  question: string;
-  ruleId: string;
-}
-
-export type GadflyAction = { type: "annotate"; annotation: GadflyAnnotation } | { type: "clear"; annotationId: string };
-
-export interface GadflyAnalyzeRequest {
-  noteId: string;
-  docVersion: number;
-  changedRanges: Range[];
-  plainText: string;
-  contextWindow: (Range & { text: string })[];
-  known: GadflyAnnotation[];
-  builtinOnly: boolean;
-}
-
-export interface GadflyRule {
-  id: string;
-  rule: string;
-  muted: boolean;
-}
-
-export interface Dismissal {
-  id: string;
+export interface HeldBackChange {
   file: string;
+  startLine: number;
+  endLine: number;
+  reason: string;
+  diff: string;
+}
+
+export type HeldBack = HeldBackChange[];
+
+export interface Applied {
+  /** Unchanged if anything was held back. */
+  text: string;
+  diff: string;
+  heldBack: HeldBack;
+  notices: string[];
+}
+
+export interface Anchor {
   quote: string;
+  /** Text just before it */
+  prefix?: string;
+  suffix?: string;
+  /** Its former offset; in a file, in bytes */
+  near?: number;
+  /** Another name for `prefix`. */
+  leftCtx?: string;
+  /** Another name for `suffix`. */
+  rightCtx?: string;
+  /** Another name for `near`. */
+  preferIndex?: number;
+}
+
+export interface ApplyRequest {
+  text: string;
+  /** A name that tells the text's language. It is never opened. */
+  path?: string;
+  language?: string;
+  /** Blocks that may change: headings, symbols, block ids or line ranges such as 10-24 */
+  only?: string[];
+  /** Blocks that may not */
+  keep?: string[];
+  /** Give either this, or `anchor` and `replacement`. */
+  reply?: string;
+  anchor?: Anchor;
+  replacement?: string;
 }
 
 export interface Block {
   id: string;
   kind: string;
+  name: string;
+  header: string;
   level: number;
   title: string;
+  /** The id of the block around it. */
+  parent: string | null;
   startLine: number;
   endLine: number;
 }
 
+export interface Outline {
+  language: string;
+  blocks: Block[];
+}
+
+export interface SentText {
+  text: string;
+  /** A name that tells the text's language. It is never opened. */
+  path?: string;
+  language?: string;
+}
+
 export interface Mark {
   directive: string;
-  source: string;
+  source: "user" | "typed" | "model";
+  file: string;
   startLine: number;
   endLine: number;
   target: string;
   reason: string;
+}
+
+export interface Edited {
+  code: string;
+  isActionable: boolean;
+  clarifyingQuestions: string[];
+  annotations: Mark[];
+  confidence: number | null;
+  usedFallback: boolean;
+  heldBack: HeldBack;
+  type: "NEW" | "ADD" | "MODIFY" | "DELETE" | "QUESTION";
+  answer: string | null;
+  diff: string;
+  usage: Usage;
 }
 
 export interface Message {
@@ -105,25 +243,257 @@ export interface Message {
   content: string;
 }
 
-export interface Plan {
+export type Messages = Message[];
+
+export interface EditRequest {
+  userQuery: string;
+  editorState: string;
+  /** Blocks that may change: headings, symbols, block ids or line ranges such as 10-24 */
+  only?: string[];
+  /** Blocks that may not */
+  keep?: string[];
+  /** The conversation so far, oldest first. */
+  messages?: Messages;
+  /** By default, Strudel. */
+  language?: string;
+}
+
+export interface GadflyAnchor {
+  from: number;
+  to: number;
+  blockId: string;
+  quote: string;
+}
+
+export interface GadflyAnnotation {
   id: string;
-  type: string;
+  anchor: GadflyAnchor;
+  category: "clarity" | "structure" | "evidence" | "tone" | "logic";
+  severity: "low" | "medium" | "high";
+  explanation: string;
+  rule: string;
+  question: string;
+  ruleId: string;
+  source: "builtin" | "model" | "model-words";
+}
+
+export interface AnnotateAction {
+  type: "annotate";
+  annotation: GadflyAnnotation;
+}
+
+export interface ClearAction {
+  type: "clear";
+  annotationId: string;
+}
+
+export type GadflyAction = AnnotateAction | ClearAction;
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface ContextWindow {
+  from: number;
+  to: number;
+  text?: string;
+}
+
+export interface KnownAnchor {
+  from: number;
+  to: number;
+  quote: string;
+  blockId?: string;
+}
+
+export interface KnownAnnotation {
+  id: string;
+  anchor: KnownAnchor;
+  category?: string;
+  severity?: string;
+  explanation?: string;
+  rule?: string;
+  question?: string;
+  ruleId?: string;
+  source?: string;
+}
+
+export interface GadflyAnalyzeRequest {
+  noteId: string;
+  plainText: string;
+  docVersion?: number;
+  /** With none, the whole text is read. */
+  changedRanges?: Range[];
+  contextWindow?: ContextWindow[];
+  /** What the client shows now. */
+  known?: KnownAnnotation[];
+  /** Call no model. */
+  builtinOnly?: boolean;
+  strict?: boolean;
+  /** The most flags in a paragraph: 1 or more. */
+  density?: number;
+}
+
+export interface Dismissal {
+  id: string;
+  file: string;
+  ruleId: string;
+  quote: string;
+}
+
+export interface Dismissals {
+  dismissals: Dismissal[];
+}
+
+export interface DismissRequest {
+  noteId: string;
+  ruleId: string;
+  quote: string;
+}
+
+export interface GadflyRule {
+  id: string;
+  category: "clarity" | "structure" | "evidence" | "tone" | "logic";
+  severity: "low" | "medium" | "high";
+  rule: string;
+  explanation: string;
   questions: string[];
-  marks: Mark[];
-  options: { label: string; marks: Mark[] }[];
-  confidence: number | null;
-  usedFallback: boolean;
+  builtin: boolean;
+  enabled: boolean;
+  muted: boolean;
+}
+
+export interface GadflyRules {
+  rules: GadflyRule[];
+}
+
+export interface MutedRule {
+  id: string;
+  muted: boolean;
+}
+
+export interface MuteRequest {
+  muted: boolean;
+}
+
+export interface SessionId {
+  session_id: string;
+}
+
+export interface DesignDoc {
+  design_doc: string;
+}
+
+export interface ChatEntry {
+  message: string;
+  response: string;
+  time: string;
+  diff: string;
+  updated: boolean;
+  undone: boolean;
+}
+
+export interface Session {
+  session_id: string;
+  design_doc: string;
+  /** Oldest first. */
+  history: ChatEntry[];
+}
+
+export interface ChatReply {
+  design_doc: string;
+  response: string;
+  design_doc_updated: boolean;
   usage: Usage;
 }
 
-export interface MarkVerdict {
-  option?: number;
-  marks?: { directive: string; block: string; reason: string }[];
+export interface ChatRequest {
+  session_id: string;
+  message: string;
+  /** The only block that may change. */
+  node_id?: string;
+}
+
+export interface FileList {
+  files: string[];
+}
+
+export interface TextFile {
+  path: string;
+  /** With LF line ends, whatever the file has. */
+  text: string;
+  revision: string;
+  encoding: "utf-8" | "utf-8-bom" | "utf-16le" | "utf-16be" | "windows-1252";
+  language: string;
+  prose: boolean;
+}
+
+export interface NewFile {
+  path: string;
+  text?: string;
+}
+
+export interface IncomingChange {
+  from: number;
+  to: number;
+  insert: string;
+}
+
+export interface Saved {
+  revision: string;
+  /** The changes from disk, over `text`. */
+  incoming: IncomingChange[];
+}
+
+export interface SaveRequest {
+  path: string;
+  /** With LF line ends. */
+  text: string;
+  revision: string;
+  /** The text at `revision`. Needed once the file has moved on. */
+  base?: string;
+}
+
+export interface FileRevision {
+  revision: string;
+}
+
+export interface PlanOption {
+  label: string;
+  marks: Mark[];
+}
+
+export interface Plan {
+  type: "NEW" | "ADD" | "MODIFY" | "DELETE" | "QUESTION";
+  isActionable: boolean;
+  questions: string[];
+  files: string[];
+  marks: Mark[];
+  options: PlanOption[];
+  /** From 0 to 1, or null if no model was asked for marks. */
+  confidence: number | null;
+  usedFallback: boolean;
+  fallbackReason: string | null;
+  id: string;
+  usage: Usage;
+}
+
+export interface PlanRequest {
+  path: string;
+  message: string;
+  /** Blocks that may change: headings, symbols, block ids or line ranges such as 10-24 */
+  only?: string[];
+  /** Blocks that may not */
+  keep?: string[];
+  /** The conversation so far, oldest first. */
+  messages?: Messages;
 }
 
 export interface DiffLine {
-  kind: "context" | "added" | "removed";
+  kind: "context" | "removed" | "added";
   text: string;
+  /** The parts of `text` that differ. */
   words?: Range[];
 }
 
@@ -155,16 +525,29 @@ export interface Generated {
   usage: Usage;
 }
 
+export interface ChosenMark {
+  directive: string;
+  block: string;
+  reason?: string;
+}
+
+export interface MarkVerdict {
+  /** An index into the plan's options. */
+  option?: number;
+  /** Replaces every mark but the typed ones. */
+  marks?: ChosenMark[];
+}
+
 export interface Committed {
+  /** Null if nothing was written. */
   changeId: string | null;
-  /** Set when the file had moved on and the changes now differ. Nothing was written. */
+  /** Set if the file moved on and the changes now differ. */
   proposal: Proposal | null;
 }
 
-export interface Suggestion {
-  text: string;
-  category: string;
-  explanation: string;
+export interface CommitRequest {
+  /** Indexes of changes. By default, those not held back. */
+  accepted?: number[];
 }
 
 export interface HistoryEntry {
@@ -175,22 +558,8 @@ export interface HistoryEntry {
   undone: boolean;
 }
 
-export type Verdict = "accepted" | "rejected";
-
-export interface Finding {
-  id: string;
-  file: string;
-  lineStart: number | null;
-  lineEnd: number | null;
-  side: "new" | "old";
-  severity: string;
-  category: string;
-  description: string;
-  suggestion: string;
-  replacement: string | null;
-  verdict: Verdict | null;
-  reason?: string;
-  sources: { provider: string; description: string }[];
+export interface History {
+  changes: HistoryEntry[];
 }
 
 export interface ReviewHeading {
@@ -199,45 +568,125 @@ export interface ReviewHeading {
   title: string;
   summary: string;
   complete: boolean;
+  cost: number | null;
   findingCount: number;
+}
+
+export interface Reviews {
+  reviews: ReviewHeading[];
+}
+
+export type Verdict = "accepted" | "rejected";
+
+export interface Source {
+  provider: string;
+  id: string;
+  severity: "low" | "medium" | "high" | "critical";
+  category: string;
+  description: string;
+  suggestion: string;
+}
+
+export interface Finding {
+  id: string;
+  file: string;
+  lineStart: number | null;
+  lineEnd: number | null;
+  side: "new" | "old";
+  severity: "low" | "medium" | "high" | "critical";
+  category: string;
+  description: string;
+  suggestion: string;
+  quote: string;
+  replacement: string | null;
+  score: number;
+  verdict: Verdict | null;
+  sources: Source[];
+  /** Why it has no lines. */
+  reason?: string;
+}
+
+export interface Skipped {
+  file: string;
+  reason: string;
+}
+
+export interface QuotedLines {
+  startLine: number;
+  endLine: number;
+  text: string;
+}
+
+export interface RefusedEdit {
+  index: number;
+  file: string;
+  code: string;
+  message: string;
+  hint: string;
+  candidates: QuotedLines[];
+}
+
+export interface ErrorDetail {
+  kind: string;
+  message: string;
+  hint: string;
+  edits?: RefusedEdit[];
+}
+
+export interface Reviewer {
+  name: string;
+  model: string;
+  ok: boolean;
+  findings: number;
+  summary: string;
+  error: ErrorDetail | null;
+  usage: Usage;
 }
 
 export interface ReviewedFile {
   file: string;
-  status: string;
+  oldFile: string;
+  status: "modified" | "added" | "deleted" | "renamed" | "copied";
   hunks: Hunk[];
 }
 
-export interface Review extends Omit<ReviewHeading, "findingCount"> {
+export interface Review {
+  id: string;
+  time: string;
+  title: string;
+  summary: string;
+  complete: boolean;
+  cost: number | null;
+  base: string;
+  head: string;
   failures: string[];
   findings: Finding[];
   unplaced: Finding[];
-  skipped: { file: string; reason: string }[];
-  reviewers: { name: string; ok: boolean; findings: number }[];
+  quieted: number;
+  outvoted: number;
+  skipped: Skipped[];
+  unreviewed: string[];
+  reviewers: Reviewer[];
   usage: Usage;
   files: ReviewedFile[];
 }
 
 export interface ReviewRequest {
-  target: string;
+  /** Review HEAD against this branch */
   base?: string;
+  /** A unified diff */
+  diff?: string;
+  instructions?: string;
+  /** By default the one that `base`, `diff` or `pull` is for, else `uncommitted`. */
+  target?: "uncommitted" | "staged" | "branch" | "diff" | "pr";
+  /** For `pr`. */
   pull?: number;
-  instructions: string;
 }
 
-export interface Measure {
-  label: string;
-  unit: "count" | "share" | "number" | "ms" | "dollars";
-  value: number | null;
+export interface VerdictRequest {
+  verdict: "accepted" | "rejected" | "none";
 }
 
-export interface MeasureTable {
-  title: string;
-  rows: { name: string; measures: Record<string, Measure> }[];
-}
-
-export interface MeasureGroup {
-  title: string;
-  measures: Record<string, Measure>;
-  tables: MeasureTable[];
+export interface ErrorBody {
+  error: ErrorDetail;
 }

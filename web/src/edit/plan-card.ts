@@ -102,7 +102,8 @@ export class PlanCard {
     const startLine = this.typed.lineAtStart(from);
     const endLine = this.typed.lineAtStart(Math.max(from, to - 1));
     const target = this.typed.start.line(startLine).text.trim();
-    this.change([...this.marks, { directive: "MODIFY", source: "user", startLine, endLine, target, reason: "" }]);
+    const place = { file: this.open.file.path, startLine, endLine, target };
+    this.change([...this.marks, { directive: "MODIFY", source: "user", ...place, reason: "" }]);
   }
 
   private row(mark: Mark, index: number): HTMLElement {

@@ -39,7 +39,7 @@ export function startForm(context: PageContext): HTMLElement {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (!(await maySend(context))) return;
-    const request: ReviewRequest = { target: target.value, instructions: instructions.value };
+    const request: ReviewRequest = { target: target.value as keyof typeof TARGETS, instructions: instructions.value };
     if (target.value === "branch") request.base = base.value.trim();
     if (target.value === "pr") request.pull = pull.valueAsNumber;
     start.disabled = true;

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "frontends/operations/failure.h"
+#include "frontends/operations/usage.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/job_parts.h"
-#include "frontends/shared/proposal_json.h"
 
 namespace stet::cli {
 namespace {
@@ -33,7 +34,7 @@ json::object provider_check_json(const admin::ProviderCheck& check) {
                      {"reply", nullptr},
                      {"error", nullptr}};
   if (check.reply) entry["reply"] = doctor_reply_json(*check.reply);
-  if (check.error) entry["error"] = field(frontend::error_json(*check.error), "error");
+  if (check.error) entry["error"] = to_json(operations::error_body_of(*check.error).error);
   return entry;
 }
 
@@ -48,8 +49,8 @@ json::object diagnosis_json(const admin::Diagnosis& diagnosis, const Spend& spen
   json::object report{{"ok", !diagnosis.setup_fault() && diagnosis.models_work()},
                       {"checks", json_array(diagnosis.checks, check_json)},
                       {"providers", json_array(diagnosis.providers, provider_check_json)},
-                      {"usage", frontend::spend_json(spend)}};
-  if (const auto fault = diagnosis.setup_fault()) report["error"] = field(frontend::error_json(*fault), "error");
+                      {"usage", to_json(operations::usage_of(spend))}};
+  if (const auto fault = diagnosis.setup_fault()) report["error"] = to_json(operations::error_body_of(*fault).error);
   return report;
 }
 

@@ -5,8 +5,8 @@
 #include "core/base/strings.h"
 #include "frontends/cli/plan_dialogue.h"
 #include "frontends/cli/preview.h"
-#include "frontends/shared/edit_json.h"
-#include "frontends/shared/proposal_json.h"
+#include "frontends/operations/edits.h"
+#include "frontends/operations/usage.h"
 #include "infra/model/models.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
@@ -98,6 +98,19 @@ Settled settle_words(const frontend::Invocation& invocation, const edit::Outcome
   return {.exit = frontend::Exit::NeedsUser};
 }
 
+/// The plan, with what became of its proposal laid over it. `files` are those that change.
+json::object edit_result_json(const edit::Outcome& outcome, const json::object& settled, const Spend& spend) {
+  json::object result = operations::to_json_object(operations::report_of(outcome.plan));
+  result["changeId"] = nullptr;
+  result["files"] = json::array();
+  result["heldBack"] = json::array();
+  result["diff"] = "";
+  result["answer"] = to_json(operations::unless_empty(outcome.answer));
+  result["usage"] = to_json(operations::usage_of(spend));
+  for (const auto& member : settled) result[member.key()] = member.value();
+  return result;
+}
+
 Result<frontend::Exit> run_edit(const frontend::Invocation& invocation) {
   const Approval approval = approval_for(invocation);
   const bool can_ask = invocation.console.interactive() && !invocation.json;
@@ -117,11 +130,7 @@ Result<frontend::Exit> run_edit(const frontend::Invocation& invocation) {
   Settled settled =
       outcome.proposal ? STET_TRY(settle_edit(invocation, outcome, approval)) : settle_words(invocation, outcome);
   edit::remember_exchange(invocation.services, outcome, !settled.landed.change_id.empty());
-  if (invocation.json) {
-    json::object result = frontend::outcome_json(outcome, std::move(settled.json));
-    result["usage"] = frontend::spend_json(run.budget->spent());
-    invocation.console.json(result);
-  }
+  if (invocation.json) invocation.console.json(edit_result_json(outcome, settled.json, run.budget->spent()));
   return settled.exit;
 }
 

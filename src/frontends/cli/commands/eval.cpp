@@ -1,9 +1,8 @@
 #include "jobs/edit/edit.h"
 
-#include "core/base/codec.h"
 #include "frontends/cli/measure_view.h"
+#include "frontends/operations/status.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/stats_json.h"
 
 namespace stet::cli {
 namespace {
@@ -17,7 +16,7 @@ Result<frontend::Exit> run_eval(const frontend::Invocation& invocation) {
                                   .results = arguments.text("--results")};
   const auto [summary, results] = STET_TRY(edit::evaluate(invocation.services, request, invocation.run));
   if (invocation.json) {
-    json::object report = frontend::measure_group_json(summary);
+    json::object report = operations::to_json_object(operations::stats_group_of(summary));
     report["results"] = to_json(results);
     invocation.console.json(report);
   } else {

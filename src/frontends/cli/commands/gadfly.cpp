@@ -7,10 +7,11 @@
 
 #include "core/base/strings.h"
 #include "frontends/cli/gadfly_view.h"
+#include "frontends/operations/critique.h"
+#include "frontends/operations/failure.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/diagnostics.h"
-#include "frontends/shared/gadfly_json.h"
-#include "frontends/shared/proposal_json.h"
+#include "frontends/shared/job_diagnostics.h"
 #include "infra/git/repository.h"
 #include "infra/model/models.h"
 #include "jobs/gadfly/gadfly.h"
@@ -72,6 +73,14 @@ Result<gadfly::GadflyReview> review_note(const frontend::Invocation& invocation,
                                invocation.run);
 }
 
+struct PrintedCritique : operations::Critique {
+  gadfly::Critic critic;
+  std::vector<std::string> notices;
+  std::optional<operations::ErrorDetail> error;
+  static constexpr auto kFields = std::to_array({operations::omitted_if_empty("error")});
+};
+BOOST_DESCRIBE_STRUCT(PrintedCritique, (operations::Critique), (critic, notices, error))
+
 /// Gathers the files' results in the chosen format. Text is printed as it comes.
 class GadflyReport {
  public:
@@ -89,9 +98,8 @@ class GadflyReport {
     if (options_.format == "text") {
       print_annotations(invocation_.console, note, review.annotations);
     } else if (options_.format == "json") {
-      for (json::value& item : frontend::annotations_json(note, review.annotations)) {
-        annotations_.push_back(std::move(item));
-      }
+      std::ranges::move(operations::annotations_in(note, review.annotations),
+                        std::back_inserter(critique_.annotations));
     } else {
       std::ranges::move(frontend::diagnostics_of(note, review.annotations), std::back_inserter(report_.diagnostics));
     }
@@ -99,7 +107,7 @@ class GadflyReport {
 
   void warn(const std::string& text) {
     invocation_.run.warn(text);
-    notices_.push_back(text);
+    critique_.notices.push_back(text);
   }
 
   frontend::Exit finish() {
@@ -110,11 +118,9 @@ class GadflyReport {
     if (options_.format == "sarif") console.json(frontend::sarif_of(report_));
     if (options_.format == "rdjsonl") console.raw(frontend::rdjsonl_of(report_));
     if (options_.format == "json") {
-      json::object result = model_error ? frontend::error_json(*model_error) : json::object();
-      result["annotations"] = std::move(annotations_);
-      result["critic"] = frontend::critic_json(critic());
-      result["notices"] = json_array(notices_);
-      console.json(std::move(result));
+      critique_.critic = critic();
+      if (model_error) critique_.error = operations::error_body_of(*model_error).error;
+      console.json(to_json(critique_));
     } else if (model_error) {
       console.error(*model_error);
     }
@@ -147,8 +153,7 @@ class GadflyReport {
   std::size_t files_ = 0;
   std::size_t flags_ = 0;
   bool failed_ = false;
-  json::array annotations_;
-  std::vector<std::string> notices_;
+  PrintedCritique critique_;
   frontend::DiagnosticReport report_{"stet gadfly", {}, {}};
 };
 

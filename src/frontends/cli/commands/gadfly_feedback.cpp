@@ -2,8 +2,8 @@
 
 #include "core/base/strings.h"
 #include "core/text/json_lines.h"
+#include "frontends/operations/critique.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/gadfly_json.h"
 #include "infra/system/files.h"
 #include "jobs/gadfly/gadfly.h"
 
@@ -20,7 +20,7 @@ Result<frontend::Exit> run_dismissal(const frontend::Invocation& invocation, boo
   for (const std::string& id : invocation.arguments.all("ID")) {
     const gadfly::Dismissal dismissal =
         STET_TRY(dismissing ? gadfly::dismiss(invocation.services, id) : gadfly::restore(invocation.services, id));
-    done.emplace_back(frontend::dismissal_json(dismissal));
+    done.emplace_back(to_json(operations::dismissal_of(dismissal)));
     if (!invocation.json) {
       invocation.console.line(
           fmt::format("{} {}.", dismissing ? "Dismissed" : "Restored", describe_dismissal(dismissal)));
@@ -33,7 +33,8 @@ Result<frontend::Exit> run_dismissal(const frontend::Invocation& invocation, boo
 Result<frontend::Exit> run_dismissed(const frontend::Invocation& invocation) {
   const auto dismissals = STET_TRY(gadfly::dismissals(invocation.services));
   if (invocation.json) {
-    invocation.console.json(json::object{{"dismissed", json_array(dismissals, frontend::dismissal_json)}});
+    const auto listed = operations::list_of(dismissals, operations::dismissal_of);
+    invocation.console.json(json::object{{"dismissed", to_json(listed)}});
     return frontend::Exit::Done;
   }
   if (dismissals.empty()) invocation.console.note("Nothing is dismissed in this workspace.");
@@ -59,7 +60,7 @@ Result<frontend::Exit> run_rules(const frontend::Invocation& invocation) {
   const auto rules = STET_TRY(gadfly::list_rules(invocation.services));
   frontend::Console& console = invocation.console;
   if (invocation.json) {
-    console.json(json::object{{"rules", json_array(rules, frontend::rule_json)}});
+    console.json(to_json(operations::GadflyRules{rules}));
     return frontend::Exit::Done;
   }
   std::optional<gadfly::Category> category;

@@ -2,8 +2,8 @@
 
 #include "core/base/strings.h"
 #include "frontends/cli/diff_view.h"
+#include "frontends/operations/history.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/proposal_json.h"
 #include "infra/system/environment.h"
 #include "jobs/landing/landing.h"
 
@@ -14,7 +14,7 @@ Result<frontend::Exit> report_reverted(const frontend::Invocation& invocation,
                                        const Result<landing::Reverted>& result) {
   const auto [entry, diff] = STET_TRY(result);
   if (invocation.json) {
-    invocation.console.json(frontend::reverted_json({entry, diff}));
+    invocation.console.json(to_json(operations::reverted_of({entry, diff})));
   } else {
     print_diff(invocation.console, diff);
     invocation.console.note(fmt::format("{} {}: {}", entry.undone ? "Undid" : "Redid", entry.id, entry.summary));
@@ -28,7 +28,7 @@ Result<frontend::Exit> run_log(const frontend::Invocation& invocation) {
   const auto entries = STET_TRY(landing::history(invocation.services, most));
   frontend::Console& console = invocation.console;
   if (invocation.json) {
-    console.json(json::object{{"changes", json_array(entries, frontend::history_json)}});
+    console.json(to_json(operations::history_of(entries)));
     return frontend::Exit::Done;
   }
   if (entries.empty()) console.note("No changes in this workspace yet.");

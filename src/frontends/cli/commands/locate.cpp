@@ -8,8 +8,8 @@
 #include "core/text/json_lines.h"
 #include "core/text/lines.h"
 #include "core/text/offsets.h"
+#include "frontends/operations/locate.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/location_json.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
 
@@ -27,7 +27,7 @@ class FileLocator {
   }
   [[nodiscard]] std::size_t stored(std::size_t offset) const { return offsets_.to_stored(offset).value; }
   [[nodiscard]] json::value json_of(const anchor::Location& location) const {
-    return frontend::location_json(location, [this](std::size_t offset) { return stored(offset); });
+    return to_json(operations::location_of(location, [this](std::size_t offset) { return stored(offset); }));
   }
 
  private:
@@ -43,6 +43,13 @@ Result<Snapshot> file_to_search(const frontend::Invocation& invocation) {
   return Snapshot{.name = path, .text = std::move(decoded->text), .encoding = decoded->encoding};
 }
 
+/// `exact` may stand for `quote`, as in a W3C TextQuoteSelector.
+struct BatchQuery : operations::QuoteContext {
+  operations::Loose<std::optional<std::string>> quote;
+  operations::Loose<std::optional<std::string>> exact;
+};
+BOOST_DESCRIBE_STRUCT(BatchQuery, (operations::QuoteContext), (quote, exact))
+
 Result<std::vector<anchor::Anchor>> read_queries(const std::string& path) {
   const auto mistake = [&](const std::string& what) {
     return fail(ErrorKind::Usage, fmt::format("{}, {}", path == "-" ? "standard input" : path, what),
@@ -52,9 +59,11 @@ Result<std::vector<anchor::Anchor>> read_queries(const std::string& path) {
   if (!records) return mistake(records.error().message);
   std::vector<anchor::Anchor> queries;
   for (const auto& [value, place] : *records) {
-    auto query = frontend::anchor_from_json(value);
+    const auto query = from_json<BatchQuery>(value);
     if (!query) return mistake(place + ": " + query.error().message);
-    queries.push_back(*std::move(query));
+    const auto& quote = query->quote.value ? query->quote.value : query->exact.value;
+    if (!quote) return mistake(place + ": \"quote\" is missing, or is not a string");
+    queries.push_back(query->anchor_for(*quote));
   }
   return queries;
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "frontends/operations/outline.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/outline_json.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
 
@@ -51,7 +51,7 @@ Result<frontend::Exit> run_outline(const frontend::Invocation& call) {
   }
   const outline::Outline blocks(*language, file.text);
   if (call.json) {
-    call.console.json(frontend::outline_json(*language, blocks));
+    call.console.json(to_json(operations::outline_of(*language, blocks)));
   } else if (blocks.blocks().empty()) {
     call.console.note("The file is empty.");
   } else {

@@ -5,7 +5,7 @@
 #include "core/base/strings.h"
 #include "frontends/cli/review_dialogue.h"
 #include "frontends/cli/review_view.h"
-#include "frontends/shared/proposal_json.h"
+#include "frontends/operations/failure.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/review/review.h"
@@ -80,7 +80,7 @@ Result<> deliver_review(const frontend::Invocation& invocation, const review::Pl
   std::optional<Result<review::Posted>> posted;
   if (invocation.arguments.has("--post")) {
     posted = review::post_review(plan, review);
-    more["post"] = *posted ? posted_json(**posted) : frontend::error_json(posted->error());
+    more["post"] = *posted ? posted_json(**posted) : to_json(operations::error_body_of(posted->error()));
   }
   print_review(invocation.console, review, format, more);
   if (!reports.empty()) invocation.run.notice("Report: " + reports.back());

@@ -3,7 +3,7 @@
 #include "core/base/strings.h"
 #include "frontends/cli/preview.h"
 #include "frontends/cli/review_view.h"
-#include "frontends/shared/review_json.h"
+#include "frontends/operations/reviews.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
@@ -16,7 +16,7 @@ Result<frontend::Exit> run_review_list(const frontend::Invocation& invocation) {
   const std::size_t most = STET_TRY(invocation.arguments.count("--limit")).value_or(20);
   const auto reviews = STET_TRY(review::past_reviews(invocation.services, most));
   if (invocation.json) {
-    invocation.console.json(json::object{{"reviews", json_array(reviews, frontend::review_heading_json)}});
+    invocation.console.json(to_json(operations::headings_of(reviews)));
     return frontend::Exit::Done;
   }
   if (reviews.empty()) invocation.console.line("This project has no review yet.");
@@ -55,7 +55,7 @@ Result<frontend::Exit> run_review_feedback(const frontend::Invocation& invocatio
   const review::Verdict verdict = arguments.has("--accept") ? Accepted : arguments.has("--reject") ? Rejected : None;
   const review::Finding finding = STET_TRY(review::give_feedback(invocation.services, arguments.text("ID"), verdict));
   if (invocation.json) {
-    invocation.console.json(frontend::finding_json(finding));
+    invocation.console.json(to_json(operations::finding_of(finding)));
   } else {
     invocation.console.line(fmt::format("{} {} ({}).{}",
                                         verdict == Accepted   ? "Accepted"
@@ -74,8 +74,8 @@ Result<frontend::Exit> run_review_merge(const frontend::Invocation& invocation) 
   }
   const review::Merged merged = STET_TRY(review::merge_files(invocation.services, files, invocation.run));
   if (invocation.json) {
-    invocation.console.json(
-        json::object{{"findings", json_array(merged.findings, frontend::finding_json)}, {"outvoted", merged.outvoted}});
+    const auto findings = operations::list_of(merged.findings, operations::finding_of);
+    invocation.console.json(json::object{{"findings", to_json(findings)}, {"outvoted", merged.outvoted}});
     return frontend::Exit::Done;
   }
   for (const review::Finding& finding : merged.findings) print_finding(invocation.console, finding);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/base/strings.h"
+#include "frontends/operations/search.h"
 #include "frontends/shared/command.h"
-#include "frontends/shared/outline_json.h"
 #include "infra/context/terms.h"
 
 namespace stet::cli {
@@ -42,7 +42,7 @@ Result<frontend::Exit> run_search(const frontend::Invocation& call) {
   const auto& [config, workspace, store, models] = call.services;
   const auto hits = STET_TRY(context::search({config, workspace, store, models}, query, call.run));
   if (call.json) {
-    call.console.json(frontend::hits_json(hits));
+    call.console.json(to_json(operations::hits_of(hits)));
     return frontend::Exit::Done;
   }
   if (hits.empty()) call.console.note("Nothing found.");

@@ -1,7 +1,7 @@
 #include "frontends/cli/measure_view.h"
+#include "frontends/operations/status.h"
 #include "frontends/shared/command.h"
 #include "frontends/shared/job_parts.h"
-#include "frontends/shared/stats_json.h"
 
 namespace stet::cli {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 Result<frontend::Exit> run_stats(const frontend::Invocation& invocation) {
   const auto groups = STET_TRY(admin::gather_stats(invocation.services, frontend::job_measures()));
   if (invocation.json) {
-    invocation.console.json(frontend::stats_json(groups));
+    invocation.console.json(to_json(operations::stats_of(groups)));
     return frontend::Exit::Done;
   }
   for (const auto& group : groups) {

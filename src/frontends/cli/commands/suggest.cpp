@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/base/codec.h"
 #include "core/base/strings.h"
 #include "core/text/offsets.h"
 #include "frontends/cli/preview.h"
-#include "frontends/shared/proposal_json.h"
+#include "frontends/operations/usage.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::cli {
@@ -70,7 +69,7 @@ Result<frontend::Exit> run_suggest(const frontend::Invocation& invocation) {
     settled.json["suggestions"] = to_json(found->items);
     settled.json["start"] = stored.to_stored(found->span.begin).value;
     settled.json["end"] = stored.to_stored(found->span.end).value;
-    settled.json["usage"] = frontend::spend_json(invocation.run.budget->spent());
+    settled.json["usage"] = to_json(operations::usage_of(invocation.run.budget->spent()));
     invocation.console.json(settled.json);
   }
   return settled.exit;

@@ -1,0 +1,58 @@
+// Edits by request: of a text in one step, or of a file by plan and generate.
+#pragma once
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontends/operations/fields.h"
+#include "jobs/edit/edit.h"
+
+namespace stet::operations {
+
+struct Message {
+  enum class Role { User, Assistant };
+  BOOST_DESCRIBE_NESTED_ENUM(Role, User, Assistant)
+  Role role = Role::User;
+  std::string content;
+  static constexpr auto kFields = std::to_array({required("role"), required("content")});
+};
+BOOST_DESCRIBE_STRUCT(Message, (), (role, content))
+
+struct Mark {
+  std::string directive;
+  fence::MarkSource source = fence::MarkSource::User;
+  std::string file;
+  std::size_t start_line = 0;
+  std::size_t end_line = 0;
+  std::string target;
+  std::string reason;
+};
+BOOST_DESCRIBE_STRUCT(Mark, (), (directive, source, file, start_line, end_line, target, reason))
+
+struct PlanOption {
+  std::string label;
+  std::vector<Mark> marks;
+};
+BOOST_DESCRIBE_STRUCT(PlanOption, (), (label, marks))
+
+struct PlanReport {
+  edit::RequestType type = edit::RequestType::Modify;
+  bool is_actionable = false;
+  std::vector<std::string> questions;
+  std::vector<std::string> files;
+  std::vector<Mark> marks;
+  std::vector<PlanOption> options;
+  std::optional<double> confidence;
+  bool used_fallback = false;
+  std::optional<std::string> fallback_reason;
+  static constexpr auto kFields =
+      std::to_array<FieldNote>({{"confidence", "From 0 to 1, or null if no model was asked for marks."}});
+};
+BOOST_DESCRIBE_STRUCT(PlanReport, (),
+                      (type, is_actionable, questions, files, marks, options, confidence, used_fallback,
+                       fallback_reason))
+
+[[nodiscard]] PlanReport report_of(const edit::Plan& plan);
+
+}  // namespace stet::operations

@@ -1,0 +1,68 @@
+#include "frontends/operations/history.h"
+
+#include <fmt/format.h>
+
+#include "core/base/strings.h"
+#include "core/base/template.h"
+#include "frontends/operations/operations.h"
+#include "infra/system/environment.h"
+
+namespace stet::operations {
+namespace {
+
+HistoryEntry history_entry_of(const landing::HistoryEntry& entry) {
+  return {entry.id, iso_time(entry.time_ms), entry.summary, entry.files, entry.undone};
+}
+
+Outcome<History> list_history(const NoFields& /*request*/, const Call& call) {
+  constexpr std::size_t kShown = 200;
+  return history_of(STET_TRY(landing::history(call.services, kShown)));
+}
+
+Outcome<HistoryEntry> undo_change(const NoFields& /*request*/, const Call& call) {
+  return history_entry_of(STET_TRY(landing::undo(call.services, call.id)).entry);
+}
+
+Outcome<HistoryEntry> redo_change(const NoFields& /*request*/, const Call& call) {
+  return history_entry_of(STET_TRY(landing::redo(call.services, call.id)).entry);
+}
+
+struct UndoRequest {
+  std::string change_id;
+  static constexpr auto kFields = std::to_array({required("change_id", "From the edit's result")});
+};
+BOOST_DESCRIBE_STRUCT(UndoRequest, (), (change_id))
+
+Outcome<Reverted> undo_own_change(const UndoRequest& request, const Call& call) {
+  // Another's change may lie inside what the user keeps.
+  if (!call.agent->keep.empty() && !call.agent->changes.contains(request.change_id)) {
+    return fail(ErrorKind::Refused, "with --keep, this server undoes only the changes that it made",
+                "Ask the user to run `stet undo`.");
+  }
+  Reverted reverted = reverted_of(STET_TRY(landing::undo(call.services, request.change_id)));
+  reverted.diff = shortened(reverted.diff, kMostTextBytes);
+  return reverted;
+}
+
+}  // namespace
+
+const Operation kHistory = declare<list_history>("history", Effect::Reads, "The latest changes that Stet wrote");
+const Operation kUndo = declare<undo_change>("undo", Effect::Writes, "Undo a change");
+const Operation kRedo = declare<redo_change>("redo", Effect::Writes, "Redo a change");
+const Operation kUndoOwnChange =
+    declare<undo_own_change>("undo", Effect::Writes, "Take back one change of yours, keeping later edits.");
+
+std::string Reverted::as_text() const {
+  return fenced_diff(diff) + fmt::format("{} {}.\n", undone ? "Undid" : "Redid", change_id);
+}
+
+History history_of(const std::vector<landing::HistoryEntry>& entries) { return {list_of(entries, history_entry_of)}; }
+
+Reverted reverted_of(const landing::Reverted& reverted) {
+  const landing::HistoryEntry& entry = reverted.entry;
+  return {entry.id, entry.summary, entry.files, entry.undone, reverted.diff};
+}
+
+std::string fenced_diff(std::string_view diff) { return fenced(shortened(diff, kMostTextBytes), "diff") + "\n\n"; }
+
+}  // namespace stet::operations

@@ -1,0 +1,34 @@
+// Every operation, by the file that declares it.
+#pragma once
+#include "frontends/operations/operation.h"
+
+namespace stet::operations {
+
+// critique.cpp
+extern const Operation kAnalyze, kCritiqueFile, kDismissals, kDismiss, kRestore, kRules, kMute;
+// edits.cpp
+extern const Operation kEdit, kPlan, kGenerate;
+// file_edits.cpp
+extern const Operation kEditFile, kApplyToFiles, kEditSection;
+// files.cpp
+extern const Operation kFiles, kCreateFile, kFile, kRevision, kSaveFile, kRead;
+// history.cpp
+extern const Operation kHistory, kUndo, kRedo, kUndoOwnChange;
+// locate.cpp
+extern const Operation kLocate, kLocateInFile;
+// outline.cpp
+extern const Operation kOutline, kOutlineFile;
+// proposals.cpp
+extern const Operation kCommit;
+// reviews.cpp
+extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict, kFix;
+// search.cpp
+extern const Operation kSearch;
+// sessions.cpp
+extern const Operation kCreateSession, kSession, kUndoInSession, kChat;
+// status.cpp
+extern const Operation kStatus, kStats;
+// texts.cpp
+extern const Operation kSuggest, kApply;
+
+}  // namespace stet::operations

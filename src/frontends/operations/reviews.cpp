@@ -1,0 +1,230 @@
+#include "frontends/operations/reviews.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/base/strings.h"
+#include "frontends/operations/operations.h"
+#include "frontends/operations/proposals.h"
+#include "infra/git/file_diff.h"
+#include "infra/system/environment.h"
+
+namespace stet::operations {
+namespace {
+
+Reviewer reviewer_of(const review::ReviewerResult& reviewer) {
+  return {.name = reviewer.name,
+          .model = reviewer.model,
+          .ok = !reviewer.error,
+          .findings = reviewer.finding_count,
+          .summary = reviewer.summary,
+          .error = reviewer.error ? std::optional(error_body_of(*reviewer.error).error) : std::nullopt,
+          .usage = usage_of(reviewer.spend)};
+}
+
+ReviewSummary summary_of(const review::Review& review) {
+  return {.id = review.id,
+          .time = iso_time(review.time_ms),
+          .title = review.title,
+          .summary = review.summary,
+          .complete = review.complete(),
+          .cost = usage_of(review.spend).cost};
+}
+
+Outcome<Reviews> list_reviews(const NoFields& /*request*/, const Call& call) {
+  constexpr std::size_t kShown = 100;
+  return headings_of(STET_TRY(review::past_reviews(call.services, kShown)));
+}
+
+struct ReviewedFile {
+  std::string file;
+  std::string old_file;
+  git::FileDiff::Status status = git::FileDiff::Status::Modified;
+  std::vector<DiffHunk> hunks;
+};
+BOOST_DESCRIBE_STRUCT(ReviewedFile, (), (file, old_file, status, hunks))
+
+struct Review : ReviewReport {
+  std::vector<ReviewedFile> files;
+};
+BOOST_DESCRIBE_STRUCT(Review, (ReviewReport), (files))
+
+Review with_visible_diff(const Services& services, const review::Review& review) {
+  Review shown{report_of(review)};
+  for (const git::FileDiff& file : git::parse_diff(review.diff).value_or(std::vector<git::FileDiff>())) {
+    if (!landing::visible_name(services, file.path)) continue;
+    shown.files.push_back({file.path, file.old_path, file.status, list_of(file.hunks, hunk_of)});
+  }
+  return shown;
+}
+
+Outcome<Review> past_review(const NoFields& /*request*/, const Call& call) {
+  return with_visible_diff(call.services, STET_TRY(review::past_review(call.services, call.id)));
+}
+
+struct ReviewOptions {
+  std::optional<std::string> base;
+  std::optional<std::string> diff;
+  std::string instructions;
+  static constexpr auto kFields =
+      std::to_array<FieldNote>({{"base", "Review HEAD against this branch"}, {"diff", "A unified diff"}});
+
+  [[nodiscard]] review::Request asking(review::Request::Target target) const {
+    review::Request request{.target = target, .instructions = instructions};
+    if (target == review::Request::Target::Branch) request.base = base.value_or("");
+    if (target == review::Request::Target::Diff) request.diff = diff.value_or("");
+    return request;
+  }
+};
+BOOST_DESCRIBE_STRUCT(ReviewOptions, (), (base, diff, instructions))
+
+enum class ReviewTarget { Implied, Uncommitted, Staged, Branch, Diff, Pr };
+constexpr auto spellings_of(ReviewTarget /*tag*/) {
+  return std::to_array<std::string_view>({"", "uncommitted", "staged", "branch", "diff", "pr"});
+}
+
+struct ReviewRequest : ReviewOptions {
+  ReviewTarget target = ReviewTarget::Implied;
+  std::optional<Loose<std::size_t>> pull;
+  static constexpr auto kFields = notes_after<ReviewOptions>({
+      {"target", "By default the one that `base`, `diff` or `pull` is for, else `uncommitted`."},
+      {"pull", "For `pr`."},
+  });
+};
+BOOST_DESCRIBE_STRUCT(ReviewRequest, (ReviewOptions), (target, pull))
+
+/// With no `target`, the field that only one target takes names it.
+Result<ReviewTarget> target_of(const ReviewRequest& request, const Call& call) {
+  if (request.target != ReviewTarget::Implied) return request.target;
+  std::vector<ReviewTarget> implied;
+  if (request.base) implied.push_back(ReviewTarget::Branch);
+  if (request.diff) implied.push_back(ReviewTarget::Diff);
+  if (request.pull) implied.push_back(ReviewTarget::Pr);
+  if (implied.size() > 1) return call.wrong("target", join(list_of(implied, name_of<ReviewTarget>), " or "));
+  return implied.empty() ? ReviewTarget::Uncommitted : implied.front();
+}
+
+Result<review::Request> review_request(const ReviewRequest& request, const Call& call) {
+  using Target = review::Request::Target;
+  const ReviewTarget target = STET_TRY(target_of(request, call));
+  if (target == ReviewTarget::Branch) {
+    STET_TRY(call.require_words("base", request.base.value_or("")));
+    return request.asking(Target::Branch);
+  }
+  if (target == ReviewTarget::Diff) {
+    STET_TRY(call.require_words("diff", request.diff.value_or("")));
+    return request.asking(Target::Diff);
+  }
+  if (target == ReviewTarget::Pr) {
+    if (!request.pull || request.pull->value == 0) return call.wrong("pull", "the number of a pull request");
+    review::Request asked = request.asking(Target::PullRequest);
+    asked.pull = request.pull->value;
+    return asked;
+  }
+  return request.asking(target == ReviewTarget::Staged ? Target::Staged : Target::Uncommitted);
+}
+
+Outcome<Review> run_review(const ReviewRequest& request, const Call& call) {
+  const review::Request asked = STET_TRY(review_request(request, call));
+  return with_visible_diff(call.services, STET_TRY(review::review_changes(call.services, asked, call.start())));
+}
+
+struct AgentReviewRequest : ReviewOptions {
+  bool staged = false;
+};
+BOOST_DESCRIBE_STRUCT(AgentReviewRequest, (ReviewOptions), (staged))
+
+Outcome<ReviewReport> review_for_agent(const AgentReviewRequest& request, const Call& call) {
+  using Target = review::Request::Target;
+  std::vector<Target> named;
+  if (request.staged) named.push_back(Target::Staged);
+  if (request.base && !request.base->empty()) named.push_back(Target::Branch);
+  if (request.diff && !request.diff->empty()) named.push_back(Target::Diff);
+  if (named.size() > 1) {
+    return fail(ErrorKind::Usage, "more than one of staged, base and diff was given", "Give one, or none.");
+  }
+  const review::Request asked = request.asking(named.empty() ? Target::Uncommitted : named.front());
+  return report_of(STET_TRY(review::review_changes(call.services, asked, call.start())));
+}
+
+struct VerdictRequest {
+  enum class Choice { Accepted, Rejected, None };
+  BOOST_DESCRIBE_NESTED_ENUM(Choice, Accepted, Rejected, None)
+  Choice verdict = Choice::None;
+  static constexpr auto kFields = std::to_array({required("verdict")});
+};
+BOOST_DESCRIBE_STRUCT(VerdictRequest, (), (verdict))
+
+Outcome<Finding> give_verdict(const VerdictRequest& request, const Call& call) {
+  review::Verdict verdict = review::Verdict::None;
+  if (request.verdict == VerdictRequest::Choice::Accepted) verdict = review::Verdict::Accepted;
+  if (request.verdict == VerdictRequest::Choice::Rejected) verdict = review::Verdict::Rejected;
+  return finding_of(STET_TRY(review::give_feedback(call.services, call.id, verdict)));
+}
+
+Outcome<Proposal> propose_fix(const NoFields& /*request*/, const Call& call) {
+  const review::Finding finding = STET_TRY(review::past_finding(call.services, call.id));
+  const Snapshot file = STET_TRY(landing::read_visible(call.services, finding.file));
+  landing::Proposal proposal = STET_TRY(review::propose_fix(call.services, finding, file));
+  if (proposal.refused()) return std::unexpected(Failure(proposal.refusals));
+  const std::string summary = fmt::format("fix: {}", shortened(finding.description, 100));
+  return STET_TRY(offer_proposal(call.services, {.proposal = std::move(proposal), .summary = summary}));
+}
+
+}  // namespace
+
+const Operation kReviews = declare<list_reviews>("reviews", Effect::Reads, "The latest reviews");
+const Operation kReview = declare<run_review>("review", Effect::Consults, "Run a review");
+const Operation kReviewForAgent =
+    declare<review_for_agent>("review", Effect::Consults,
+                              "Review code changes with the user's reviewer models; by default, all uncommitted work.");
+const Operation kPastReview = declare<past_review>("pastReview", Effect::Reads, "A review, with its diff");
+const Operation kVerdict = declare<give_verdict>("verdict", Effect::Writes, "Accept or reject a finding");
+const Operation kFix = declare<propose_fix>("fix", Effect::Reads, "Propose a finding's replacement");
+
+Finding finding_of(const review::Finding& finding) {
+  Finding shown{.id = finding.id,
+                .file = finding.file,
+                .side = finding.removed ? Finding::Side::Old : Finding::Side::New,
+                .severity = finding.severity,
+                .category = finding.category,
+                .description = finding.description,
+                .suggestion = finding.suggestion,
+                .quote = finding.quote,
+                .replacement = finding.replacement,
+                .score = finding.score,
+                .sources = finding.sources,
+                .reason = finding.unplaced_reason};
+  if (finding.placed()) {
+    shown.line_start = finding.lines.first;
+    shown.line_end = finding.lines.last;
+  }
+  if (finding.verdict == review::Verdict::Accepted) shown.verdict = Verdict::Accepted;
+  if (finding.verdict == review::Verdict::Rejected) shown.verdict = Verdict::Rejected;
+  return shown;
+}
+
+ReviewReport report_of(const review::Review& review) {
+  ReviewReport report{summary_of(review)};
+  report.base = review.base;
+  report.head = review.head;
+  report.failures = review.failures();
+  report.findings = list_of(review.findings, finding_of);
+  report.unplaced = list_of(review.unplaced, finding_of);
+  report.quieted = review.quieted;
+  report.outvoted = review.outvoted;
+  report.skipped = review.skipped;
+  report.unreviewed = review.unreviewed;
+  report.reviewers = list_of(review.reviewers, reviewer_of);
+  report.usage = usage_of(review.spend);
+  return report;
+}
+
+Reviews headings_of(const std::vector<review::Review>& reviews) {
+  return {list_of(reviews, [](const review::Review& review) {
+    return ReviewHeading{summary_of(review), review.findings.size() + review.unplaced.size()};
+  })};
+}
+
+}  // namespace stet::operations
