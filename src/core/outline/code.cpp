@@ -30,7 +30,7 @@ class CodeOutliner {
   void run(TSNode root) {
     Scope top;
     for (const TSNode child : named_children(root)) {
-      if (language_.name == "json" && is_body(child)) {
+      if (language_.traits.is_json && is_body(child)) {
         add_children(child, top, 0);
       } else {
         add_item(child, top, 0);
@@ -62,7 +62,7 @@ class CodeOutliner {
     return last == std::string_view::npos || before[last] == '\n' || before[last] == '\r';
   }
   [[nodiscard]] bool is_body(TSNode node) const {
-    return is_among(type_of(node), kBodyTypes) || (language_.name == "json" && type_of(node) == "array");
+    return is_among(type_of(node), kBodyTypes) || (language_.traits.is_json && type_of(node) == "array");
   }
 
   void add_children(TSNode body, Scope& scope, std::size_t depth) {
@@ -128,8 +128,9 @@ class CodeOutliner {
     if (is_body(node)) return add_children(node, scope, depth);
     const bool is_stack = is_stack_call(node);
     // Shell branches and the cases of a switch hold their statements directly.
-    const bool holds_statements = is_among(type_of(node), "switch_case switch_default case_statement case_item") ||
-                                  (language_.name == "bash" && is_among(type_of(node), "if_statement else_clause"));
+    const bool holds_statements =
+        is_among(type_of(node), "switch_case switch_default case_statement case_item") ||
+        (language_.traits.grammar == Grammar::Bash && is_among(type_of(node), "if_statement else_clause"));
     for (const TSNode child : named_children(node)) {
       const LineRange lines = lines_of(child);
       if (is_stack && type_of(child) == "arguments") {
@@ -143,7 +144,7 @@ class CodeOutliner {
   }
 
   [[nodiscard]] bool is_stack_call(TSNode node) const {
-    if (language_.name != "strudel" || type_of(node) != "call_expression") return false;
+    if (!language_.traits.has_patterns || type_of(node) != "call_expression") return false;
     const std::string_view called = source_of(field_of(node, "function"));
     return called == "stack" || called.ends_with(".stack");
   }
@@ -151,13 +152,14 @@ class CodeOutliner {
   [[nodiscard]] Symbol describe(TSNode node, const Scope& scope) const {
     Symbol symbol = symbol_of(node, builder_.text());
     const bool is_value = symbol.kind == BlockKind::Variable || symbol.kind == BlockKind::Key;
-    if (is_value && (symbol.name.empty() || (scope.is_local && language_.name != "json"))) return {.head = symbol.head};
+    if (is_value && (symbol.name.empty() || (scope.is_local && !language_.traits.is_json)))
+      return {.head = symbol.head};
     if (symbol.kind == BlockKind::Function && scope.parent && builder_.at(*scope.parent).kind == BlockKind::Class) {
       symbol.kind = BlockKind::Method;
     }
     if (symbol.kind != BlockKind::Statement || scope.parent) return symbol;
     if (is_import_line(language_, builder_.line(lines_of(node).first))) symbol.kind = BlockKind::Import;
-    if (language_.name == "strudel") describe_pattern(node, symbol);
+    if (language_.traits.has_patterns) describe_pattern(node, symbol);
     return symbol;
   }
 

@@ -108,7 +108,7 @@ std::expected<std::vector<Fault>, NoTree> faults_as_spelled(const Language& lang
   const auto tree = SyntaxTree::parse(language, text);
   if (!tree) return std::unexpected(tree.error());
   std::vector<Fault> faults = parse_faults(tree->root(), text);
-  if (faults.empty() && language.name == "python") return PythonIndents(text).check(tree->root());
+  if (faults.empty() && language.traits.indents_blocks) return PythonIndents(text).check(tree->root());
   return faults;
 }
 

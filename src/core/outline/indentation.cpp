@@ -74,8 +74,8 @@ class IndentationOutliner {
       : builder_(builder),
         language_(language),
         literals_(language, builder.text()),
-        is_yaml_(language.name == "yaml"),
-        has_tables_(is_among(language.name, "toml ini")) {}
+        is_yaml_(language.traits.is_yaml),
+        has_tables_(language.traits.has_tables) {}
 
   void run() {
     for (number_ = 1; number_ <= builder_.index().count(); ++number_) {
@@ -150,19 +150,19 @@ class IndentationOutliner {
       in_comment_ = !line.contains(language_.comment_close);
       return in_comment_ || line.ends_with(language_.comment_close);
     }
-    return opens(language_.line_comment) || (language_.name == "ini" && opens(";")) ||
-           (opens("@") && is_among(language_.name, "kotlin swift scala groovy dart") && !line.contains(' '));
+    return opens(language_.line_comment) || (language_.traits.has_semicolon_comments && opens(";")) ||
+           (opens("@") && language_.traits.has_annotations && !line.contains(' '));
   }
 
   [[nodiscard]] Declared describe(std::string_view line) const {
     if (has_tables_) return key_before(line, '=');
     if (is_import_line(language_, line)) return {BlockKind::Import, {}};
-    if (is_among(language_.name, "json jsonc gyp")) return key_before(line, ':');
-    if (language_.name == "make") return open_.empty() && !line.contains('=') ? key_before(line, ':') : Declared{};
-    if (is_among(language_.name, "css scss") && line.contains('{')) {
+    if (language_.traits.has_quoted_keys) return key_before(line, ':');
+    if (language_.traits.has_targets) return open_.empty() && !line.contains('=') ? key_before(line, ':') : Declared{};
+    if (language_.traits.is_style_sheet && line.contains('{')) {
       return {BlockKind::Key, trim(line.substr(0, std::min(line.find('{'), kLongestKey)))};
     }
-    if (is_among(language_.name, "html xml csv")) return {};
+    if (language_.traits.declares_nothing) return {};
     return declaration_in(line, innermost() && builder_.at(*innermost()).kind == BlockKind::Class);
   }
 

@@ -10,62 +10,81 @@
 namespace stet::outline {
 namespace {
 
+// clang-format off
 constexpr std::array kLanguages = std::to_array<Language>({
-    {"text", Structure::Prose, "", "", "", "txt text license licence copying notice authors", "plaintext plain"},
+    {"text", Structure::Prose, "", "", "", "txt text license licence copying notice authors", "plaintext plain",
+     {.is_plain_text = true}},
     {"markdown", Structure::Markdown, "", "<!--", "-->", "md markdown mdx mdown mkd mdc qmd rmd", "gfm"},
     {"restructuredtext", Structure::Prose, "..", "", "", "rst", ""},
     {"asciidoc", Structure::Prose, "//", "", "", "adoc asciidoc", ""},
     {"org", Structure::Prose, "#", "", "", "org", ""},
     {"latex", Structure::Prose, "%", "", "", "tex", ""},
-    {"javascript", Structure::Grammar, "//", "/*", "*/", "js mjs cjs jsx", "javascriptreact node nodejs"},
-    {"typescript", Structure::Grammar, "//", "/*", "*/", "ts mts cts", "deno ts-node"},
-    {"tsx", Structure::Grammar, "//", "/*", "*/", "tsx", "typescriptreact"},
-    {"strudel", Structure::Grammar, "//", "/*", "*/", "strudel str", ""},
-    {"python", Structure::Grammar, "#", "", "", "py pyi pyw", ""},
-    {"go", Structure::Grammar, "//", "/*", "*/", "go", "golang"},
-    {"rust", Structure::Grammar, "//", "/*", "*/", "rs", ""},
-    {"c", Structure::Grammar, "//", "/*", "*/", "c", ""},
-    {"cpp", Structure::Grammar, "//", "/*", "*/", "cpp cc cxx c++ h hh hpp hxx ipp inl", ""},
-    {"java", Structure::Grammar, "//", "/*", "*/", "java", ""},
-    {"json", Structure::Grammar, "", "", "", "json", ""},
-    {"bash", Structure::Grammar, "#", "", "", "sh bash bashrc", "shell shellscript dash"},
-    {"jsonc", Structure::Indented, "//", "/*", "*/", "jsonc json5 tsconfig.json jsconfig.json devcontainer.json", ""},
-    {"jsonl", Structure::Indented, "", "", "", "jsonl ndjson", ""},
-    {"csv", Structure::Indented, "", "", "", "csv tsv", ""},
-    {"yaml", Structure::Indented, "#", "", "", "yaml yml clang-format clang-tidy", ""},
-    {"toml", Structure::Indented, "#", "", "", "toml", ""},
-    {"ini", Structure::Indented, "#", "", "", "ini cfg conf properties editorconfig gitconfig env", ""},
-    {"make", Structure::Indented, "#", "", "", "mk makefile gnumakefile", ""},
+    {"javascript", Structure::Grammar, "//", "/*", "*/", "js mjs cjs jsx", "javascriptreact node nodejs",
+     {.grammar = Grammar::JavaScript, .may_be_strudel = true}},
+    {"typescript", Structure::Grammar, "//", "/*", "*/", "ts mts cts", "deno ts-node",
+     {.grammar = Grammar::TypeScript, .overloads = Overloads::Signatures}},
+    {"tsx", Structure::Grammar, "//", "/*", "*/", "tsx", "typescriptreact",
+     {.grammar = Grammar::Tsx, .overloads = Overloads::Signatures}},
+    {"strudel", Structure::Grammar, "//", "/*", "*/", "strudel str", "",
+     {.grammar = Grammar::Strudel, .has_patterns = true}},
+    {"python", Structure::Grammar, "#", "", "", "py pyi pyw", "", {.grammar = Grammar::Python, .indents_blocks = true}},
+    {"go", Structure::Grammar, "//", "/*", "*/", "go", "golang", {.grammar = Grammar::Go, .imports = Imports::Grouped}},
+    {"rust", Structure::Grammar, "//", "/*", "*/", "rs", "", {.grammar = Grammar::Rust, .imports = Imports::PublicUse}},
+    {"c", Structure::Grammar, "//", "/*", "*/", "c", "", {.grammar = Grammar::C, .has_macros = true}},
+    {"cpp", Structure::Grammar, "//", "/*", "*/", "cpp cc cxx c++ h hh hpp hxx ipp inl", "",
+     {.grammar = Grammar::Cpp, .overloads = Overloads::Definitions, .has_macros = true}},
+    {"java", Structure::Grammar, "//", "/*", "*/", "java", "",
+     {.grammar = Grammar::Java, .overloads = Overloads::Definitions}},
+    {"json", Structure::Grammar, "", "", "", "json", "",
+     {.grammar = Grammar::Json, .is_json = true, .has_quoted_keys = true}},
+    {"bash", Structure::Grammar, "#", "", "", "sh bash bashrc", "shell shellscript dash",
+     {.grammar = Grammar::Bash, .imports = Imports::Source}},
+    {"jsonc", Structure::Indented, "//", "/*", "*/", "jsonc json5 tsconfig.json jsconfig.json devcontainer.json", "",
+     {.is_json = true, .has_quoted_keys = true}},
+    {"jsonl", Structure::Indented, "", "", "", "jsonl ndjson", "", {.is_json = true}},
+    {"csv", Structure::Indented, "", "", "", "csv tsv", "", {.is_tabular = true, .declares_nothing = true}},
+    {"yaml", Structure::Indented, "#", "", "", "yaml yml clang-format clang-tidy", "", {.is_yaml = true}},
+    {"toml", Structure::Indented, "#", "", "", "toml", "", {.has_tables = true, .has_nested_tables = true}},
+    {"ini", Structure::Indented, "#", "", "", "ini cfg conf properties editorconfig gitconfig env", "",
+     {.has_tables = true, .has_semicolon_comments = true}},
+    {"make", Structure::Indented, "#", "", "", "mk makefile gnumakefile", "", {.has_targets = true}},
     {"cmake", Structure::Indented, "#", "", "", "cmake cmakelists.txt", ""},
-    {"dockerfile", Structure::Indented, "#", "", "", "dockerfile containerfile", "docker"},
+    {"dockerfile", Structure::Indented, "#", "", "", "dockerfile containerfile", "docker",
+     {.has_here_documents = true}},
     {"gitignore", Structure::Indented, "#", "", "", "gitignore dockerignore gitattributes", ""},
     {"starlark", Structure::Indented, "#", "", "", "bzl bazel star", ""},
-    {"gyp", Structure::Indented, "#", "", "", "gyp gypi", ""},
-    {"zsh", Structure::Indented, "#", "", "", "zsh zshrc", ""},
-    {"fish", Structure::Indented, "#", "", "", "fish", ""},
+    {"gyp", Structure::Indented, "#", "", "", "gyp gypi", "", {.has_quoted_keys = true}},
+    {"zsh", Structure::Indented, "#", "", "", "zsh zshrc", "",
+     {.imports = Imports::Source, .has_here_documents = true}},
+    {"fish", Structure::Indented, "#", "", "", "fish", "", {.imports = Imports::Source}},
     {"powershell", Structure::Indented, "#", "<#", "#>", "ps1 psm1", "pwsh"},
-    {"ruby", Structure::Indented, "#", "", "", "rb rake gemspec gemfile rakefile", ""},
-    {"perl", Structure::Indented, "#", "", "", "pl pm", ""},
+    {"ruby", Structure::Indented, "#", "", "", "rb rake gemspec gemfile rakefile", "", {.has_here_documents = true}},
+    {"perl", Structure::Indented, "#", "", "", "pl pm", "", {.imports = Imports::Use, .has_here_documents = true}},
     {"r", Structure::Indented, "#", "", "", "r", ""},
     {"julia", Structure::Indented, "#", "", "", "jl", ""},
-    {"elixir", Structure::Indented, "#", "", "", "ex exs", ""},
+    {"elixir", Structure::Indented, "#", "", "", "ex exs", "", {.imports = Imports::Use}},
     {"nix", Structure::Indented, "#", "/*", "*/", "nix", ""},
-    {"hcl", Structure::Indented, "#", "/*", "*/", "tf hcl", "terraform"},
+    {"hcl", Structure::Indented, "#", "/*", "*/", "tf hcl", "terraform", {.has_here_documents = true}},
     {"graphql", Structure::Indented, "#", "", "", "graphql gql", ""},
-    {"php", Structure::Indented, "//", "/*", "*/", "php", ""},
-    {"csharp", Structure::Indented, "//", "/*", "*/", "cs", "c#"},
-    {"kotlin", Structure::Indented, "//", "/*", "*/", "kt kts", ""},
-    {"swift", Structure::Indented, "//", "/*", "*/", "swift", ""},
-    {"scala", Structure::Indented, "//", "/*", "*/", "scala sbt", ""},
-    {"groovy", Structure::Indented, "//", "/*", "*/", "groovy gradle jenkinsfile", ""},
-    {"dart", Structure::Indented, "//", "/*", "*/", "dart", ""},
+    {"php", Structure::Indented, "//", "/*", "*/", "php", "", {.imports = Imports::Use, .has_here_documents = true}},
+    {"csharp", Structure::Indented, "//", "/*", "*/", "cs", "c#",
+     {.imports = Imports::Using, .overloads = Overloads::Definitions}},
+    {"kotlin", Structure::Indented, "//", "/*", "*/", "kt kts", "",
+     {.overloads = Overloads::Definitions, .has_annotations = true}},
+    {"swift", Structure::Indented, "//", "/*", "*/", "swift", "",
+     {.overloads = Overloads::Definitions, .has_annotations = true}},
+    {"scala", Structure::Indented, "//", "/*", "*/", "scala sbt", "",
+     {.overloads = Overloads::Definitions, .has_annotations = true}},
+    {"groovy", Structure::Indented, "//", "/*", "*/", "groovy gradle jenkinsfile", "",
+     {.overloads = Overloads::Definitions, .has_annotations = true}},
+    {"dart", Structure::Indented, "//", "/*", "*/", "dart", "", {.has_annotations = true}},
     {"objective-c", Structure::Indented, "//", "/*", "*/", "m mm", "objc"},
     {"zig", Structure::Indented, "//", "", "", "zig", ""},
     {"protobuf", Structure::Indented, "//", "/*", "*/", "proto", ""},
-    {"css", Structure::Indented, "", "/*", "*/", "css", ""},
-    {"scss", Structure::Indented, "//", "/*", "*/", "scss sass less", ""},
-    {"html", Structure::Indented, "", "<!--", "-->", "html htm vue svelte astro", ""},
-    {"xml", Structure::Indented, "", "<!--", "-->", "xml svg xsd xsl plist csproj", ""},
+    {"css", Structure::Indented, "", "/*", "*/", "css", "", {.is_style_sheet = true}},
+    {"scss", Structure::Indented, "//", "/*", "*/", "scss sass less", "", {.is_style_sheet = true}},
+    {"html", Structure::Indented, "", "<!--", "-->", "html htm vue svelte astro", "", {.declares_nothing = true}},
+    {"xml", Structure::Indented, "", "<!--", "-->", "xml svg xsd xsl plist csproj", "", {.declares_nothing = true}},
     {"sql", Structure::Indented, "--", "/*", "*/", "sql", ""},
     {"lua", Structure::Indented, "--", "", "", "lua", ""},
     {"haskell", Structure::Indented, "--", "{-", "-}", "hs tidal", ""},
@@ -73,6 +92,7 @@ constexpr std::array kLanguages = std::to_array<Language>({
     {"erlang", Structure::Indented, "%", "", "", "erl hrl", ""},
     {"lisp", Structure::Indented, ";", "", "", "lisp el scm clj cljs rkt", "clojure scheme"},
 });
+// clang-format on
 
 const Language* with_extension(std::string_view extension) {
   const auto* found = std::ranges::find_if(
@@ -133,7 +153,7 @@ const Language* language_named(std::string_view name) {
 
 const Language& language_of(std::string_view file_name, std::string_view text) {
   const Language* named = by_file_name(file_name);
-  if (named != nullptr && named->name != "javascript") return *named;
+  if (named != nullptr && !named->traits.may_be_strudel) return *named;
   if (named == nullptr) {
     if (const auto* script = by_interpreter(text)) return *script;
   }
@@ -145,21 +165,21 @@ const Language& language_of(std::string_view file_name, std::string_view text) {
 bool is_import_line(const Language& language, std::string_view line) {
   if (language.is_prose()) return false;
   line = trim(line);
-  const bool is_shell = is_among(language.name, "bash zsh fish");
-  if (is_shell) return line.starts_with("source ") || line.starts_with(". ");
+  const Imports imports = language.traits.imports;
+  if (imports == Imports::Source) return line.starts_with("source ") || line.starts_with(". ");
   if (line.starts_with('#')) {
     return language.line_comment == "//" && is_among(leading_identifier(trim_start(line.substr(1))), "include import");
   }
   if (line.starts_with("@import ") || line.starts_with("@use ")) return true;
-  if (language.name == "rust" && line.starts_with("pub ")) line.remove_prefix(4);
+  if (imports == Imports::PublicUse && line.starts_with("pub ")) line.remove_prefix(4);
   const std::string_view word = leading_identifier(line);
   const std::string_view rest = trim_start(line.substr(word.size()));
   if (rest.empty() || std::string_view("=:").contains(rest.front())) return false;
-  if (word == "import") return language.name == "go" || !rest.starts_with('(');
+  if (word == "import") return imports == Imports::Grouped || !rest.starts_with('(');
   if (word == "from") return rest.contains(" import");
-  if (word == "use") return is_among(language.name, "rust php perl elixir");
+  if (word == "use") return imports == Imports::Use || imports == Imports::PublicUse;
   if (word == "extern") return rest.starts_with("crate ");
-  if (word == "using") return language.name == "csharp" && !rest.contains('(');
+  if (word == "using") return imports == Imports::Using && !rest.contains('(');
   if (is_among(word, "require require_relative require_once")) return !rest.contains(").");
   return is_among(word, "const let var local") && binds_a_require(rest);
 }

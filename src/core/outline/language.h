@@ -11,6 +11,49 @@ enum class Structure {
   Indented,  ///< Any other code or data, outlined by its indentation.
 };
 
+/// The tree-sitter grammar, which decides what the nodes of a syntax tree are called.
+enum class Grammar { None, Bash, C, Cpp, Go, Java, JavaScript, Json, Python, Rust, Strudel, Tsx, TypeScript };
+
+/// How an import is written, where that is not just `import`, `#include` or `require`.
+enum class Imports {
+  Common,
+  Source,   ///< `source file` and `. file`, and nothing else.
+  Grouped,  ///< `import (`, which elsewhere is a call.
+  Use,
+  PublicUse,  ///< `use` and `pub use`.
+  Using,
+};
+
+enum class Overloads {
+  None,
+  Signatures,  ///< Only declarations without a body may share a name.
+  Definitions,
+};
+
+/// What sets a language apart. Code asks for these, and never compares a language's name.
+struct Traits {
+  Grammar grammar = Grammar::None;
+  Imports imports = Imports::Common;
+  Overloads overloads = Overloads::None;
+  bool is_plain_text = false;  ///< It has no markup. Whatever is not recognised counts as this.
+  bool is_json = false;        ///< JSON or a dialect of it.
+  bool is_yaml = false;
+  bool is_style_sheet = false;
+  bool is_tabular = false;        ///< A line is a row of cells, and may start with any sign.
+  bool declares_nothing = false;  ///< Its lines are content, however much they look like definitions.
+  bool indents_blocks = false;    ///< Only the indentation says where a function ends.
+  bool may_be_strudel = false;    ///< Strudel is often saved under its extensions.
+  bool has_patterns = false;      ///< `$:` lines and `stack(...)`.
+  bool has_macros = false;        ///< The grammar misreads them, so a syntax fault is only a warning.
+  bool has_quoted_keys = false;   ///< `"key": value`
+  bool has_tables = false;        ///< `[table]`, then `key = value`.
+  bool has_nested_tables = false;
+  bool has_targets = false;             ///< `target: prerequisites`
+  bool has_semicolon_comments = false;  ///< As well as its line comment.
+  bool has_annotations = false;         ///< `@Name` above a definition. Not set where a grammar finds them.
+  bool has_here_documents = false;      ///< `<<END`. Not set where a grammar finds them.
+};
+
 /// Each is a constant that lives as long as the program.
 struct Language {
   std::string_view name;  ///< Lower case, and fit for a fence's info string: "python", "cpp", "strudel", "text".
@@ -20,6 +63,7 @@ struct Language {
   std::string_view comment_close;
   std::string_view extensions;  ///< Separated by spaces, without dots; also whole file names such as "makefile".
   std::string_view aliases;     ///< Other names for it, separated by spaces.
+  Traits traits;
 
   [[nodiscard]] constexpr bool is_prose() const {
     return structure == Structure::Markdown || structure == Structure::Prose;

@@ -66,7 +66,7 @@ class StringScanner {
       if (rest.starts_with(R"(""")") || rest.starts_with("'''")) {
         const std::size_t close = text_.find(rest.substr(0, 3), at + 3);
         if (close != std::string_view::npos) return add({at, close + 3});
-      } else if (rest.starts_with("<<") && is_among(language_.name, "ruby php perl hcl zsh dockerfile")) {
+      } else if (rest.starts_with("<<") && language_.traits.has_here_documents) {
         if (const std::size_t close = heredoc_end(rest, end); close > end) return add({at, close});
       } else if (quotes.contains(rest.front()) && (at == 0 || !is_alnum(text_[at - 1]))) {
         std::size_t close = at + 1;
@@ -78,7 +78,7 @@ class StringScanner {
         }
       }
     }
-    if (language_.name == "yaml" && opens_block_scalar(trim_end(upto.substr(from, at - from)))) {
+    if (language_.traits.is_yaml && opens_block_scalar(trim_end(upto.substr(from, at - from)))) {
       return skip_block_scalar(line_around(text_, from));
     }
     return end + 1;

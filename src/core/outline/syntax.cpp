@@ -14,8 +14,6 @@
 namespace stet::outline {
 namespace {
 
-bool misreads_macros(const Language& language) { return language.name == "c" || language.name == "cpp"; }
-
 bool looks_top_level(std::string_view line) {
   if (line.empty() || !(is_identifier_byte(line.front()) || line.front() == '@' || line.starts_with("#["))) {
     return false;
@@ -94,7 +92,7 @@ std::string text_after(std::string_view before, const ChangeSet& change, Span wi
 /// The old window must parse too: if it does not, it may have held the half of a pair that the change removed.
 bool stays_clean(const Language& language, std::string_view before, const ChangeSet& change, Span window) {
   const auto now = faults_in(language, text_after(before, change, window));
-  if (!now || (!now->empty() && !misreads_macros(language))) return false;
+  if (!now || (!now->empty() && !language.traits.has_macros)) return false;
   if (window.size() == before.size() && now->empty()) return true;
   const auto then = faults_in(language, window.in(before));
   return then && then->size() == now->size();
@@ -130,7 +128,7 @@ Problem problem_of(const Language& language, const Fault& fault, std::string_vie
   const std::size_t line =
       std::min(index.line_of(likely_cause(fault, change)), std::max<std::size_t>(index.count(), 1));
   Problem problem = problem_at(ProblemKind::SyntaxError, fault.message, after, index, line);
-  problem.warning_only = misreads_macros(language);
+  problem.warning_only = language.traits.has_macros;
   return problem;
 }
 
@@ -150,7 +148,7 @@ bool is_slight(const ChangeSet& change) {
 }
 
 std::optional<Problem> check_by_grammar(const Language& language, std::string_view before, const ChangeSet& change) {
-  const auto windows = language.name == "json"
+  const auto windows = language.traits.is_json
                            ? std::vector<Window>{{{0, before.size()}, {0, change.map(before.size(), Side::After)}}}
                            : windows_of(before, change);
   if (std::ranges::all_of(windows, [&](const Window& w) { return stays_clean(language, before, change, w.before); })) {
@@ -187,7 +185,8 @@ std::optional<Problem> check_shell(const Language& language, std::string_view be
 
 std::optional<Problem> check_syntax(const Language& language, std::string_view before, const ChangeSet& change) {
   if (language.structure != Structure::Grammar || change.empty()) return std::nullopt;
-  return language.name == "bash" ? check_shell(language, before, change) : check_by_grammar(language, before, change);
+  if (language.traits.grammar == Grammar::Bash) return check_shell(language, before, change);
+  return check_by_grammar(language, before, change);
 }
 
 }  // namespace stet::outline

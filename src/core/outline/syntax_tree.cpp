@@ -26,24 +26,34 @@ namespace stet::outline {
 namespace {
 
 const TSLanguage* grammar_of(const Language& language) {
-  struct Entry {
-    std::string_view name;
-    const TSLanguage* (*load)();
-  };
-  constexpr auto kGrammars = std::to_array<Entry>({{"bash", tree_sitter_bash},
-                                                   {"c", tree_sitter_c},
-                                                   {"cpp", tree_sitter_cpp},
-                                                   {"go", tree_sitter_go},
-                                                   {"java", tree_sitter_java},
-                                                   {"javascript", tree_sitter_javascript},
-                                                   {"json", tree_sitter_json},
-                                                   {"python", tree_sitter_python},
-                                                   {"rust", tree_sitter_rust},
-                                                   {"strudel", tree_sitter_javascript},
-                                                   {"tsx", tree_sitter_tsx},
-                                                   {"typescript", tree_sitter_typescript}});
-  const auto* found = std::ranges::find(kGrammars, language.name, &Entry::name);
-  return found == kGrammars.end() || language.structure != Structure::Grammar ? nullptr : found->load();
+  switch (language.traits.grammar) {
+    case Grammar::Bash:
+      return tree_sitter_bash();
+    case Grammar::C:
+      return tree_sitter_c();
+    case Grammar::Cpp:
+      return tree_sitter_cpp();
+    case Grammar::Go:
+      return tree_sitter_go();
+    case Grammar::Java:
+      return tree_sitter_java();
+    case Grammar::JavaScript:
+    case Grammar::Strudel:
+      return tree_sitter_javascript();
+    case Grammar::Json:
+      return tree_sitter_json();
+    case Grammar::Python:
+      return tree_sitter_python();
+    case Grammar::Rust:
+      return tree_sitter_rust();
+    case Grammar::Tsx:
+      return tree_sitter_tsx();
+    case Grammar::TypeScript:
+      return tree_sitter_typescript();
+    case Grammar::None:
+      break;
+  }
+  return nullptr;
 }
 
 /// All that tree-sitter has asked for on this thread. Its allocator takes no payload, so a parse reads the difference.

@@ -245,7 +245,7 @@ bool is_in_another_language(const CodeBlock& block) {
 /// Commands or their output, in a fence that names no language.
 bool is_transcript(const CodeBlock& block, const LeadIn& lead_in) {
   const outline::Language* language = outline::language_named(block.info);
-  if (language != nullptr && language->name != "text") return false;
+  if (language != nullptr && !language->traits.is_plain_text) return false;
   return !block.is_labelled && (lead_in.shows_a_run() || block.sketch.text.starts_with("Traceback (most recent"));
 }
 

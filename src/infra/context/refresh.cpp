@@ -31,7 +31,7 @@ bool is_worth_indexing(std::string_view name) {
 /// A relative glob may come from a cloned stet.yaml, so among ignored files it reaches only documents and packages.
 bool is_reference_material(const std::string& name) {
   const outline::Language& language = outline::language_of(name);
-  return (language.is_prose() && language.name != "text") || ("/" + name).contains("/node_modules/");
+  return (language.is_prose() && !language.traits.is_plain_text) || ("/" + name).contains("/node_modules/");
 }
 
 void add_knowledge(const workspace::Workspace& workspace, std::string glob, std::set<std::string>& names,

@@ -30,7 +30,7 @@ bool has_diff_signs(const outline::Language& language, const PairEdit& pair) {
     return line.starts_with("+  ") || line.starts_with("+\t");
   };
   return (std::ranges::any_of(lines, is_signed) && std::ranges::any_of(lines, removes_old_line)) ||
-         (language.name != "csv" && lines.size() > 1 && std::ranges::any_of(lines, adds_indented_line));
+         (!language.traits.is_tabular && lines.size() > 1 && std::ranges::any_of(lines, adds_indented_line));
 }
 
 /// Outside any string, and with an indent after it.

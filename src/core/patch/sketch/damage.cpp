@@ -42,7 +42,7 @@ std::optional<HunkEdit> as_signed_hunk(std::string_view block, const Sheet& shee
     adds |= role == Added && line.size() > 1 && is_space(line[1]);
     hunk.lines.push_back({role, std::string(line.substr(is_signed ? 1 : 0))});
   }
-  const bool has_lists = sheet.language().is_prose() || sheet.language().name == "yaml";
+  const bool has_lists = sheet.language().is_prose() || sheet.language().traits.is_yaml;
   const bool is_diff = has_lists ? removes && std::ranges::any_of(hunk.lines, &EditLine::is_added) : removes || adds;
   return is_diff ? std::optional(std::move(hunk)) : std::nullopt;
 }

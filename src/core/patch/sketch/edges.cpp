@@ -211,7 +211,7 @@ class EdgeWalker {
     // Brackets that close one after the other may only complete the path to a nested member.
     const bool only_closes = downward_ && function == nullptr && is_closer(piece_[at_.in_piece]) &&
                              at_.in_piece + 1 < piece_.size() && is_closer(piece_[at_.in_piece + 1]);
-    if (sheet_.language().name.starts_with("json") && (only_closes || !downward_)) return false;
+    if (sheet_.language().traits.is_json && (only_closes || !downward_)) return false;
     // Whole definitions are looked at again, once the piece is placed.
     if (std::ranges::any_of(sheet_.definitions(),
                             [&](const Definition& each) { return dropped.contains(each.rows); })) {
@@ -296,7 +296,7 @@ class EdgeWalker {
     const std::string_view ours = piece_[at_.in_piece + step_];
     const std::string_view key = subject_of(ours);
     const bool is_in_code = sheet_.function_around(at_.in_file) != nullptr && !is_table_head(sheet_[at_.in_file]) &&
-                            sheet_.language().name != "toml";
+                            !sheet_.language().traits.has_nested_tables;
     if (key.empty() || sheet_.language().is_prose() || is_in_code) return false;
     for (std::size_t row = at_.in_file + step_; row < sheet_.size(); row += step_) {
       if (depth_of(sheet_[row]) < depth_of(ours) || is_table_head(sheet_[row])) break;

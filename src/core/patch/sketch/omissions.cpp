@@ -82,7 +82,7 @@ class GapFinder {
     return is_prose && !loses_heading && sheet_.definitions().size() > 1 ? 0 : lost;
   }
 
-  [[nodiscard]] bool is_data() const { return sheet_.language().name.starts_with("json"); }
+  [[nodiscard]] bool is_data() const { return sheet_.language().traits.is_json; }
 
   [[nodiscard]] bool defines_what_is_used(Rows rows) const {
     for (std::size_t row = rows.begin; row < rows.end && !sheet_.language().is_prose(); ++row) {
@@ -190,8 +190,8 @@ std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed
     const bool is_in_table = own == 1 && is_table_head(piece[0]);
     if (piece.rows[own - 1].key != sheet.key(first - 1) || (depth <= depth_of(piece[own - 1]) && !is_in_table)) break;
     if (piece.rows[own].key == sheet.key(first)) continue;
-    if (!is_in_table && sheet.function_around(first - 1) != nullptr && !sheet.language().name.starts_with("json") &&
-        sheet.language().name != "yaml") {
+    if (!is_in_table && sheet.function_around(first - 1) != nullptr && !sheet.language().traits.is_json &&
+        !sheet.language().traits.is_yaml) {
       break;
     }
     const auto is_it = [&](std::size_t row) {
@@ -222,7 +222,7 @@ bool goes_without_saying(const Sheet& sheet, const Piece& block, Rows beyond) {
 
 std::optional<Rows> unshown_tail(const Sheet& sheet, const PlacedPiece& placed) {
   const auto& [piece, replaced, anchored] = placed;
-  if (replaced.size() == 0 || sheet.language().name != "python") return std::nullopt;
+  if (replaced.size() == 0 || !sheet.language().traits.indents_blocks) return std::nullopt;
   const Definition* function = sheet.function_around(replaced.end - 1);
   if (function == nullptr || !replaced.has(function->head)) return std::nullopt;
   const Rows tail{replaced.end, function->rows.end};

@@ -14,10 +14,9 @@ namespace {
 
 constexpr std::size_t kMostRowsOfHead = 24;
 
-/// TypeScript overloads only signatures, which have no body.
 bool may_overload(const outline::Language& language, std::string_view head) {
-  if (language.name == "typescript" || language.name == "tsx") return trim(head).ends_with(';');
-  return outline::is_among(language.name, "cpp java csharp kotlin swift scala groovy");
+  if (language.traits.overloads == outline::Overloads::Signatures) return trim(head).ends_with(';');
+  return language.traits.overloads == outline::Overloads::Definitions;
 }
 
 /// Without its name and its default.

@@ -85,7 +85,7 @@ void doubt_gaps(Draft& draft, const Sheet& sheet, const Piece& block, Rows spann
 /// Whether the change leaves a fence or a brace open that was not, where no syntax check would refuse that.
 bool unbalances(const Sheet& sheet, const ChangeSet& change) {
   const outline::Language& language = sheet.language();
-  const bool is_checked = language.structure == outline::Structure::Grammar && !language.name.starts_with('c');
+  const bool is_checked = language.structure == outline::Structure::Grammar && !language.traits.has_macros;
   if (is_checked || (!language.is_prose() && language.comment_open != "/*")) return false;
   const auto balance = [&](std::string_view text) {
     if (!language.is_prose()) return std::ranges::count(text, '{') - std::ranges::count(text, '}');
@@ -106,7 +106,7 @@ bool shows_every_key(const Sheet& sheet, const PlacedPiece& placed) {
 
 /// Takes off the braces around some members of a JSON file, if they show all that the file has under those keys.
 void unwrap_members(Draft& draft, const Sheet& sheet, Piece& piece) {
-  if (!sheet.language().name.starts_with("json") || piece.size() < 4 || sheet.size() < 3 || piece.rows[0].key != "{" ||
+  if (!sheet.language().traits.is_json || piece.size() < 4 || sheet.size() < 3 || piece.rows[0].key != "{" ||
       piece.rows.back().key != "}") {
     return;
   }
@@ -134,7 +134,7 @@ bool is_whole_but_for_removals(const Sheet& sheet, const Piece& block, const Ske
 /// A new at-rule of a style sheet repeats the selectors that it overrides.
 bool wraps_rules(const Sheet& sheet, const PlacedPiece& placed) {
   const std::string& head = placed.piece.rows[0].key;
-  return head.starts_with('@') && head.ends_with('{') && sheet.language().name.ends_with("ss") &&
+  return head.starts_with('@') && head.ends_with('{') && sheet.language().traits.is_style_sheet &&
          placed.replaced.size() > 0 && !sheet.key(placed.replaced.begin).starts_with('@') && placed.anchored.size() > 0;
 }
 
@@ -224,7 +224,7 @@ class SketchMerger {
   /// A member of a JSON object that is shown alone has no comma after it.
   void restore_comma(PlacedPiece& placed) const {
     Piece::Row& last = placed.piece.rows.back();
-    if (sheet_.language().name.starts_with("json") && placed.replaced.size() > 0 && is_closer(last.key) &&
+    if (sheet_.language().traits.is_json && placed.replaced.size() > 0 && is_closer(last.key) &&
         sheet_.key(placed.replaced.end - 1) == last.key + "," && shows_every_key(sheet_, placed)) {
       last.text = std::string(trim_end(last.text)) + ",";
       last.key += ",";
