@@ -10,6 +10,7 @@
 #include "core/anchor/entities.h"
 #include "core/anchor/sixteen.h"
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 
 namespace stet::anchor {
 namespace {
@@ -55,7 +56,7 @@ std::size_t tag_size(std::string_view text, std::size_t at) {
   if (tag.starts_with("<!--")) return tag.contains("-->") ? tag.find("-->") + 3 : 0;
   const std::string_view name = tag_name(tag);
   if (name.empty() || name.size() > 10 || (name.size() == 1 && is_upper(name[0]))) return 0;
-  if (!kTags.contains(" " + to_lower(name) + " ")) return 0;
+  if (!is_among(to_lower(name), kTags)) return 0;
   const std::size_t end = tag.find_first_of("<>", 1);
   if (end == kAbsent || tag[end] != '>') return 0;
   const std::string_view attributes = Span{span_of(name, tag).end, end}.in(tag);

@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <map>
 #include <vector>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
-#include "core/outline/words.h"
+#include "core/base/word_list.h"
 #include "core/text/fold.h"
+#include "core/text/stem.h"
 
 namespace stet::anchor {
 namespace {
-
-using outline::is_among;
 
 bool is_numeral(char32_t code_point) {
   const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
@@ -85,7 +85,7 @@ std::size_t negations_in(Words words) {
       std::ranges::count_if(endings, [&](const auto& end) { return joined.contains(end); }));
 }
 
-/// Each word on one side is the opposite of each on the other.
+/// Each word on one side is the opposite of each on the other. A form is listed only if it has a stem of its own.
 struct Opposites {
   std::string_view these;
   std::string_view those;
@@ -103,8 +103,8 @@ constexpr auto kOpposites = std::to_array<Opposites>({
     {"include", "exclude omit"},
     {"allow permit", "deny forbid forbidden prohibit prevent block"},
     {"accept", "reject refuse"},
-    {"add", "remove delete subtract"},
-    {"create", "delete destroy"},
+    {"add added adding", "remove delete subtract"},
+    {"create creation", "delete destroy"},
     {"start begin", "stop end finish"},
     {"open", "close"},
     {"show visible", "hide hidden"},
@@ -149,32 +149,26 @@ constexpr auto kOpposites = std::to_array<Opposites>({
     {"&", "|"},
 });
 
-/// The word, and what it may be a regular form of: "closing" gives "clos" and "close", and "stopped" also "stop".
-std::vector<std::string> stems_of_word(std::string_view word) {
-  std::vector<std::string> stems{std::string(word)};
-  for (const std::string_view ending : {"s", "es", "ed", "ing", "ion"}) {
-    if (!word.ends_with(ending) || word.size() < ending.size() + 3) continue;
-    const std::string stem(word.substr(0, word.size() - ending.size()));
-    const std::string shorter = stem.substr(0, stem.size() - 1);
-    stems.insert(stems.end(), {stem, stem + "e"});
-    if (stem.back() == 'i') stems.push_back(shorter + "y");
-    if (stem.back() == shorter.back()) stems.push_back(shorter);
-  }
-  return stems;
-}
-
 /// For each row of kOpposites, whether any of the words is on its one side, and on its other.
 using Sides = std::array<std::bitset<kOpposites.size()>, 2>;
 
+std::map<std::string, Sides> sides_by_stem() {
+  std::map<std::string, Sides> sides;
+  for (std::size_t row = 0; row < kOpposites.size(); ++row) {
+    for (const std::string_view word : split(kOpposites[row].these, ' ')) sides[stem_of(word)][0].set(row);
+    for (const std::string_view word : split(kOpposites[row].those, ' ')) sides[stem_of(word)][1].set(row);
+  }
+  return sides;
+}
+
 Sides sides_taken_by(Words words) {
+  static const auto known = sides_by_stem();
   Sides sides;
   for (const std::string& word : words) {
-    for (const std::string& stem : stems_of_word(word)) {
-      for (std::size_t row = 0; row < kOpposites.size(); ++row) {
-        if (is_among(stem, kOpposites[row].these)) sides[0].set(row);
-        if (is_among(stem, kOpposites[row].those)) sides[1].set(row);
-      }
-    }
+    const auto found = known.find(stem_of(word));
+    if (found == known.end()) continue;
+    sides[0] |= found->second[0];
+    sides[1] |= found->second[1];
   }
   return sides;
 }

@@ -1,12 +1,12 @@
 // The wanted lines and their longest words vote for places, the rare ones loudest. The best few are then compared.
 #include <algorithm>
-#include <bitset>
 #include <cstddef>
 #include <functional>
 
 #include "core/anchor/line_match.h"
 #include "core/anchor/scan.h"
 #include "core/base/strings.h"
+#include "core/text/byte_pairs.h"
 #include "core/text/lines.h"
 
 namespace stet::anchor {
@@ -81,19 +81,12 @@ std::vector<Vote> votes_for(std::string_view text, std::span<const WantedLine> w
   return votes;
 }
 
-/// The share of their pairs of letters that two lines have in common.
+/// The share of their pairs of bytes that two lines have in common. It is 1 only for the same line.
 double likeness_of_lines(std::string_view a, std::string_view b) {
+  constexpr double kNearlyTheSame = 0.99;
   if (same_line(a, b, Strictness::BlankLines)) return 1;
-  const auto pairs_in = [](std::string_view line) {
-    std::bitset<1024> pairs;
-    for (std::size_t at = 1; at < line.size(); ++at) {
-      pairs.set(((static_cast<unsigned char>(line[at - 1]) * 37U) + static_cast<unsigned char>(line[at])) % 1024);
-    }
-    return pairs;
-  };
-  const auto x = pairs_in(trim(a));
-  const auto y = pairs_in(trim(b));
-  return 2.0 * static_cast<double>((x & y).count()) / static_cast<double>(x.count() + y.count() + 1);
+  const double overlap = BytePairs(a).overlap(BytePairs(b));
+  return std::min(2 * overlap / (1 + overlap), kNearlyTheSame);
 }
 
 /// Pairs each wanted line with a line of the text, going outwards from a vote and stepping over lines that only one

@@ -1,32 +1,16 @@
 #include "core/fence/line_pairing.h"
 
 #include <algorithm>
-#include <bitset>
 
-#include "core/base/strings.h"
+#include "core/text/byte_pairs.h"
 #include "core/text/lines.h"
 
 namespace stet::fence {
 namespace {
 
-/// The pairs of neighbouring bytes in a line, hashed.
-using Bigrams = std::bitset<512>;
-
-std::vector<Bigrams> bigrams_of(const std::vector<std::string_view>& lines) {
-  std::vector<Bigrams> all(lines.size());
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    unsigned char last = 0;
-    all[i].set(0, is_blank(lines[i]));
-    for (const unsigned char byte : trim(lines[i])) {
-      all[i].set((std::exchange(last, byte) * 131U + byte) % all[i].size());
-    }
-  }
-  return all;
-}
-
 /// Squared, so that one close pair counts for more than two loose ones. Never 0, so that unlike lines pair too.
-float likeness(const Bigrams& a, const Bigrams& b) {
-  const float shared = static_cast<float>((a & b).count()) / static_cast<float>((a | b).count());
+float likeness(const BytePairs& a, const BytePairs& b) {
+  const auto shared = static_cast<float>(a.overlap(b));
   return shared * shared + 0.01F;
 }
 
@@ -37,8 +21,8 @@ std::vector<Splice> line_by_line(std::string_view base, const Splice& splice) {
   const auto old_lines = split_lines(splice.span.in(base));
   const auto new_lines = split_lines(splice.text);
   if (old_lines.size() * new_lines.size() > kMostPairs) return {splice};
-  const auto old_bigrams = bigrams_of(old_lines);
-  const auto new_bigrams = bigrams_of(new_lines);
+  const std::vector<BytePairs> old_bigrams(old_lines.begin(), old_lines.end());
+  const std::vector<BytePairs> new_bigrams(new_lines.begin(), new_lines.end());
 
   // best(i, j): the greatest total likeness of the lines from i and j on.
   std::vector<float> table((old_lines.size() + 1) * (new_lines.size() + 1));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/builder.h"
 #include "core/outline/symbols.h"
 #include "core/outline/words.h"

@@ -7,9 +7,9 @@
 #include <map>
 #include <set>
 
-#include "core/base/percent.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "core/outline/headers.h"
 #include "core/outline/problem_at.h"
 #include "core/text/lines.h"

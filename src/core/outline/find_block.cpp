@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/headers.h"
 #include "core/outline/outline.h"
 #include "core/outline/words.h"

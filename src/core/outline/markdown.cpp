@@ -7,6 +7,7 @@
 #include "core/outline/builder.h"
 #include "core/outline/front_matter.h"
 #include "core/outline/markdown_lines.h"
+#include "core/text/code_fence.h"
 
 namespace stet::outline {
 namespace {
@@ -108,9 +109,9 @@ class MarkdownScanner {
     if (line.blank()) return !ends_at_blank;
     if (leaf_->kind == BlockKind::Code && line.indent() < kCodeIndent) return false;
     leaf_->lines.last = number_;
-    const bool ends = leaf_->kind == BlockKind::Fence
-                          ? line.indent() < kCodeIndent && closes_fence(line.rest(), leaf_->last_text)
-                          : ends_html(leaf_->html, line.rest());
+    const auto fence = line.indent() < kCodeIndent ? fence_line(line.rest()) : std::nullopt;
+    const bool ends = leaf_->kind == BlockKind::Fence ? fence && fence->closes({.run = leaf_->last_text})
+                                                      : ends_html(leaf_->html, line.rest());
     if (ends) close_leaf();
     return true;
   }
@@ -120,8 +121,8 @@ class MarkdownScanner {
     if (const auto heading = read_atx_heading(rest)) {
       open_leaf(BlockKind::Paragraph);
       close_as_heading(heading->level, std::string(heading->title));
-    } else if (const auto fence = opening_fence(rest); !fence.empty()) {
-      open_leaf(BlockKind::Fence, fence);
+    } else if (const auto fence = fence_line(rest)) {
+      open_leaf(BlockKind::Fence, fence->run);
     } else if (const auto html = html_start(rest);
                html != HtmlStart::None && !(html == HtmlStart::LoneTag && in_text())) {
       open_leaf(html == HtmlStart::Comment ? BlockKind::Comment : BlockKind::Html);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/words.h"
 
 namespace stet::outline {
@@ -80,16 +81,6 @@ bool is_thematic_break(std::string_view line) {
   if (line.empty() || !std::string_view("-*_").contains(line.front())) return false;
   return std::ranges::all_of(line, [&](char c) { return c == line.front() || c == ' ' || c == '\t'; }) &&
          std::ranges::count(line, line.front()) >= 3;
-}
-
-std::string_view opening_fence(std::string_view line) {
-  if (!line.starts_with("```") && !line.starts_with("~~~")) return {};
-  const std::size_t size = run_of(line.front(), line);
-  return line.front() == '`' && line.substr(size).contains('`') ? std::string_view() : line.substr(0, size);
-}
-
-bool closes_fence(std::string_view line, std::string_view opening) {
-  return line.starts_with(opening) && is_blank(line.substr(run_of(opening.front(), line)));
 }
 
 std::string_view list_marker(std::string_view line) {

@@ -15,10 +15,6 @@ struct AtxHeading {
 [[nodiscard]] std::size_t setext_level(std::string_view line);
 [[nodiscard]] bool is_thematic_break(std::string_view line);
 
-/// The run of backticks or tildes that opens a fence, or nothing.
-[[nodiscard]] std::string_view opening_fence(std::string_view line);
-[[nodiscard]] bool closes_fence(std::string_view line, std::string_view opening);
-
 /// "-", "*", "+", "12." or "12)", or nothing. Its last character decides which list it joins.
 [[nodiscard]] std::string_view list_marker(std::string_view line);
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/base/regex.h"
-#include "core/outline/words.h"
 #include "core/text/span.h"
 
 namespace stet::outline {

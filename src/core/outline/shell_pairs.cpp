@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 

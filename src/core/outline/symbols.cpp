@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/base/strings.h"
-#include "core/outline/words.h"
+#include "core/base/word_list.h"
 
 namespace stet::outline {
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/faults.h"
 #include "core/outline/problem_at.h"
 #include "core/outline/shell_pairs.h"

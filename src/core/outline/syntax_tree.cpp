@@ -1,12 +1,12 @@
 #include "core/outline/syntax_tree.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <string>
 #include <utility>
 
-#include "core/outline/words.h"
+#include "core/base/strings.h"
+#include "core/base/word_list.h"
 
 extern "C" {
 const TSLanguage* tree_sitter_bash();

@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/base/word_list.h"
 #include "core/outline/headers.h"
 #include "core/outline/words.h"
 #include "core/text/fold.h"

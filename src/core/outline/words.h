@@ -7,16 +7,6 @@
 
 namespace stet::outline {
 
-/// Whether `word` is one of `words`, which are separated by spaces.
-constexpr bool is_among(std::string_view word, std::string_view words) {
-  if (word.empty()) return false;
-  for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
-  }
-  return false;
-}
-
 constexpr bool is_identifier_byte(char c) { return is_alnum(c) || c == '_' || c == '$' || !is_ascii(c); }
 
 constexpr std::string_view leading_identifier(std::string_view text) {

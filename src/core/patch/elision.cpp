@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -13,18 +14,17 @@ namespace {
 
 constexpr std::size_t kLongestElision = 160;
 
-// Lists of words, with a space on both sides of each.
-constexpr std::string_view kWordsForTheRest = " existing rest remaining remainder other previous original more ";
+constexpr std::string_view kWordsForTheRest = "existing rest remaining remainder other previous original more";
 constexpr std::string_view kWordsForUnchanged =
-    " unchanged unmodified untouched omitted elided truncated snip snipped brevity same ";
+    "unchanged unmodified untouched omitted elided truncated snip snipped brevity same";
 constexpr std::string_view kWordsForText =
-    " code codes file content contents implementation implementations method methods function functions class classes"
+    "code codes file content contents implementation implementations method methods function functions class classes"
     " import imports logic body lines text document section sections config configuration fields properties props"
     " members tests cases routes handlers component components styles rules definitions declarations settings entries"
-    " dependencies module script jsx html css setup stuff everything endpoints variables constants paragraphs ";
+    " dependencies module script jsx html css setup stuff everything endpoints variables constants paragraphs";
 constexpr std::string_view kFillerWords =
-    " the of your my all this these and is are as it a for to here go goes keep kept leave left stay stays remain"
-    " remains continue continues before above below else no not change changes shown exactly in from follows ";
+    "the of your my all this these and is are as it a for to here go goes keep kept leave left stay stays remain"
+    " remains continue continues before above below else no not change changes shown exactly in from follows";
 
 constexpr auto kPhrasesForUnchanged =
     std::to_array<std::string_view>({"unchanged", "omitted", "as before", "as above", "as it was", "stays the same",
@@ -34,10 +34,6 @@ constexpr auto kPhrasesForUnchanged =
 constexpr auto kPhrasesForTheRest = std::to_array<std::string_view>(
     {"resto d", "o resto", "el resto", "reste d", "le reste", "restliche", "übrige", "стальн", "其余", "其他", "其它",
      "现有", "原有", "残り", "既存", "その他", "나머지", "기존"});
-
-bool is_listed(std::string_view word, std::string_view list) {
-  return list.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
 
 std::vector<std::string> lower_words(std::string_view text) {
   std::vector<std::string> words;
@@ -63,7 +59,7 @@ std::string_view unbracketed(std::string_view text) {
 /// Without dots, only a stock phrase counts: "rest of the code remains the same", "existing imports".
 bool is_stock_phrase(const std::vector<std::string>& words) {
   const auto count = [&](std::string_view list) {
-    return std::ranges::count_if(words, [&](const std::string& word) { return is_listed(word, list); });
+    return std::ranges::count_if(words, [&](const std::string& word) { return is_among(word, list); });
   };
   const auto has = [&](std::string_view phrase) { return (" " + join(words, " ") + " ").contains(phrase); };
   const auto rest = count(kWordsForTheRest);
@@ -103,16 +99,16 @@ Elision elision_in_words(std::string_view text, bool is_comment) {
   const auto words = lower_words(inner);
   if (words.empty()) return Elision::None;
   const auto any = [&](std::string_view list) {
-    return std::ranges::any_of(words, [&](const std::string& word) { return is_listed(word, list); });
+    return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
   };
   if (!is_comment && inner.find_first_of("=;{\"'") != std::string_view::npos) return Elision::None;
   if (!is_comment && !opens && !closes) {
     return words.size() > 2 && is_stock_phrase(words) ? Elision::Worded : Elision::None;
   }
-  const bool names_the_rest = any(kWordsForTheRest) || any(kWordsForUnchanged) || any(" keep etc ");
+  const bool names_the_rest = any(kWordsForTheRest) || any(kWordsForUnchanged) || any("keep etc");
   if (opens && is_comment && !names_the_rest && words.size() <= 3 && any(kWordsForText)) return Elision::Worded;
   if (opens && names_the_rest && words.size() <= (is_comment ? 12U : 6U)) return Elision::Worded;
-  const bool leads = is_listed(words.front(), kWordsForTheRest) || any(" existing unchanged omitted ");
+  const bool leads = is_among(words.front(), kWordsForTheRest) || any("existing unchanged omitted");
   if (closes && leads && words.size() <= 8) return Elision::Worded;
   return is_stock_phrase(words) ? Elision::Worded : Elision::None;
 }
@@ -171,7 +167,7 @@ bool hints_at_elision(std::string_view line, bool in_prose) {
   const std::string phrase = to_lower(text);
   const auto has = [&](std::string_view part) { return phrase.contains(part); };
   if (words.size() > 8) return false;
-  return (comment && !words.empty() && is_listed(words.front(), " existing rest remaining previous your ")) ||
+  return (comment && !words.empty() && is_among(words.front(), "existing rest remaining previous your")) ||
          std::ranges::any_of(kPhrasesForUnchanged, has) || (comment && std::ranges::any_of(kPhrasesForTheRest, has));
 }
 
@@ -212,9 +208,8 @@ std::optional<std::string_view> find_elision(std::string_view new_text, std::str
 bool is_removal_note(std::string_view line) {
   const auto comment = comment_text(line);
   if (!comment || !opens_with_dots(unbracketed(*comment))) return false;
-  return std::ranges::any_of(lower_words(*comment), [](const std::string& word) {
-    return is_listed(word, " remove removed delete deleted ");
-  });
+  return std::ranges::any_of(lower_words(*comment),
+                             [](const std::string& word) { return is_among(word, "remove removed delete deleted"); });
 }
 
 }  // namespace stet::patch

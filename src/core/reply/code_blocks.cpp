@@ -5,12 +5,14 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/language.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/reply/file_names.h"
 #include "core/reply/lead_in.h"
 #include "core/reply/scanner.h"
+#include "core/text/code_fence.h"
 
 namespace stet::reply {
 namespace {
@@ -99,9 +101,9 @@ class BlockEnd {
 
 /// Commands to run and their output, unless the file is a script.
 bool is_aside(std::string_view info, std::string_view file) {
-  const std::string language = " " + to_lower(info.substr(0, info.find_first_of(" :"))) + " ";
-  if (std::string_view(" console output log terminal shell-session ").contains(language)) return true;
-  if (!std::string_view(" bash sh shell zsh powershell cmd ").contains(language)) return false;
+  const std::string language = to_lower(info.substr(0, info.find_first_of(" :")));
+  if (is_among(language, "console output log terminal shell-session")) return true;
+  if (!is_among(language, "bash sh shell zsh powershell cmd")) return false;
   const std::string_view base = file.substr(file.rfind('/') + 1);
   const bool is_script = base.ends_with("sh") || base.ends_with(".ps1") || base.ends_with(".cmd") ||
                          base.ends_with(".bat") || base.ends_with(".env") || base.starts_with('.') ||

@@ -4,10 +4,11 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/language.h"
-#include "core/outline/words.h"
 #include "core/patch/elision.h"
 #include "core/reply/lead_in.h"
+#include "core/text/code_fence.h"
 
 namespace stet::reply {
 namespace {
@@ -32,7 +33,7 @@ bool looks_like_path(std::string_view name) {
 }
 
 bool is_name(const Scanner& scanner, std::string_view name) {
-  const bool is_product = outline::is_among(name, "Node.js Express.js Next.js Nuxt.js Vue.js React.js Three.js D3.js");
+  const bool is_product = is_among(name, "Node.js Express.js Next.js Nuxt.js Vue.js React.js Three.js D3.js");
   return !name.empty() && name.size() <= kLongestName &&
          ((looks_like_path(name) && !is_product) || scanner.is_file(name));
 }
@@ -109,13 +110,11 @@ std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view lin
   return found;
 }
 
-bool is_listed_word(std::string_view word, std::string_view list) { return outline::is_among(to_lower(word), list); }
-
 /// "**Before:**", "Replace this:".
 bool introduces_old_text(std::string_view line) {
   std::string words(line);
   std::erase_if(words, [](char c) { return !is_alpha(c); });
-  return is_listed_word(words, " before find replace replacethis changethis findthis ") ||
+  return is_among(to_lower(words), "before find replace replacethis changethis findthis") ||
          LeadIn(line).quotes_the_file();
 }
 
@@ -154,11 +153,11 @@ bool names_unknown_file(const Scanner& scanner, std::string_view line) {
     if (name.size() < 3 || !is_alpha(name[name.starts_with('.') ? 1 : 0]) || !std::ranges::all_of(name, is_plain))
       continue;
     const bool is_label = words.size() == 1;
-    const bool is_placed = index > 0 && is_quoted && is_listed_word(words[index - 1], " in file update edit open ");
+    const bool is_placed = index > 0 && is_quoted && is_among(to_lower(words[index - 1]), "in file update edit open");
     if ((is_label || is_placed) && path.empty() && is_nearly_a_file(scanner, name)) return true;
     const bool is_bare_label = is_label && (is_quoted || is_lower(name[0])) &&
                                outline::language_named(name) == nullptr &&
-                               !is_listed_word(name, " and then also next finally second third plus with too ");
+                               !is_among(to_lower(name), "and then also next finally second third plus with too");
     const bool has_known_extension = has_extension(name) && !is_upper(name[0]) && name.rfind('.') > 1 &&
                                      outline::language_named(name.substr(name.rfind('.') + 1)) != nullptr;
     if ((is_bare_label || is_placed || has_known_extension) && !is_in_the_code(scanner, name)) return true;

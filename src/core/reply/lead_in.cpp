@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/language.h"
 #include "core/patch/placing/likeness.h"
+#include "core/text/code_fence.h"
 
 namespace stet::reply {
 namespace {
@@ -30,7 +32,7 @@ bool opens_with_phrase(std::string_view words, std::initializer_list<std::string
 }
 
 bool has_only_words(std::string_view words, std::string_view list) {
-  return std::ranges::all_of(split(words, ' '), [&](auto word) { return word.empty() || has_phrase(list, {word}); });
+  return std::ranges::all_of(split(words, ' '), [&](auto word) { return word.empty() || is_among(word, list); });
 }
 
 bool has_inner_dot(std::string_view token) {

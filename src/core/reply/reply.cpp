@@ -10,6 +10,7 @@
 #include "core/patch/placing/likeness.h"
 #include "core/reply/file_names.h"
 #include "core/reply/scanner.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 
 namespace stet::reply {

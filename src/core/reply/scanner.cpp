@@ -4,20 +4,10 @@
 
 #include <algorithm>
 
-#include "core/base/strings.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 
 namespace stet::reply {
-
-std::optional<FenceLine> fence_line(std::string_view line) {
-  const std::string_view indent = indent_of(line);
-  line.remove_prefix(indent.size());
-  if (!line.starts_with("```") && !line.starts_with("~~~")) return std::nullopt;
-  const std::string_view run = line.substr(0, line.find_first_not_of(line.front()));
-  const std::string_view info = trim(line.substr(run.size()));
-  if (info.contains('`')) return std::nullopt;
-  return FenceLine{indent, run, info};
-}
 
 Scanner::Scanner(std::string_view reply, std::string_view default_name, const IsFile& file_test)
     : text(reply), lines(split_lines(reply)), default_file(default_name), is_file(file_test), file(default_name) {

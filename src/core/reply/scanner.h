@@ -9,17 +9,9 @@
 
 #include "core/base/json.h"
 #include "core/reply/reply.h"
+#include "core/text/code_fence.h"
 
 namespace stet::reply {
-
-struct FenceLine {
-  std::string_view indent;
-  std::string_view run;  ///< The backticks or tildes.
-  std::string_view info;
-
-  [[nodiscard]] bool closes(const FenceLine& opener) const { return info.empty() && run.starts_with(opener.run); }
-};
-[[nodiscard]] std::optional<FenceLine> fence_line(std::string_view line);
 
 /// A block of code that is an edit only if the reply has no surer ones.
 struct LooseBlock {

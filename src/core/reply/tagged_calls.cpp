@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/reply/scanner.h"
 
 namespace stet::reply {
@@ -36,10 +37,9 @@ std::optional<Tag> opening_tag(std::string_view text) {
 }
 
 bool is_editing_tool(std::string_view name) {
-  return std::string_view(
-             " replace_in_file write_to_file apply_diff apply_patch edit_file write_file create_file edit"
-             " write str_replace str_replace_editor str_replace_based_edit_tool search_and_replace ")
-      .contains(" " + std::string(name) + " ");
+  return is_among(name,
+                  "replace_in_file write_to_file apply_diff apply_patch edit_file write_file create_file edit"
+                  " write str_replace str_replace_editor str_replace_based_edit_tool search_and_replace");
 }
 
 /// The line breaks next to the tags are layout.

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/reply/scanner.h"
 #include "core/reply/section_calls.h"
 #include "core/text/lines.h"
@@ -14,7 +15,7 @@
 namespace stet::reply {
 namespace {
 
-// Keys in lower case and without underscores, with a space on both sides of each.
+// Keys in lower case and without underscores.
 constexpr std::string_view kPathKeys =
     " filepath path file filename targetfile targetfilepath relativepath absolutepath ";
 constexpr std::string_view kOldKeys =
@@ -31,20 +32,18 @@ constexpr std::string_view kInnerKeys =
     " functioncall arguments args input parameters params content message ";
 
 std::string plain_key(std::string_view key) { return to_lower(replace_all(key, "_", "")); }
-bool is_among(std::string_view key, std::string_view keys) {
-  return key.size() < 32 && !key.contains(' ') && keys.contains(" " + plain_key(key) + " ");
-}
+bool is_key(std::string_view key, std::string_view keys) { return is_among(plain_key(key), keys); }
 
 const json::value* member_among(const json::object& object, std::string_view keys) {
   for (const auto& member : object) {
-    if (is_among(member.key(), keys) && !member.value().is_null()) return &member.value();
+    if (is_key(member.key(), keys) && !member.value().is_null()) return &member.value();
   }
   return nullptr;
 }
 
 std::optional<std::string> text_among(const json::object& object, std::string_view keys) {
   for (const auto& member : object) {
-    if (member.value().is_string() && is_among(member.key(), keys)) {
+    if (member.value().is_string() && is_key(member.key(), keys)) {
       return with_endings(member.value().get_string(), "\n");
     }
   }
@@ -91,7 +90,7 @@ bool add_file_action(Scanner& scanner, const json::object& arguments, const std:
              !member_among(arguments, " startline line mode ")) {
     const bool declared = tool.contains("write") || tool.contains("create");
     scanner.add(SketchEdit{*content, declared ? SketchEdit::Claim::Declared : SketchEdit::Claim::None});
-  } else if (is_among(tool, " deletefile removefile ") || (tool == "delete" && arguments.size() <= 2)) {
+  } else if (is_key(tool, " deletefile removefile ") || (tool == "delete" && arguments.size() <= 2)) {
     scanner.add(DeleteEdit{});
   } else if (destination && (tool.contains("move") || tool.contains("rename"))) {
     scanner.add(RenameEdit{*destination});
@@ -144,8 +143,7 @@ bool read_arguments(Scanner& scanner, const json::value& call, const std::string
   if (const auto patch = text_among(arguments, kPatchKeys); patch && add_quoted_patch(scanner, *patch)) return true;
   bool found = false;
   for (const auto& member : arguments) {
-    if (is_among(member.key(), kInnerKeys) &&
-        !(names_file && member.value().is_string() && member.key() == "content")) {
+    if (is_key(member.key(), kInnerKeys) && !(names_file && member.value().is_string() && member.key() == "content")) {
       found |= read_inner_value(scanner, member.value(), tool);
     }
   }
@@ -163,7 +161,7 @@ bool read_arguments(Scanner& scanner, const json::value& call, const std::string
 bool is_tool_argument(std::string_view key) {
   return std::ranges::any_of(
       std::array{kPathKeys, kOldKeys, kNewKeys, kEveryKeys, kContentKeys, kSketchKeys, kPatchKeys},
-      [&](std::string_view keys) { return is_among(key, keys); });
+      [&](std::string_view keys) { return is_key(key, keys); });
 }
 
 bool read_tool_call(Scanner& scanner, const json::value& call, std::string_view tool) {
@@ -175,7 +173,7 @@ bool read_tool_call(Scanner& scanner, const json::value& call, std::string_view 
   std::string name(tool);
   for (const std::string_view key : split(trim(kToolKeys), ' ')) {
     const auto value = text_among(call.get_object(), fmt::format(" {} ", key));
-    if (!value || is_among(*value, " function tooluse toolcall functioncall ")) continue;
+    if (!value || is_key(*value, " function tooluse toolcall functioncall ")) continue;
     name = to_lower(*value);
     break;
   }

@@ -7,6 +7,7 @@
 #include "core/reply/file_names.h"
 #include "core/reply/hunk_lines.h"
 #include "core/reply/scanner.h"
+#include "core/text/code_fence.h"
 
 namespace stet::reply {
 namespace {
@@ -120,7 +121,7 @@ bool is_bullet(std::string_view line) {
 bool ends_any_hunk(const Scanner& scanner, std::size_t index) {
   const std::string_view line = scanner.line(index);
   if (index >= scanner.lines.size() || line.starts_with("@@") || line.starts_with("diff ")) return true;
-  if (scanner.fence ? scanner.closes_fence(index) : line.starts_with("```")) return true;
+  if (scanner.fence ? scanner.closes_fence(index) : is_backtick_fence(line)) return true;
   // A removed "-- a" and an added "++ b" look like a header, but no hunk follows them.
   if (starts_file_pair(scanner, index)) {
     const std::string_view name = line.substr(4);

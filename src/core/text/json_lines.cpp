@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "core/base/strings.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 
 namespace stet {
 namespace {
 
 bool holds_no_record(std::string_view line) {
-  return line.empty() || line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
+  return line.empty() || line.starts_with('#') || line.starts_with("//") || is_backtick_fence(line);
 }
 
 Result<std::vector<JsonRecord>> records_of_array(const std::vector<std::string_view>& lines) {

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "core/base/limits.h"
-#include "core/base/percent.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "frontends/http/api.h"
 #include "frontends/http/url.h"
 #include "infra/model/models.h"

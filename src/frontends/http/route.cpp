@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/base/percent.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "core/base/utf8.h"
 #include "frontends/http/url.h"
 

@@ -1,7 +1,7 @@
 #include "frontends/http/url.h"
 
-#include "core/base/percent.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 
 namespace stet::http {
 
@@ -12,12 +12,7 @@ std::string_view path_of(const Request& request) {
 std::optional<std::string> query_parameter(const Request& request, std::string_view name) {
   const std::size_t mark = request.target.find('?');
   if (mark == std::string::npos) return std::nullopt;
-  for (const std::string_view pair : split(std::string_view(request.target).substr(mark + 1), '&')) {
-    const std::size_t equals = pair.find('=');
-    if (pair.substr(0, equals) != name) continue;
-    return equals == std::string_view::npos ? "" : url_decoded(replace_all(pair.substr(equals + 1), "+", " "));
-  }
-  return std::nullopt;
+  return query_value(std::string_view(request.target).substr(mark + 1), name);
 }
 
 std::string_view header_of(const Request& request, std::string_view name) {

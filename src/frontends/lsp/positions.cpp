@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/percent.h"
+#include "core/base/url.h"
 #include "core/base/utf8.h"
 
 namespace stet::lsp {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/base/hash.h"
-#include "core/base/percent.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "core/base/version.h"
 #include "core/text/offsets.h"
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "infra/system/environment.h"
 #include "infra/system/http_client.h"
 

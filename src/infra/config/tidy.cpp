@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/text/code_fence.h"
 #include "infra/config/yaml.h"
 
 namespace stet::config {
@@ -77,7 +78,7 @@ std::string tidy_yaml(std::string_view text, std::size_t tab_width) {
     } else {
       line = replace_all(line, kNoBreakSpace, " ");
       line.resize(trim_end(line).size());
-      if (line.starts_with("```")) line.clear();
+      if (is_backtick_fence(line)) line.clear();
       space_after_key(line);
       straighten_quotes(line);
       block_owner.reset();

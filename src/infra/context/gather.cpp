@@ -9,6 +9,7 @@
 
 #include "core/base/glob.h"
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "infra/config/change_types.h"
 #include "infra/config/config.h"
 #include "infra/context/terms.h"
@@ -54,7 +55,7 @@ std::string_view language_family(std::string_view path) {
   const std::string_view extension = path.substr(path.rfind('.') + 1);
   for (const std::string_view family :
        {"js jsx mjs cjs ts tsx vue svelte", "c cc cpp cxx h hh hpp", "java kt scala groovy"}) {
-    if (std::ranges::count(split(family, ' '), extension) > 0) return family;
+    if (is_among(extension, family)) return family;
   }
   return extension;
 }

@@ -1,11 +1,14 @@
 #include "infra/context/terms.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/base/word_list.h"
 #include "core/text/fold.h"
 #include "core/text/lines.h"
+#include "core/text/stem.h"
 
 namespace stet::context {
 namespace {
@@ -93,6 +96,14 @@ class TermWriter {
   std::string terms_;
 };
 
+std::set<std::string> stems_of(std::string_view terms) {
+  std::set<std::string> stems;
+  for (const std::string_view term : split(terms, ' ')) {
+    if (!term.empty()) stems.insert(stem_of(term));
+  }
+  return stems;
+}
+
 }  // namespace
 
 std::vector<std::string_view> identifier_parts(std::string_view word) {
@@ -114,7 +125,7 @@ std::vector<std::string> query_terms(std::string_view text) {
   for (const bool keep_stop_words : {false, true}) {
     for (const std::string_view term : split(all, ' ')) {
       if (term.empty() || terms.size() == kMostQueryTerms || std::ranges::find(terms, term) != terms.end()) continue;
-      if (keep_stop_words || !kStopWords.contains(" " + std::string(term) + " ")) terms.emplace_back(term);
+      if (keep_stop_words || !is_among(term, kStopWords)) terms.emplace_back(term);
     }
     if (!terms.empty()) break;
   }
@@ -122,16 +133,13 @@ std::vector<std::string> query_terms(std::string_view text) {
 }
 
 std::vector<std::string_view> telling_lines(std::string_view text, std::string_view query, std::size_t most) {
-  // A word's beginning stands in for its stem.
-  constexpr std::size_t kStem = 5;
-  const auto wanted = query_terms(query);
+  const auto wanted = stems_of(join(query_terms(query), " "));
   std::vector<std::pair<std::ptrdiff_t, std::string_view>> rated;
   for (const std::string_view line : split_lines(text)) {
-    const std::string terms = " " + index_terms(line);
+    const auto stems = stems_of(index_terms(line));
     const bool is_repeat = std::ranges::any_of(rated, [&](const auto& entry) { return entry.second == trim(line); });
-    if (terms.size() == 1 || is_repeat) continue;
-    const auto shared =
-        std::ranges::count_if(wanted, [&](const auto& term) { return terms.contains(" " + term.substr(0, kStem)); });
+    if (stems.empty() || is_repeat) continue;
+    const auto shared = std::ranges::count_if(wanted, [&](const auto& stem) { return stems.contains(stem); });
     rated.emplace_back(shared, trim(line));
   }
   std::ranges::stable_sort(rated, std::greater(), [](const auto& entry) { return entry.first; });

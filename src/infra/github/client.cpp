@@ -6,9 +6,9 @@
 #include <chrono>
 
 #include "core/base/codec.h"
-#include "core/base/percent.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "infra/git/repository.h"
 #include "infra/github/answers.h"
 #include "infra/system/environment.h"

@@ -8,6 +8,7 @@
 
 #include "core/base/codec.h"
 #include "core/base/embedded.h"
+#include "core/base/url.h"
 #include "infra/config/providers.h"
 #include "infra/system/environment.h"
 #include "infra/system/http_client.h"

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "infra/model/catalog.h"
 #include "infra/system/log.h"
 

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "core/base/url.h"
 #include "infra/config/providers.h"
 #include "infra/model/endpoint.h"
 #include "infra/model/meter.h"

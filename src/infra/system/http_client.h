@@ -39,9 +39,6 @@ struct HttpRequest {
 /// redirect only within the same origin, so no key can reach another host.
 [[nodiscard]] Result<HttpResponse> http_fetch(const HttpRequest& request, const Run& run);
 
-/// "scheme://host:port", without any user name or password. Empty if `url` is no HTTP URL.
-[[nodiscard]] std::string url_origin(std::string_view url);
-[[nodiscard]] bool is_loopback_url(std::string_view url);
 /// What `retry-after-ms` or `Retry-After`, in seconds or as a date, asks for.
 [[nodiscard]] std::optional<std::chrono::milliseconds> retry_after(const HttpResponse& response);
 

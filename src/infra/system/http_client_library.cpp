@@ -10,6 +10,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "core/base/version.h"
 #include "infra/system/environment.h"
 #include "infra/system/http_client.h"

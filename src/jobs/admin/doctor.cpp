@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "infra/config/load.h"
 #include "infra/model/catalog.h"
 #include "infra/model/models.h"

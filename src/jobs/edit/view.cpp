@@ -11,7 +11,9 @@
 #include "core/base/template.h"
 #include "core/base/utf8.h"
 #include "core/text/lines.h"
+#include "core/text/stem.h"
 #include "infra/context/search.h"
+#include "infra/context/terms.h"
 
 namespace stet::edit {
 namespace {
@@ -21,8 +23,6 @@ using outline::Block;
 constexpr std::size_t kSurroundingBytes = 1600;
 constexpr std::size_t kLeastUsefulBytes = 160;
 constexpr std::size_t kMostOutlineAroundMarks = 600;
-/// Words that begin alike count as one, so that "caching" finds "Cache".
-constexpr std::size_t kStemLetters = 4;
 
 std::size_t bytes_in(const std::vector<Span>& spans) {
   std::size_t bytes = 0;
@@ -59,7 +59,7 @@ std::set<std::string> stems_of(std::string_view text) {
   static const Regex word(R"([\p{L}\p{N}]{3,}|\p{N}+)");
   std::set<std::string> stems;
   for (const auto& match : word.search_all(text)) {
-    stems.insert(to_lower(is_digit(match[0].front()) ? match[0] : match[0].substr(0, kStemLetters)));
+    for (const std::string_view part : context::identifier_parts(match[0])) stems.insert(stem_of(to_lower(part)));
   }
   return stems;
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/language.h"
 #include "infra/system/files.h"
 #include "infra/workspace/listing.h"
@@ -19,8 +20,7 @@ std::string extension_of(std::string_view name) {
 }
 
 bool has_extension(std::string_view name, std::string_view extensions) {
-  const auto listed = split(extensions, ' ');
-  return std::ranges::find(listed, extension_of(name)) != listed.end();
+  return is_among(extension_of(name), extensions);
 }
 
 Result<std::vector<std::string>> prose_files_under(const workspace::Workspace& workspace, const std::string& typed) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/text/lines.h"
 
 namespace stet::review {
@@ -20,7 +21,7 @@ std::optional<Severity> severity_named(std::string_view name) {
   const auto begin = std::ranges::find_if(name, is_alpha);
   const std::string wanted = to_lower(std::string_view(begin, std::find_if_not(begin, name.end(), is_alpha)));
   for (std::size_t rank = 0; rank < kNames.size(); ++rank) {
-    if (std::ranges::count(split(kNames[rank], ' '), wanted) > 0) return static_cast<Severity>(rank);
+    if (is_among(wanted, kNames[rank])) return static_cast<Severity>(rank);
   }
   return std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/new_side.h"
 #include "core/patch/sketch/whole_file.h"
+#include "core/text/code_fence.h"
 
 namespace stet::patch {
 
@@ -17,7 +18,7 @@ namespace {
 std::optional<std::string_view> elision_in_prose(std::string_view new_text, std::string_view old_text) {
   bool in_fence = false;
   for (const std::string_view line : split_lines(new_text)) {
-    in_fence ^= trim(line).starts_with("```");
+    in_fence ^= is_backtick_fence(trim(line));
     const bool is_heading_or_code = line.starts_with('#') || line.starts_with("    ");
     if (!in_fence && !is_heading_or_code && elision_of(line) == Elision::Worded && !old_text.contains(trim(line))) {
       return line;

@@ -5,32 +5,27 @@
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
+#include "core/outline/words.h"
 #include "core/patch/elision.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
 
-constexpr bool is_name_byte(char c) { return is_alnum(c) || c == '_' || c == '$' || !is_ascii(c); }
-
-std::string_view leading_name(std::string_view text) {
-  return text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_name_byte) - text.begin()));
-}
+using outline::is_identifier_byte;
+using outline::leading_identifier;
 
 std::string_view trailing_name(std::string_view text) {
   std::size_t begin = text.size();
-  while (begin > 0 && is_name_byte(text[begin - 1])) --begin;
+  while (begin > 0 && is_identifier_byte(text[begin - 1])) --begin;
   return text.substr(begin);
-}
-
-bool is_one_of(std::string_view word, std::string_view words) {
-  return !word.empty() && word.size() < 16 && words.contains(" " + std::string(word) + " ");
 }
 
 std::vector<std::string_view> sorted_tokens(std::string_view line) {
   std::vector<std::string_view> tokens;
   for (line = trim(line); !line.empty(); line = trim_start(line.substr(tokens.back().size()))) {
-    tokens.push_back(is_name_byte(line[0]) ? leading_name(line) : line.substr(0, 1));
+    tokens.push_back(is_identifier_byte(line[0]) ? leading_identifier(line) : line.substr(0, 1));
   }
   std::ranges::sort(tokens);
   return tokens;
@@ -39,7 +34,7 @@ std::vector<std::string_view> sorted_tokens(std::string_view line) {
 /// A sign counts for half a word.
 double weight_of_tokens(const std::vector<std::string_view>& tokens) {
   double weight = 0;
-  for (const std::string_view token : tokens) weight += is_name_byte(token[0]) ? 1 : 0.5;
+  for (const std::string_view token : tokens) weight += is_identifier_byte(token[0]) ? 1 : 0.5;
   return weight;
 }
 
@@ -48,7 +43,7 @@ std::string_view go_method_name(std::string_view from_receiver) {
   const std::size_t close = from_receiver.find(')');
   if (close == std::string_view::npos) return {};
   const std::string_view type = trailing_name(from_receiver.substr(0, close));
-  const std::string_view name = leading_name(trim_start(from_receiver.substr(close + 1)));
+  const std::string_view name = leading_identifier(trim_start(from_receiver.substr(close + 1)));
   return name.empty() ? name : std::string_view(type.begin(), name.end());
 }
 
@@ -62,7 +57,7 @@ std::string_view qualified_name(std::string_view head) {
   }
   const std::string_view word = trailing_name(trim_end(before));
   if (before.ends_with('~')) return head.substr(before.size() - 1);
-  return !name.empty() && is_one_of(word, " get set ") ? std::string_view(word.begin(), name.end()) : name;
+  return !name.empty() && is_among(word, "get set") ? std::string_view(word.begin(), name.end()) : name;
 }
 
 std::string_view imported_module(std::string_view line) {
@@ -78,7 +73,7 @@ std::size_t depth_of(std::string_view line) {
   return indent.size() + 3 * static_cast<std::size_t>(std::ranges::count(indent, '\t'));
 }
 
-bool is_wordy(std::string_view line) { return std::ranges::any_of(line, is_name_byte); }
+bool is_wordy(std::string_view line) { return std::ranges::any_of(line, is_identifier_byte); }
 
 std::vector<std::string_view> wordy_lines(std::string_view text) {
   std::vector<std::string_view> lines;
@@ -90,7 +85,7 @@ std::vector<std::string_view> wordy_lines(std::string_view text) {
 
 std::vector<std::string_view> names_in(std::string_view line) {
   auto names = sorted_tokens(line);
-  std::erase_if(names, [](std::string_view token) { return !is_name_byte(token[0]); });
+  std::erase_if(names, [](std::string_view token) { return !is_identifier_byte(token[0]); });
   names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
@@ -102,7 +97,7 @@ bool is_comment_line(std::string_view line) {
 
 bool is_closer(std::string_view line) {
   line = trim(line);
-  return line.find_first_of("})]") == 0 || line.starts_with("</") || is_one_of(line, " end fi done esac ");
+  return line.find_first_of("})]") == 0 || line.starts_with("</") || is_among(line, "end fi done esac");
 }
 
 bool is_opener(std::string_view line) {
@@ -123,19 +118,19 @@ double likeness(std::string_view a, std::string_view b) {
 
 std::string_view declared_name(std::string_view line) {
   line = trim(line);
-  const std::string_view first = leading_name(line);
-  if (first.empty() || is_one_of(first,
-                                 " if else elif for while switch case catch except with return await throw raise new "
-                                 "try do match yield assert import from ")) {
+  const std::string_view first = leading_identifier(line);
+  if (first.empty() || is_among(first,
+                                "if else elif for while switch case catch except with return await throw raise new "
+                                "try do match yield assert import from")) {
     return {};
   }
-  for (std::string_view rest = line; !leading_name(rest).empty();) {
-    const std::string_view word = leading_name(rest);
+  for (std::string_view rest = line; !leading_identifier(rest).empty();) {
+    const std::string_view word = leading_identifier(rest);
     rest = trim_start(rest.substr(word.size()));
     if (word == "func" && rest.starts_with('(')) return go_method_name(rest);
     if (word == "pub" && rest.starts_with('(')) rest = trim_start(rest.substr(rest.find(')') + 1));
     if (word == "function" && rest.starts_with('*')) rest = trim_start(rest.substr(1));
-    if (is_one_of(word, " def fn func function class struct interface trait enum ")) return leading_name(rest);
+    if (is_among(word, "def fn func function class struct interface trait enum")) return leading_identifier(rest);
   }
   const std::size_t stop = line.find_first_of("(=");
   if (stop == std::string_view::npos) return {};
@@ -158,9 +153,9 @@ std::string_view declared_name(std::string_view line) {
 
 std::string_view subject_of(std::string_view line) {
   line = trim(line);
-  const std::string_view first = leading_name(line);
+  const std::string_view first = leading_identifier(line);
   if (first == "return") return first;
-  if (is_one_of(first, " import from use using ") || line.starts_with("#include")) return imported_module(line);
+  if (is_among(first, "import from use using") || line.starts_with("#include")) return imported_module(line);
   if (const std::string_view name = declared_name(line); !name.empty()) return name;
   const std::size_t stop = line.find_first_of("=:(");
   if (stop == std::string_view::npos || stop == 0 || line[stop] == '(') return {};
@@ -168,10 +163,10 @@ std::string_view subject_of(std::string_view line) {
   const bool is_comparison = line.substr(stop).starts_with("==") || line.substr(stop).starts_with("::") ||
                              line.substr(stop).starts_with(":/") || std::string_view("!<>+-|&").contains(head.back());
   if (is_comparison || std::ranges::count(head, ' ') > 3 || head.starts_with("- ") || head.starts_with('<') ||
-      head.starts_with("//") || head.starts_with('#') || is_one_of(first, " if elif while for else assert ")) {
+      head.starts_with("//") || head.starts_with('#') || is_among(first, "if elif while for else assert")) {
     return {};
   }
-  return is_one_of(first, " const let var ") ? trim_start(head.substr(first.size())) : head;
+  return is_among(first, "const let var") ? trim_start(head.substr(first.size())) : head;
 }
 
 }  // namespace stet::patch

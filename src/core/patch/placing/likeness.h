@@ -22,7 +22,8 @@ namespace stet::patch {
 [[nodiscard]] bool is_opener(std::string_view line);
 /// `[tool.ruff]`, in TOML or INI.
 [[nodiscard]] bool is_table_head(std::string_view line);
-/// The share of their words and signs that two lines have in common, from 0 to 1.
+/// The share of their words and signs that two lines have in common, from 0 to 1. Unlike BytePairs, it
+/// takes `max_size` and `min_size` for different things.
 [[nodiscard]] double likeness(std::string_view a, std::string_view b);
 /// The name of the function or class whose definition the line seems to start. It includes what sets it apart
 /// from its namesakes on that line: `Cart::add`, `get size`, `TEST(Cart, Adds)`.

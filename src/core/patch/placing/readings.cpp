@@ -7,6 +7,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/text/code_fence.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
 
@@ -91,7 +92,7 @@ std::string without_entities(std::string_view text) {
 
 std::string without_fences(std::string_view text) {
   const auto lines = split_lines(text);
-  if (lines.size() < 2 || !lines.front().starts_with("```") || trim(lines.back()) != "```") return std::string(text);
+  if (lines.size() < 2 || !is_backtick_fence(lines.front()) || trim(lines.back()) != "```") return std::string(text);
   return std::string(text.substr(lines.front().size(), text.size() - lines.front().size() - lines.back().size()));
 }
 

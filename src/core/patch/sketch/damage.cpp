@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/patch/placing/likeness.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -33,7 +34,7 @@ std::optional<HunkEdit> as_signed_hunk(std::string_view block, const Sheet& shee
     line = without_ending(line);
     const bool is_signed = line.starts_with('+') || line.starts_with('-');
     // The file holds a diff, or a list.
-    if (line.starts_with("@@") || line.starts_with("```") || (is_signed && is_wordy(line) && is_in_file(line))) {
+    if (line.starts_with("@@") || is_backtick_fence(line) || (is_signed && is_wordy(line) && is_in_file(line))) {
       return std::nullopt;
     }
     const auto role = !is_signed ? Context : line.starts_with('+') ? Added : Removed;

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "core/base/strings.h"
-#include "core/outline/words.h"
+#include "core/base/word_list.h"
 #include "core/patch/placing/likeness.h"
 
 namespace stet::patch {
@@ -31,8 +31,8 @@ Kinship kinship_of(std::string_view ours, std::string_view theirs, bool is_prose
 }
 
 bool is_keyword(std::string_view word) {
-  return outline::is_among(
-      word, "if else for in of as is not and or return const let var import from require this self new the a to");
+  return is_among(word,
+                  "if else for in of as is not and or return const let var import from require this self new the a to");
 }
 
 /// What tells a block from its siblings: `if`, `app.get('/users'`, `.menu:hover`.

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "core/base/strings.h"
-#include "core/outline/words.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/sketch/anchors.h"
 

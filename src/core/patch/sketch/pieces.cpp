@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -64,7 +65,7 @@ class PieceCutter {
 
   void add_row(std::string text) {
     std::string key = row_key(text);
-    if (key.starts_with("```")) in_fence_ = key.find_first_not_of('`') != std::string::npos;
+    if (is_backtick_fence(key)) in_fence_ = key.find_first_not_of('`') != std::string::npos;
     pieces_.back().rows.push_back({std::move(text), std::move(key), std::exchange(gap_, {})});
   }
 
@@ -109,7 +110,7 @@ std::vector<Definition> sections_in(const Piece& piece) {
   std::vector<Definition> found;
   bool in_fence = false;
   for (std::size_t row = 0; row < piece.size(); ++row) {
-    in_fence ^= piece[row].starts_with("```");
+    in_fence ^= is_backtick_fence(piece[row]);
     if (in_fence || !piece[row].starts_with('#') || !piece[row].contains("# ")) continue;
     if (!found.empty()) found.back().rows.end = row;
     found.push_back({piece.rows[row].key, {row, piece.size()}, row, false});

@@ -17,6 +17,7 @@
 #include "core/patch/sketch/omissions.h"
 #include "core/patch/sketch/overloads.h"
 #include "core/patch/sketch/whole_file.h"
+#include "core/text/code_fence.h"
 
 namespace stet::patch {
 namespace {
@@ -89,7 +90,7 @@ bool unbalances(const Sheet& sheet, const ChangeSet& change) {
   if (is_checked || (!language.is_prose() && language.comment_open != "/*")) return false;
   const auto balance = [&](std::string_view text) {
     if (!language.is_prose()) return std::ranges::count(text, '{') - std::ranges::count(text, '}');
-    return std::ranges::count_if(split_lines(text), [](auto line) { return trim(line).starts_with("```"); }) % 2;
+    return std::ranges::count_if(split_lines(text), [](auto line) { return is_backtick_fence(trim(line)); }) % 2;
   };
   return balance(sheet.text()) == 0 && balance(change.apply(sheet.text())) != 0;
 }

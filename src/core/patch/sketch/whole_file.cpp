@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
-#include "core/outline/words.h"
+#include "core/base/word_list.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/text/diff.h"
@@ -54,8 +54,7 @@ bool needs_imports(Lines dropped, Lines after) {
     }
   }
   const auto is_used = [&](std::string_view name) {
-    return used.contains(name) &&
-           !outline::is_among(name, "import from as type const let var require use using include");
+    return used.contains(name) && !is_among(name, "import from as type const let var require use using include");
   };
   return std::ranges::any_of(dropped, [&](std::string_view line) {
     if (line.starts_with("from ")) line.remove_prefix(std::min(line.find(" import"), line.size()));

@@ -1,6 +1,6 @@
 // Google's generateContent. It caches repeated prefixes by itself.
-#include "core/base/percent.h"
 #include "core/base/strings.h"
+#include "core/base/url.h"
 #include "infra/model/wire/wire.h"
 
 namespace stet::model {

@@ -6,13 +6,10 @@
 
 #include "core/base/hash.h"
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 
 namespace stet::model {
 namespace {
-
-bool is_listed(std::string_view word, std::string_view list) {
-  return !word.empty() && std::ranges::count(split(list, ' '), word) > 0;
-}
 
 std::string text_or_empty(const json::value& value) { return value.is_string() ? std::string(value.get_string()) : ""; }
 
@@ -45,11 +42,11 @@ void ReplyReader::add_call(const json::value& id, const json::value& name, const
 
 Attempt<> ReplyReader::set_stop(std::string_view reason, std::string_view done, std::string_view cut_off,
                                 std::string_view refused) {
-  if (is_listed(reason, done)) {
+  if (is_among(reason, done)) {
     reply.stop = reply.tool_calls.empty() ? Stop::Done : Stop::Tool;
-  } else if (is_listed(reason, cut_off)) {
+  } else if (is_among(reason, cut_off)) {
     reply.stop = Stop::Truncated;
-  } else if (is_listed(reason, refused)) {
+  } else if (is_among(reason, refused)) {
     reply.stop = Stop::Refused;
   } else if (reason.empty()) {
     return fail(ErrorKind::Reply, "the reply does not say that it is finished",
@@ -84,7 +81,7 @@ std::string wire_name(std::string_view tool_name) { return replace_all(tool_name
 bool is_strict_schema(const json::value& schema) {
   if (!schema.is_object()) return false;
   for (const auto& entry : schema.get_object()) {
-    if (!is_listed(entry.key(), "type properties required items enum description additionalProperties")) return false;
+    if (!is_among(entry.key(), "type properties required items enum description additionalProperties")) return false;
   }
   if (!field(schema, "items").is_null()) return is_strict_schema(field(schema, "items"));
   const json::object* properties = field(schema, "properties").if_object();

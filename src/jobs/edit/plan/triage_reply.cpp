@@ -6,6 +6,7 @@
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
+#include "core/text/code_fence.h"
 #include "core/text/lines.h"
 #include "infra/model/asking.h"
 
@@ -81,8 +82,8 @@ struct AnnotatedCopy {
 };
 
 bool is_wrapping(std::string_view line) {
-  static const Regex wrapping(R"(^\s*(?:```|~~~|</?(?:file|excerpt|outline)\b))");
-  return wrapping.search(line).has_value();
+  static const Regex tag(R"(^\s*</?(?:file|excerpt|outline)\b)");
+  return fence_line(line) || tag.search(line);
 }
 
 AnnotatedCopy read_copy(std::string_view reply, const Sources& sources) {

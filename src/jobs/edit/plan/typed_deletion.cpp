@@ -4,7 +4,7 @@
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
-#include "core/outline/words.h"
+#include "core/base/word_list.h"
 #include "core/text/lines.h"
 
 namespace stet::edit {
@@ -23,9 +23,9 @@ bool names_a_part(std::string_view words, const outline::Block* block, bool has_
   const auto match = phrase.search(words);
   if (!match) return false;
   const std::string noun = to_lower((*match)[1]);
-  if (outline::is_among(noun, kPartsOfALine)) return true;
+  if (is_among(noun, kPartsOfALine)) return true;
   const bool is_the_block = block != nullptr && (noun == name_of(block->kind) || noun == to_lower(block->title));
-  return has_several_lines && !is_the_block && outline::is_among(noun, kPartsOfABlock);
+  return has_several_lines && !is_the_block && is_among(noun, kPartsOfABlock);
 }
 
 /// Whether `words` quote some of `text` that is neither all of it nor its name.

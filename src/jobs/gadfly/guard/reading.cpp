@@ -8,6 +8,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/text/stem.h"
 
 namespace stet::gadfly {
 namespace {
@@ -63,15 +64,10 @@ std::string_view singular_of(std::string_view word) {
   return word.size() > 3 && word.ends_with('s') ? word.substr(0, word.size() - 1) : word;
 }
 
-/// Crude, but the same for every language: "member" and "members", "decide" and "decided".
-std::string stem_of(std::string_view word) {
-  constexpr std::size_t kStem = 5;
-  word = singular_of(word);
-  for (const std::string_view ending : {"ing", "ed"}) {
-    if (word.size() >= ending.size() + 4 && word.ends_with(ending)) word.remove_suffix(ending.size());
-  }
-  if (word.size() > 4 && word.ends_with('e')) word.remove_suffix(1);
-  return std::string(word.substr(0, kStem));
+/// The stemmer knows only English. Cutting the stem short drops the endings of other languages too.
+std::string root_of(std::string_view word) {
+  constexpr std::size_t kRootBytes = 5;
+  return stem_of(word).substr(0, kRootBytes);
 }
 
 class RemarkReader {
@@ -166,12 +162,12 @@ std::vector<std::string> words_of(std::string_view text) {
 
 AuthorsWords::AuthorsWords(std::string_view context, std::string_view quote, const Lexicon& lexicon)
     : lexicon_(lexicon) {
-  for (const std::string& word : words_of(quote)) quoted_stems_.insert(stem_of(word));
+  for (const std::string& word : words_of(quote)) quoted_stems_.insert(root_of(word));
   for (const std::string_view text : {context, quote}) {
     for (const std::string_view word : written_words(text)) {
       as_written_.emplace(word);
       words_.push_back(comparable(word));
-      stems_.insert(stem_of(words_.back()));
+      stems_.insert(root_of(words_.back()));
       singulars_.emplace(singular_of(words_.back()));
     }
     words_.emplace_back();  // No run leads from the context into the quote.
@@ -192,13 +188,13 @@ bool AuthorsWords::has_run(std::string_view text) const {
 
 unsigned AuthorsWords::traits_of(const std::string& word) const {
   const unsigned listed = lexicon_.traits_of(word);
-  const unsigned used = stems_.contains(stem_of(word)) ? trait::kAuthors : 0;
+  const unsigned used = stems_.contains(root_of(word)) ? trait::kAuthors : 0;
   if ((listed & trait::kFunction) != 0 || word.size() < 2) return listed | used | trait::kFunction;
   if (used == 0) return listed != 0 ? listed : trait::kNew;
   if ((listed & trait::kTerm) != 0) return listed | used;
   const bool exact = singulars_.contains(std::string(singular_of(word)));
   const bool names_the_doer = singular_of(word).ends_with("er");
-  const bool recast = !exact && !names_the_doer && quoted_stems_.contains(stem_of(word));
+  const bool recast = !exact && !names_the_doer && quoted_stems_.contains(root_of(word));
   if (!exact && (listed & trait::kCraft) != 0 && !(recast && word.ends_with("ed"))) return listed;
   // In a text about claims or sources, those words are its subject and no longer the critic's.
   return (listed & ~trait::kCraft) | used | trait::kTopic | (recast ? trait::kRecast : 0);

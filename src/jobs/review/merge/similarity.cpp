@@ -8,6 +8,8 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/base/word_list.h"
+#include "core/text/stem.h"
 #include "infra/context/terms.h"
 
 namespace stet::review {
@@ -34,16 +36,6 @@ constexpr std::string_view kJargon =
     "still even now however currently actual risk ensure consider need add missing check return handle fail failure "
     "logic";
 
-std::string_view stem_of(std::string_view word) {
-  for (const std::string_view ending :
-       {"ations", "ation", "ings", "ing", "ies", "ied", "ed", "es", "ly", "s", "e", "y"}) {
-    if (word.ends_with(ending) && word.size() >= ending.size() + 3 && !(ending == "s" && word.ends_with("ss"))) {
-      return word.substr(0, word.size() - ending.size());
-    }
-  }
-  return word;
-}
-
 /// In a script without gaps, each pair of neighbouring characters stands for a word.
 std::vector<std::string_view> words_in(std::string_view text) {
   std::vector<std::string_view> words;
@@ -67,10 +59,8 @@ std::vector<std::string_view> words_in(std::string_view text) {
 }
 
 std::map<std::string, double> weighted_terms(std::string_view text) {
-  static const auto stop_list = split(kStopWords, ' ');
-  static const std::set<std::string_view> stop_words(stop_list.begin(), stop_list.end());
   static const auto jargon = [] {
-    std::set<std::string_view> stems;
+    std::set<std::string> stems;
     for (const std::string_view word : split(kJargon, ' ')) stems.insert(stem_of(word));
     return stems;
   }();
@@ -89,8 +79,8 @@ std::map<std::string, double> weighted_terms(std::string_view text) {
       }
       for (const std::string_view written : parts) {
         const std::string part = to_lower(written);
-        if (stop_words.contains(part)) continue;
-        const std::string_view stem = stem_of(part);
+        if (is_among(part, kStopWords)) continue;
+        const std::string stem = stem_of(part);
         add(stem.substr(0, is_ascii(stem[0]) ? kStemLetters : 2 * kStemLetters),
             weight * (jargon.contains(stem) ? kJargonWeight : 1));
       }
