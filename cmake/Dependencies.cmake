@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
 # Only its headers: Debian has no archive of fmt, so core/base/fmt_library.cpp compiles it once.
 find_path(fmt_HEADERS fmt/format-inl.h REQUIRED)
 

@@ -424,7 +424,8 @@ std::optional<std::string_view> vet_field(std::string_view text, Field field, co
 }  // namespace
 
 std::optional<std::string> vet(const Critique& critique) {
-  const Lexicon& lexicon = Lexicon::for_words(words_of(critique.explanation + ' ' + critique.question));
+  const std::vector<std::string> words = words_of(critique.explanation + ' ' + critique.question);
+  const Lexicon& lexicon = Lexicon::for_words(words);
   const AuthorsWords author(critique.context, critique.quote, lexicon);
   if (const auto why = vet_field(critique.explanation, Field::Explanation, author)) {
     return "the explanation " + std::string(*why);
