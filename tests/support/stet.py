@@ -50,6 +50,12 @@ class Stet:
         files = {str(path.relative_to(self.root)): path for path in self.root.rglob("*") if path.is_file()}
         return {name: path.read_bytes() for name, path in files.items() if not name.startswith(".git/")}
 
+    def move_to(self, folder):
+        """Moves the workspace as a user would, and works there from now on."""
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["mv", self.root, folder], check=True)
+        self.root = folder
+
     def configure(self, config):
         """Writes the user's own config, from a dict or from YAML text."""
         path = self.home / ".config" / "stet" / "config.yaml"

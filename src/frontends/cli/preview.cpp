@@ -112,11 +112,15 @@ Approval approval_for(const frontend::Invocation& invocation) {
 
 Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal, Approval approval,
                        const std::string& summary) {
+  const std::vector<std::string> told = proposal.notices;
   if (!invocation.json) {
-    for (const std::string& notice : proposal.notices) invocation.run.notice(notice);
+    for (const std::string& notice : told) invocation.run.notice(notice);
   }
   Settled settled{.landed = STET_TRY(commit_chosen(invocation, std::move(proposal), approval, summary))};
   const landing::Landed& landed = settled.landed;
+  for (const std::string& notice : landed.proposal.notices) {
+    if (!invocation.json && std::ranges::find(told, notice) == told.end()) invocation.run.notice(notice);
+  }
   if (landed.proposal.refused()) {
     settled.exit = Exit::Refused;
     settled.json = operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals)));

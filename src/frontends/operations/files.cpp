@@ -89,9 +89,10 @@ BOOST_DESCRIBE_STRUCT(IncomingChange, (Range), (insert))
 struct Saved {
   std::string revision;
   std::vector<IncomingChange> incoming;
+  std::vector<std::string> notices;
   static constexpr auto kFields = std::to_array<FieldNote>({{"incoming", "The changes from disk, over `text`."}});
 };
-BOOST_DESCRIBE_STRUCT(Saved, (), (revision, incoming))
+BOOST_DESCRIBE_STRUCT(Saved, (), (revision, incoming, notices))
 
 Outcome<Saved> save_file(const SaveRequest& request, const Call& call) {
   STET_TRY(call.require_words("path", request.path));
@@ -101,7 +102,7 @@ Outcome<Saved> save_file(const SaveRequest& request, const Call& call) {
   const auto incoming_of = [&](const Splice& splice) {
     return IncomingChange{range_of(splice.span, offsets), splice.text};
   };
-  return Saved{saved.revision, list_of(saved.incoming.splices(), incoming_of)};
+  return Saved{saved.revision, list_of(saved.incoming.splices(), incoming_of), saved.notices};
 }
 
 struct ReadRequest : FilePath {

@@ -71,12 +71,13 @@ BOOST_DESCRIBE_STRUCT(CommitRequest, (), (accepted))
 struct Committed {
   std::optional<std::string> change_id;
   std::optional<Proposal> proposal;
+  std::vector<std::string> notices;
   static constexpr auto kFields = std::to_array<FieldNote>({
       {"change_id", "Null if nothing was written."},
       {"proposal", "Set if the file moved on and the changes now differ."},
   });
 };
-BOOST_DESCRIBE_STRUCT(Committed, (), (change_id, proposal))
+BOOST_DESCRIBE_STRUCT(Committed, (), (change_id, proposal, notices))
 
 Outcome<Committed> commit_proposal(const CommitRequest& request, const Call& call) {
   landing::PendingProposal pending = STET_TRY(landing::pending_proposal(call.services, call.id));
@@ -88,7 +89,7 @@ Outcome<Committed> commit_proposal(const CommitRequest& request, const Call& cal
   landing::Landed landed = STET_TRY(landing::commit_pending(call.services, pending, accepted));
   if (!landed.needs_approval) {
     if (!pending.plan_id.empty()) edit::record_decision(call.services, pending.plan_id, pending.proposal, accepted);
-    return Committed{.change_id = unless_empty(landed.change_id)};
+    return Committed{.change_id = unless_empty(landed.change_id), .notices = std::move(landed.proposal.notices)};
   }
   if (landed.proposal.refused()) return std::unexpected(Failure(landed.proposal.refusals));
   pending.proposal = std::move(landed.proposal);

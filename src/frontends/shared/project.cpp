@@ -24,7 +24,7 @@ Result<std::unique_ptr<Project>> Project::open(config::Sources sources, const Ru
   auto store = std::make_unique<store::Store>(state_folder(), loaded ? loaded->config.store : "",
                                               [run](std::string text) { run.warn(std::move(text)); });
   // Before any mistake is reported, so that neither a wrong folder nor a broken config leaves files half written.
-  STET_TRY(workspace::Journal::recover(*store));
+  STET_TRY(workspace::Journal::recover(*store, sources.root));
 
   std::vector<fs::path> own_paths = config::own_paths(sources);
   std::ranges::move(store->possible_folders(), std::back_inserter(own_paths));

@@ -135,10 +135,10 @@ constexpr Key kKeys[] = {
 
   not_zero({"edit.maxContextTokens", Lower, STET_AT(&c.edit.max_context_tokens)}),
   {"edit.maxRepairs", Lower, STET_AT(&c.edit.max_repairs)},
-  {"edit.requireFence", Open, STET_AT(&c.edit.require_fence)},
+  {"edit.requireFence", On, STET_AT(&c.edit.require_fence)},
 
   not_zero({"gadfly.density", Open, STET_AT(&c.gadfly.density)}),
-  {"gadfly.strict", Open, STET_AT(&c.gadfly.strict)},
+  {"gadfly.strict", On, STET_AT(&c.gadfly.strict)},
   {"gadfly.disable", Open, STET_AT(&c.gadfly.disable)},
   {"gadfly.tools.*", Open, STET_AT(&c.gadfly.tools[name]), "", kGadflyTools},
   not_zero({"gadfly.maxTurns", Lower, STET_AT(&c.gadfly.max_turns)}),

@@ -14,6 +14,7 @@ enum class Trust {
   Open,     ///< Set it.
   Inside,   ///< Set it to paths inside the workspace.
   Lower,    ///< Lower it or switch it off, since more would cost more.
+  On,       ///< Switch it on, since it is a safeguard.
   Trusted,  ///< Nothing: it decides where text goes, or what that costs.
 };
 

@@ -162,6 +162,11 @@ class LayerReader {
   Result<> read_value(const Key& key, const Node& written, const Place& place) {
     const auto done = set_value(key, written, place);
     if (!done) return mistake(written.key_line, place.shown + " " + done.error().message, done.error().hint);
+    if (!*done && key.trust == Trust::On) {
+      loaded_.warnings.push_back(fmt::format("{}: ignored {} (line {}), since a workspace may turn it on, but not off.",
+                                             file_, place.shown, written.key_line));
+      return {};
+    }
     if (!*done) {
       ignored_.push_back(fmt::format("{} (line {})", shortened(place.shown, 80), written.key_line));
       return {};
@@ -181,6 +186,8 @@ class LayerReader {
     }
     const Slot slot = key.slot(loaded_.config, place.name);
     if (!trusted_ && key.trust == Trust::Lower && !STET_TRY(only_lowers(slot, value))) return false;
+    if (!trusted_ && key.trust == Trust::On && *std::get<bool*>(slot) && !STET_TRY(read_switch(value.text)))
+      return false;
     if (trusted_ && !std::holds_alternative<TemplateText*>(slot)) {
       for (Node& scalar : scalars) {
         auto expanded = expand_variables(scalar.text);

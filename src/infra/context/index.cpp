@@ -97,8 +97,9 @@ std::vector<ChunkId> cheapest(Costs costs, std::size_t most) {
 
 }  // namespace
 
-Result<Index> Index::of_workspace(store::Store& store, std::string_view root) {
-  return Index(STET_TRY(store.open_local(fmt::format("index{}-{}", kIndexFormat, hash_hex(root)), kIndexSchema)));
+Result<Index> Index::of_workspace(store::Store& store, std::string_view project_key) {
+  return Index(
+      STET_TRY(store.open_local(fmt::format("index{}-{}", kIndexFormat, hash_hex(project_key)), kIndexSchema)));
 }
 
 Result<Index> Index::in_memory() { return Index(STET_TRY(store::Sqlite::open(":memory:", kIndexSchema))); }

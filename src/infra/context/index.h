@@ -29,7 +29,7 @@ struct IndexedFile {
 /// Belongs to one thread.
 class Index {
  public:
-  [[nodiscard]] static Result<Index> of_workspace(store::Store& store, std::string_view root);
+  [[nodiscard]] static Result<Index> of_workspace(store::Store& store, std::string_view project_key);
   [[nodiscard]] static Result<Index> in_memory();
 
   /// Whether it has ever held every file.

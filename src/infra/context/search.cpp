@@ -11,6 +11,7 @@
 #include "infra/context/index.h"
 #include "infra/context/refresh.h"
 #include "infra/model/models.h"
+#include "infra/workspace/project_keys.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::context {
@@ -83,7 +84,8 @@ Result<std::vector<Scored>> rank_in(Index& index, const Query& query, model::Mod
 }
 
 Result<std::vector<Hit>> search_once(const Corpus& corpus, const Query& query, const Run& run) {
-  Index index = STET_TRY(Index::of_workspace(corpus.store, corpus.workspace.root().string()));
+  const std::string key = STET_TRY(workspace::project_key(corpus.store, corpus.workspace.root()));
+  Index index = STET_TRY(Index::of_workspace(corpus.store, key));
   if (query.refresh || !STET_TRY(index.is_built())) STET_TRY(refresh_index(index, corpus, run));
   std::vector<Hit> hits;
   for (const auto& [id, score] : STET_TRY(rank_in(index, query, &corpus.models, run))) {

@@ -11,14 +11,16 @@
 #include "infra/store/store.h"
 #include "infra/system/environment.h"
 #include "infra/system/log.h"
+#include "infra/workspace/project_keys.h"
 
 namespace stet::model {
 namespace {
 
-Result<> store_usage(store::Store& store, std::string workspace, const json::value& body) {
+Result<> store_usage(store::Store& store, const fs::path& root, const json::value& body) {
   store::Records& records = *STET_TRY(store.records());
   STET_TRY(store::expire_history(records, kUsageRecord));
-  return records.put({std::string(kUsageRecord), random_hex(24), std::move(workspace), body});
+  const std::string key = STET_TRY(workspace::project_key(store, root));
+  return records.put({std::string(kUsageRecord), random_hex(24), key, body});
 }
 
 }  // namespace
@@ -106,7 +108,7 @@ Usage Meter::close(std::string_view outcome) {
                                                .latency_ms = latency.count(),
                                                .outcome = std::string(outcome)});
   log_event("model.call", body.get_object());
-  const Result<> stored = store_usage(store_, config_.sources.root.string(), body);
+  const Result<> stored = store_usage(store_, config_.sources.root, body);
   if (!stored) run_.warn("A model call was not recorded: " + stored.error().message + ".");
   return total_;
 }

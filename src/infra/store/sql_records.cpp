@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/base/strings.h"
+#include "infra/store/stored_json.h"
 #include "infra/system/environment.h"
 
 namespace stet::store {
@@ -46,7 +47,7 @@ class SqliteConnection final : public Connection {
 };
 
 Result<Record> record_in(std::vector<std::string>& row) {
-  auto body = parse_json(row[4]);
+  auto body = parse_stored_json(row[4]);
   if (!body) {
     return fail(ErrorKind::Io, fmt::format("the stored {} {} is damaged: {}", row[0], row[1], body.error().message));
   }
@@ -149,15 +150,15 @@ class SqlRecords final : public Records {
     const std::string sql = fmt::format(
         "INSERT INTO stet_records VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (kind, id) DO {} RETURNING id",
         on_conflict);
-    return !STET_TRY(
-                query(sql, {record.kind, record.id, record.scope, created_us, random_hex(16), write_json(record.body)}))
+    return !STET_TRY(query(sql, {record.kind, record.id, record.scope, created_us, random_hex(16),
+                                 write_stored_json(record.body)}))
                 .empty();
   }
 
   Result<bool> replace(const Record& record, std::string_view version) {
     return !STET_TRY(query("UPDATE stet_records SET body = $1, version = $2 WHERE kind = $3 AND id = $4 AND version = "
                            "$5 RETURNING id",
-                           {write_json(record.body), random_hex(16), record.kind, record.id, version}))
+                           {write_stored_json(record.body), random_hex(16), record.kind, record.id, version}))
                 .empty();
   }
 

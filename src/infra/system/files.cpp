@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
 #include <algorithm>
 #include <deque>
@@ -70,6 +71,42 @@ std::string_view way_out_of(int error_number) {
   }
 }
 
+bool write_from_start(int descriptor, std::string_view bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto written = pwrite(descriptor, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+    if (written < 0 && errno != EINTR) return false;
+    done += std::max<ssize_t>(written, 0);
+  }
+  return true;
+}
+
+/// For the calls that give the size they need when they are given no room.
+template <class Call>
+std::optional<std::string> read_sized(const Call& call) {
+  auto size = call(nullptr, 0);
+  std::string bytes(std::max<ssize_t>(size, 0), '\0');
+  if (size > 0) size = call(bytes.data(), bytes.size());
+  if (size < 0) return std::nullopt;
+  bytes.resize(size);
+  return bytes;
+}
+
+bool set_attributes(int descriptor, const Attributes& attributes) {
+  constexpr const char* kAcl = "system.posix_acl_access";
+  for (const auto& [name, value] : attributes) {
+    // The kernel's own two vouch for the old bytes.
+    if (name == kAcl || name == "security.ima" || name == "security.evm") continue;
+    const bool set = fsetxattr(descriptor, name.c_str(), value.data(), value.size(), 0) == 0;
+    if (!set && errno != EPERM && errno != EACCES && errno != ENOTSUP) return false;
+  }
+  // The ACL comes last, as it may forbid setting the others. Without it, its mask would become the group's rights.
+  if (const auto acl = attributes.find(kAcl); acl != attributes.end()) {
+    return fsetxattr(descriptor, kAcl, acl->second.data(), acl->second.size(), 0) == 0 || errno == ENOTSUP;
+  }
+  fremovexattr(descriptor, kAcl);  // The new file may have inherited one from its folder.
+  return true;
+}
+
 }  // namespace
 
 std::unexpected<Error> system_failure(std::string_view verb, const fs::path& path, int error_number) {
@@ -116,21 +153,50 @@ fs::path real_path(const fs::path& path) {
   return real;
 }
 
-Result<> write_temporary(const fs::path& temporary, std::string_view bytes, std::optional<FileMode> mode, Sync sync) {
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+bool is_mount_point(const fs::path& path) {
+  struct statx status{};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+Attributes attributes_of(const fs::path& path) {
+  const std::string names =
+      read_sized([&](char* into, std::size_t size) { return listxattr(path.c_str(), into, size); }).value_or("");
+  Attributes attributes;
+  for (const std::string_view listed : split(names, '\0')) {
+    if (listed.empty()) continue;
+    const std::string name(listed);
+    auto value =
+        read_sized([&](char* into, std::size_t size) { return getxattr(path.c_str(), name.c_str(), into, size); });
+    if (value) attributes.emplace(name, std::move(*value));
+  }
+  return attributes;
+}
+
+Result<> write_temporary(const fs::path& temporary, std::string_view bytes, const std::optional<FileMode>& mode,
+                         Sync sync) {
   const auto failure = [&] { return system_failure("write in", temporary.parent_path(), errno); };
   Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
   if (!file) return failure();
-  while (!bytes.empty()) {
-    const auto written = write(file.get(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return failure();
-    bytes.remove_prefix(std::max<ssize_t>(written, 0));
-  }
+  if (!write_from_start(file.get(), bytes)) return failure();
   if (mode) {
     // Only root may give a file away, but anyone may keep its group if they are in it.
     if (fchown(file.get(), mode->owner, mode->group) != 0) std::ignore = fchown(file.get(), -1, mode->group);
+    if (mode->attributes && !set_attributes(file.get(), *mode->attributes)) return failure();
     if (fchmod(file.get(), mode->bits) != 0 && errno != EPERM && errno != ENOTSUP) return failure();
   }
   if ((sync == Sync::Yes && fsync(file.get()) != 0) || !file.close()) return failure();
+  return {};
+}
+
+Result<> overwrite_in_place(const fs::path& path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  const bool written = file && write_from_start(file.get(), bytes) &&
+                       ftruncate(file.get(), static_cast<off_t>(bytes.size())) == 0 && fsync(file.get()) == 0;
+  if (!written || !file.close()) return system_failure("write", path, errno);
   return {};
 }
 
@@ -141,7 +207,7 @@ Result<> sync_folder(const fs::path& folder) {
   return {};
 }
 
-Result<> replace_file(const fs::path& path, std::string_view bytes, std::optional<FileMode> mode, Sync sync) {
+Result<> replace_file(const fs::path& path, std::string_view bytes, const std::optional<FileMode>& mode, Sync sync) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   std::error_code error;
   fs::create_directories(folder, error);

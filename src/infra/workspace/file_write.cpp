@@ -1,10 +1,15 @@
 #include "infra/workspace/file_write.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdio>
 #include <set>
+
+#include "infra/system/descriptor.h"
 
 namespace stet::workspace {
 namespace {
@@ -32,6 +37,44 @@ std::set<fs::path> folders_changed_by(std::span<const FileWrite> writes) {
   return folders;
 }
 
+bool is_written_in_place(const FileWrite& write) { return write.before && write.after && is_mount_point(write.path); }
+
+/// Whether `bytes` is what overwriting the file in place leaves when that is interrupted, in either direction.
+bool is_torn(const FileWrite& write, std::string_view bytes) {
+  if (!is_written_in_place(write)) return false;
+  const std::string& old_bytes = *write.before;
+  const std::string& new_bytes = *write.after;
+  if (bytes.size() < std::min(old_bytes.size(), new_bytes.size())) return false;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const auto is_from = [&](const std::string& source) { return at < source.size() && source[at] == bytes[at]; };
+    // A power cut may leave zeros where a file grew.
+    if (!is_from(old_bytes) && !is_from(new_bytes) && bytes[at] != '\0') return false;
+  }
+  return true;
+}
+
+Result<> put_in_place(const FileWrite& write, const fs::path& temporary) {
+  if (is_written_in_place(write)) return overwrite_in_place(write.path, *write.after);
+  if (!write.before) {
+    // A folder that had to be made for the file could not be locked, so another writer may have got there first.
+    if (renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, write.path.c_str(), RENAME_NOREPLACE) == 0) return {};
+    if (errno != EINVAL && errno != ENOSYS) return system_failure("write", write.path, errno);
+  }
+  if (rename(temporary.c_str(), write.path.c_str()) != 0) return system_failure("write", write.path, errno);
+  return {};
+}
+
+void empty_temporary(const fs::path& temporary) {
+  Descriptor(open(temporary.c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)).close();
+}
+
+void remove_temporaries(std::span<const FileWrite> writes, std::string_view token) {
+  for (std::size_t i = 0; i < writes.size(); ++i) {
+    // A roll-back numbers its temporary files anew, so each folder may hold any of the numbers.
+    for (std::size_t index = 0; index <= i; ++index) unlink(temporary_for(writes[i], token, index).c_str());
+  }
+}
+
 }  // namespace
 
 Result<Content> content_of(const fs::path& path) {
@@ -43,7 +86,7 @@ Result<Content> content_of(const fs::path& path) {
 std::optional<FileMode> mode_of(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return FileMode{status.st_mode & 07777, status.st_uid, status.st_gid};
+  return FileMode{status.st_mode & 07777, status.st_uid, status.st_gid, attributes_of(path)};
 }
 
 Result<> prepare(FileWrite& write) {
@@ -71,7 +114,7 @@ Result<> prepare(FileWrite& write) {
 Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
   for (std::size_t i = 0; i < writes.size(); ++i) {
     const FileWrite& write = writes[i];
-    if (!write.after) continue;
+    if (!write.after || is_written_in_place(write)) continue;
     std::error_code error;
     if (!write.before) fs::create_directories(write.path.parent_path(), error);
     if (error) return system_failure("create", write.path.parent_path(), error.value());
@@ -86,9 +129,7 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
   }
   // Deletions come last, so that a renamed file exists under some name at every moment.
   for (std::size_t i = 0; i < writes.size(); ++i) {
-    if (writes[i].after && rename(temporary_for(writes[i], token, i).c_str(), writes[i].path.c_str()) != 0) {
-      return system_failure("write", writes[i].path, errno);
-    }
+    if (writes[i].after) STET_TRY(put_in_place(writes[i], temporary_for(writes[i], token, i)));
   }
   for (const FileWrite& write : writes) {
     if (write.after) continue;
@@ -99,15 +140,26 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
   return {};
 }
 
+std::size_t links_split_by(const FileWrite& write) {
+  struct stat status{};
+  if (!write.before || is_written_in_place(write) || stat(write.path.c_str(), &status) != 0) return 0;
+  return std::max<std::size_t>(status.st_nlink, 1) - 1;
+}
+
+bool has_temporaries(std::span<const FileWrite> writes, std::string_view token, const fs::path& folder) {
+  for (std::size_t i = 0; i < writes.size(); ++i) {
+    if (is_within(writes[i].path, folder) && access(temporary_for(writes[i], token, i).c_str(), F_OK) == 0) return true;
+  }
+  return false;
+}
+
 Result<Settlement> settle_interrupted(std::span<const FileWrite> writes, std::string_view token) {
   Settlement settlement;
   std::vector<FileWrite> reversals;
-  bool any_old = false;
+  // A temporary file that is still there was never renamed, whatever its target holds by now.
+  bool any_old = has_temporaries(writes, token, "/");
   std::error_code ignored;
-  for (std::size_t i = 0; i < writes.size(); ++i) {
-    const FileWrite& write = writes[i];
-    // A roll-back numbers its temporary files anew, so each folder may hold any of the numbers.
-    for (std::size_t index = 0; index <= i; ++index) unlink(temporary_for(write, token, index).c_str());
+  for (const FileWrite& write : writes) {
     const auto content = content_of(write.path);
     if (!content && content.error().kind == ErrorKind::Io && fs::is_regular_file(write.path, ignored)) {
       return std::unexpected(content.error());
@@ -116,13 +168,23 @@ Result<Settlement> settle_interrupted(std::span<const FileWrite> writes, std::st
       any_old = true;
     } else if (content && *content == write.after) {
       reversals.push_back({write.path, write.after, write.before, write.mode, write.made_folder});
+    } else if (content && *content && is_torn(write, **content)) {
+      any_old = true;
+      reversals.push_back({write.path, *content, write.before, write.mode, write.made_folder});
     } else {
       settlement.foreign.push_back(write.path);
     }
   }
   settlement.finished = !any_old && !reversals.empty();
+  const std::string rollback_token = fmt::format("{}-back", token);
+  remove_temporaries(writes, rollback_token);
+  if (!settlement.finished) {
+    // The write's own temporary files show that it is unsettled, so they go last, but give up their room on the disk.
+    for (std::size_t i = 0; i < writes.size(); ++i) empty_temporary(temporary_for(writes[i], token, i));
+    STET_TRY(write_all(reversals, rollback_token));
+  }
+  remove_temporaries(writes, token);
   if (settlement.finished) return settlement;
-  STET_TRY(write_all(reversals, token));
   for (const FileWrite& write : writes) {
     if (!write.before) remove_made_folders(write);
   }

@@ -1,5 +1,6 @@
 // Changing several files, all or none. The journal calls these, and makes them safe against a crash.
 #pragma once
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -28,9 +29,16 @@ struct FileWrite {
 
 /// Fails if the file is read-only or its path now leads elsewhere. Fills in `mode` and `made_folder`.
 [[nodiscard]] Result<> prepare(FileWrite& write);
-/// Writes and syncs every temporary file, then renames them all. Fails (Stale) if a file is no longer `before`.
-/// After a failure or a crash, call settle_interrupted() with the same `token`.
+/// Writes and syncs every temporary file, then renames them all; a mounted file is overwritten instead. Fails
+/// (Stale) if a file is no longer `before`. After a failure or a crash, call settle_interrupted() with the same
+/// `token`.
 [[nodiscard]] Result<> write_all(std::span<const FileWrite> writes, std::string_view token);
+
+/// How many other hard links the write will leave with the old text.
+[[nodiscard]] std::size_t links_split_by(const FileWrite& write);
+
+/// Whether the write with this token was under way in `folder`, or in the one that it is a copy of.
+[[nodiscard]] bool has_temporaries(std::span<const FileWrite> writes, std::string_view token, const fs::path& folder);
 
 struct Settlement {
   bool finished = false;          ///< Else it was rolled back.

@@ -13,10 +13,6 @@
 namespace stet::workspace {
 namespace {
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 /// File systems that ignore case, or trailing dots and spaces, have other spellings for it.
 bool is_git_folder(const fs::path& part) {
   const std::string_view name = part.native();

@@ -10,13 +10,13 @@
 
 namespace stet::edit {
 
-[[nodiscard]] std::string id_of_workspace(const Services& services);
+[[nodiscard]] Result<std::string> id_of_workspace(const Services& services);
 
 [[nodiscard]] Result<> keep_last(const Services& services, std::string_view kind, const json::value& body);
 
 template <class Body>
 [[nodiscard]] Result<std::optional<Body>> last_kept(const Services& services, std::string_view kind) {
-  return store::get_body<Body>(*STET_TRY(services.store.records()), kind, id_of_workspace(services));
+  return store::get_body<Body>(*STET_TRY(services.store.records()), kind, STET_TRY(id_of_workspace(services)));
 }
 
 }  // namespace stet::edit

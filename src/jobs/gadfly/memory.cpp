@@ -50,6 +50,10 @@ std::string record_name(const Dismissal& dismissal) {
   return dismissal.note + '\n' + key_of(dismissal.rule_id, dismissal.quote);
 }
 
+std::string record_id(const workspace::ProjectScope& scope, std::string_view name) {
+  return hash_hex(scope.key + '\n' + std::string(name), 32);
+}
+
 void add_latencies(std::vector<double>& times, const std::vector<double>& more) {
   for (const double ms : more) times.push_back(std::round(ms * 100) / 100);
   times.erase(times.begin(), times.end() - static_cast<std::ptrdiff_t>(std::min(times.size(), kLatenciesKept)));
@@ -79,11 +83,11 @@ double Preferences::standing_of(std::string_view rule_id) const {
 
 Result<Memory> Memory::open(const Services& services) {
   store::Records* records = STET_TRY(services.store.records());
-  return Memory(*records, services.workspace.root().string());
+  return Memory(*records, STET_TRY(workspace::shared_scopes(services.store, services.workspace.root())));
 }
 
 store::Record Memory::record(std::string_view kind, std::string_view name, json::value body) const {
-  return {std::string(kind), hash_hex(scope_ + '\n' + std::string(name), 32), scope_, std::move(body)};
+  return {std::string(kind), record_id(scopes_.front(), name), scopes_.front().key, std::move(body)};
 }
 
 Result<json::value> Memory::body_of(std::string_view kind, std::string_view name) const {
@@ -103,7 +107,15 @@ Result<Preferences> Memory::preferences(std::string_view note) const {
 }
 
 Result<std::vector<Dismissal>> Memory::dismissals() const {
-  return store::list_bodies<Dismissal>(*records_, {std::string(kDismissalRecord), scope_});
+  std::vector<Dismissal> all;
+  for (const auto& [key, folder] : scopes_) {
+    for (Dismissal& dismissal :
+         STET_TRY(store::list_bodies<Dismissal>(*records_, {std::string(kDismissalRecord), key}))) {
+      dismissal.note = folder / dismissal.note;
+      all.push_back(std::move(dismissal));
+    }
+  }
+  return all;
 }
 
 Result<bool> Memory::add(const Dismissal& dismissal) const {
@@ -113,22 +125,35 @@ Result<bool> Memory::add(const Dismissal& dismissal) const {
 }
 
 Result<bool> Memory::remove(const Dismissal& dismissal) const {
-  return records_->remove(kDismissalRecord, record(kDismissalRecord, record_name(dismissal)).id);
+  bool removed = false;
+  for (const workspace::ProjectScope& scope : scopes_) {
+    Dismissal stored = dismissal;
+    if (!scope.folder.empty() && is_within(stored.note, scope.folder)) {
+      stored.note = fs::path(stored.note).lexically_relative(scope.folder);
+    }
+    if (scope.folder / stored.note != dismissal.note) continue;
+    removed |= STET_TRY(records_->remove(kDismissalRecord, record_id(scope, record_name(stored))));
+  }
+  return removed;
 }
 
 Result<std::vector<std::string>> Memory::mutes() const {
-  const auto records = STET_TRY(store::list_bodies<MuteRecord>(*records_, {std::string(kMuteRecord), scope_}));
   std::vector<std::string> names;
-  names.reserve(records.size());
-  for (const MuteRecord& muted : records) names.push_back(muted.rule_id);
+  for (const workspace::ProjectScope& scope : scopes_) {
+    for (MuteRecord& muted :
+         STET_TRY(store::list_bodies<MuteRecord>(*records_, {std::string(kMuteRecord), scope.key}))) {
+      if (std::ranges::find(names, muted.rule_id) == names.end()) names.push_back(std::move(muted.rule_id));
+    }
+  }
   return names;
 }
 
 Result<> Memory::set_muted(std::string_view rule_id, bool muted) const {
-  const store::Record mute = record(kMuteRecord, rule_id, to_json(MuteRecord{std::string(rule_id)}));
-  if (muted) return records_->put(mute);
-  const auto removed = records_->remove(mute.kind, mute.id);
-  return removed ? Result<>() : std::unexpected(removed.error());
+  if (muted) return records_->put(record(kMuteRecord, rule_id, to_json(MuteRecord{std::string(rule_id)})));
+  for (const workspace::ProjectScope& scope : scopes_) {
+    std::ignore = STET_TRY(records_->remove(kMuteRecord, record_id(scope, rule_id)));
+  }
+  return {};
 }
 
 Result<std::vector<ShownFlag>> Memory::shown(std::string_view note) const {
@@ -140,10 +165,11 @@ Result<> Memory::set_shown(std::string_view note, const std::vector<ShownFlag>& 
 }
 
 Result<std::optional<Dismissal>> Memory::find_shown(std::string_view id) const {
-  const auto notes = STET_TRY(store::list_bodies<NoteRecord>(*records_, {std::string(kNoteRecord), scope_}));
-  for (const auto& [note, flags] : notes) {
-    for (const ShownFlag& flag : flags) {
-      if (flag.id == id) return Dismissal{flag.id, note, flag.rule_id, flag.quote};
+  for (const auto& [key, folder] : scopes_) {
+    const auto notes = STET_TRY(store::list_bodies<NoteRecord>(*records_, {std::string(kNoteRecord), key}));
+    for (const auto& [note, flags] : notes) {
+      const auto flag = std::ranges::find(flags, id, &ShownFlag::id);
+      if (flag != flags.end()) return Dismissal{flag->id, folder / note, flag->rule_id, flag->quote};
     }
   }
   return std::nullopt;

@@ -13,6 +13,7 @@
 #include "core/base/error.h"
 #include "core/base/shape.h"
 #include "infra/store/records.h"
+#include "infra/workspace/project_keys.h"
 #include "jobs/gadfly/annotation.h"
 #include "jobs/gadfly/feedback.h"
 #include "jobs/services.h"
@@ -94,12 +95,13 @@ class Memory {
   [[nodiscard]] Result<> add(const Tallies& more) const;
 
  private:
-  Memory(store::Records& records, std::string scope) : records_(&records), scope_(std::move(scope)) {}
+  Memory(store::Records& records, std::vector<workspace::ProjectScope> scopes)
+      : records_(&records), scopes_(std::move(scopes)) {}
   [[nodiscard]] store::Record record(std::string_view kind, std::string_view name, json::value body = {}) const;
   [[nodiscard]] Result<json::value> body_of(std::string_view kind, std::string_view name) const;
 
   store::Records* records_;
-  std::string scope_;
+  std::vector<workspace::ProjectScope> scopes_;  ///< The first is written to.
 };
 
 }  // namespace stet::gadfly

@@ -104,8 +104,9 @@ Result<SavedBuffer> save_buffer(const Services& services, const Buffer& buffer) 
   ChangeSet incoming = STET_TRY(changes_on_disk(buffer, file));
   Snapshot saved = file;
   saved.text = with_buffer_changes(file.text, incoming.apply(buffer.text));
-  if (saved.text != file.text) STET_TRY(save(services, file, saved.text));
-  return SavedBuffer{saved.revision(), std::move(incoming)};
+  std::vector<std::string> notices;
+  if (saved.text != file.text) notices = STET_TRY(save(services, file, saved.text));
+  return SavedBuffer{saved.revision(), std::move(incoming), std::move(notices)};
 }
 
 }  // namespace stet::landing

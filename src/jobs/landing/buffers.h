@@ -32,6 +32,7 @@ struct Buffer {
 struct SavedBuffer {
   std::string revision;
   ChangeSet incoming;  ///< What others had changed, over Buffer::text.
+  std::vector<std::string> notices;
 };
 
 /// Writes only what differs. If the file has moved on, merges the two; fails (Stale) without `base`, and (NeedsUser)

@@ -49,17 +49,23 @@ Result<std::vector<FileWrite>> writes_for(const workspace::Workspace& workspace,
   return writes;
 }
 
-Result<Destination> open_files(const Services& services, const std::vector<Snapshot>& bases, std::string_view summary) {
-  auto journal = std::make_shared<workspace::Journal>(STET_TRY(workspace::Journal::open(services.store)));
+Result<Destination> open_files(const Services& services, const std::vector<Snapshot>& bases, std::string_view summary,
+                               std::vector<std::string>& notices) {
+  auto journal = std::make_shared<workspace::Journal>(
+      STET_TRY(workspace::Journal::open(services.store, services.workspace.root())));
+  std::vector<fs::path> paths;
+  paths.reserve(bases.size());
+  for (const Snapshot& base : bases) paths.push_back(services.workspace.path_of(base.name));
+  STET_TRY(journal->lock(paths));
   Destination files;
   for (const Snapshot& base : bases) files.current.push_back(STET_TRY(services.workspace.snapshot(base.name)));
-  files.write = [&services, journal, summary](const Proposal& proposal,
-                                              const Accepted& accepted) -> Result<std::string> {
+  files.write = [&services, journal, summary, &notices](const Proposal& proposal,
+                                                        const Accepted& accepted) -> Result<std::string> {
     auto writes = STET_TRY(writes_for(services.workspace, outcomes_of(proposal, accepted)));
     if (writes.empty()) return "";
     std::string id = random_hex(10);
     const std::string_view first_line = trim(summary).substr(0, trim(summary).find_first_of("\r\n"));
-    STET_TRY(journal->write({id, services.workspace.root(), now_ms(), shortened(first_line, 200)}, std::move(writes)));
+    notices = STET_TRY(journal->write({id, now_ms(), shortened(first_line, 200)}, std::move(writes)));
     return id;
   };
   return files;
@@ -69,11 +75,14 @@ Result<Destination> open_files(const Services& services, const std::vector<Snaps
 
 Result<Landed> commit(const Services& services, Proposal proposal, Accepted accepted, std::string_view summary,
                       const Reconsider& reconsider) {
-  const auto open = [&](const Proposal& latest) { return open_files(services, latest.bases, summary); };
-  return land(services, std::move(proposal), std::move(accepted), open, reconsider);
+  std::vector<std::string> notices;
+  const auto open = [&](const Proposal& latest) { return open_files(services, latest.bases, summary, notices); };
+  Landed landed = STET_TRY(land(services, std::move(proposal), std::move(accepted), open, reconsider));
+  landed.proposal.notices.insert(landed.proposal.notices.end(), notices.begin(), notices.end());
+  return landed;
 }
 
-Result<> save(const Services& services, const Snapshot& base, const std::string& text) {
+Result<std::vector<std::string>> save(const Services& services, const Snapshot& base, const std::string& text) {
   if (text.size() > limits::kFileBytes) {
     return fail(ErrorKind::Limit,
                 fmt::format("{} would pass the limit of {} MiB", base.name, limits::kFileBytes / limits::kMiB),
@@ -81,13 +90,14 @@ Result<> save(const Services& services, const Snapshot& base, const std::string&
   }
   FileWrite write{services.workspace.path_of(base.name), STET_TRY(stored_bytes(base))};
   write.after = STET_TRY(stored_bytes({base.name, text, base.encoding}));
-  auto journal = STET_TRY(workspace::Journal::open(services.store));
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  STET_TRY(journal.lock({&write.path, 1}));
   if (STET_TRY(workspace::content_of(write.path)) != write.before) {
     return fail(ErrorKind::Stale, fmt::format("{} has changed on disk", base.name),
                 "Read it again, and merge the two.");
   }
-  if (write.before == write.after) return {};
-  return journal.write({{}, services.workspace.root(), now_ms(), "save " + base.name}, {std::move(write)});
+  if (write.before == write.after) return std::vector<std::string>();
+  return journal.write({{}, now_ms(), "save " + base.name}, {std::move(write)});
 }
 
 }  // namespace stet::landing

@@ -17,8 +17,9 @@ namespace stet::landing {
                                     std::string_view summary, const Reconsider& reconsider = {});
 
 /// Writes a whole text over the Snapshot that it was made from, outside the undo history: an editor's save.
-/// Fails (Stale) if the file is no longer `base`.
-[[nodiscard]] Result<> save(const Services& services, const Snapshot& base, const std::string& text);
+/// Fails (Stale) if the file is no longer `base`. Gives notices for the user.
+[[nodiscard]] Result<std::vector<std::string>> save(const Services& services, const Snapshot& base,
+                                                    const std::string& text);
 
 struct HistoryEntry {
   std::string id;

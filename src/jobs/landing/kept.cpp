@@ -4,7 +4,9 @@
 
 #include "core/base/codec.h"
 #include "infra/store/store.h"
+#include "infra/store/stored_json.h"
 #include "infra/system/files.h"
+#include "infra/workspace/project_keys.h"
 #include "infra/workspace/workspace.h"
 
 // The file is a line of JSON and then the texts as they are, since escaping them would double a dry run's time.
@@ -19,7 +21,8 @@ struct KeptHead {
 BOOST_DESCRIBE_STRUCT(KeptHead, (), (summary, proposal, sizes))
 
 Result<fs::path> kept_path(const Services& services) {
-  return STET_TRY(services.store.folder()) / "previews" / hash_hex(services.workspace.root().native());
+  const std::string key = STET_TRY(workspace::project_key(services.store, services.workspace.root()));
+  return STET_TRY(services.store.folder()) / "previews" / hash_hex(key);
 }
 
 }  // namespace
@@ -56,7 +59,8 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
     rest.bases.push_back({base->name, {}, base->encoding, base->exists});
     sizes.emplace_back(base->text.size());
   }
-  std::string bytes = write_json(to_json(KeptHead{std::string(summary), std::move(rest), std::move(sizes)})) + '\n';
+  std::string bytes =
+      store::write_stored_json(to_json(KeptHead{std::string(summary), std::move(rest), std::move(sizes)})) + '\n';
   for (const Snapshot* base : bases) bytes += base->text;
   return replace_file(path, bytes, FileMode{.bits = 0600}, Sync::No);
 }
@@ -67,7 +71,7 @@ Result<KeptProposal> kept_proposal(const Services& services) {
   const auto bytes = read_bytes(STET_TRY(kept_path(services)), 16 * limits::kFileBytes);
   if (!bytes || !bytes->contains('\n') || bytes->contains('\0')) return nothing;
   std::string_view texts = std::string_view(*bytes).substr(bytes->find('\n') + 1);
-  const auto line = parse_json(std::string_view(*bytes).substr(0, bytes->find('\n')));
+  const auto line = store::parse_stored_json(std::string_view(*bytes).substr(0, bytes->find('\n')));
   if (!line) return nothing;
   auto [summary, proposal, sizes] = from_json_leniently<KeptHead>(*line);
   if (sizes.size() != proposal.bases.size()) return nothing;

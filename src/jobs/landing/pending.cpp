@@ -8,6 +8,7 @@
 #include "core/base/strings.h"
 #include "infra/store/store.h"
 #include "infra/system/environment.h"
+#include "infra/workspace/project_keys.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/buffers.h"
 #include "jobs/landing/propose.h"
@@ -28,7 +29,8 @@ std::unexpected<Error> no_longer_pending(std::string_view step, std::string_view
 Result<> put_step(const Services& services, std::string_view step, const std::string& id, json::value body) {
   store::Records* records = STET_TRY(services.store.records());
   STET_TRY(records->expire(pending_kind(step), now_ms() - kPendingLifeMs));
-  return records->put({pending_kind(step), id, services.workspace.root().string(), std::move(body)});
+  const std::string key = STET_TRY(workspace::project_key(services.store, services.workspace.root()));
+  return records->put({pending_kind(step), id, key, std::move(body)});
 }
 
 Result<> check_visible(const Services& services, const Proposal& proposal) {
@@ -57,8 +59,8 @@ Result<std::string> keep_step(const Services& services, std::string_view step, j
 
 Result<json::value> kept_step(const Services& services, std::string_view step, std::string_view id) {
   auto record = STET_TRY(STET_TRY(services.store.records())->get(pending_kind(step), id));
-  if (!record || record->scope != services.workspace.root().string() ||
-      record->created_ms < now_ms() - kPendingLifeMs) {
+  const std::string key = STET_TRY(workspace::project_key(services.store, services.workspace.root()));
+  if (!record || record->scope != key || record->created_ms < now_ms() - kPendingLifeMs) {
     return no_longer_pending(step, id);
   }
   return std::move(record->body);

@@ -79,14 +79,14 @@ Result<std::string> reverse(workspace::FileWrite& write, const std::string& name
 }
 
 Result<Reverted> reverse_change(const Services& services, std::string_view id, bool undone) {
-  auto journal = STET_TRY(workspace::Journal::open(services.store));
-  JournalEntry entry =
-      STET_TRY(entry_to_reverse(STET_TRY(journal.entries(services.workspace.root().native())), id, undone));
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  JournalEntry entry = STET_TRY(entry_to_reverse(STET_TRY(journal.entries()), id, undone));
   auto writes = STET_TRY(journal.writes_of(entry.change_id));
+  STET_TRY(journal.lock(entry.paths));
   std::string diff;
   for (workspace::FileWrite& write : writes) diff += STET_TRY(reverse(write, name_in(services, write.path)));
   entry.undone = !undone;
-  STET_TRY(journal.write(entry, std::move(writes)));
+  for (std::string& notice : STET_TRY(journal.write(entry, std::move(writes)))) services.store.warn(std::move(notice));
   return Reverted{history_entry(services, entry), std::move(diff)};
 }
 
@@ -101,8 +101,7 @@ Result<Reverted> redo(const Services& services, std::string_view change_id) {
 }
 
 Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most) {
-  auto entries =
-      STET_TRY(STET_TRY(workspace::Journal::open(services.store)).entries(services.workspace.root().native()));
+  auto entries = STET_TRY(STET_TRY(workspace::Journal::open(services.store, services.workspace.root())).entries());
   std::ranges::stable_sort(entries, std::greater(), &JournalEntry::time_ms);
   entries.resize(std::min(entries.size(), most));
   std::vector<HistoryEntry> shown;

@@ -141,6 +141,15 @@ TEST(ConfigLayer, AWorkspaceMayLowerACostButNotRaiseIt) {
   EXPECT_FALSE(loaded.config.merge.use_llm);
 }
 
+TEST(ConfigLayer, AWorkspaceMayTurnASafeguardOnButNotOff) {
+  Loaded loaded = layered("edit: {requireFence: true}\ngadfly: {strict: true}", Origin::Workspace);
+  EXPECT_TRUE(loaded.warnings.empty());
+  ASSERT_TRUE(apply_layer(loaded, "edit: {requireFence: off}\ngadfly: {strict: no}", "stet.yaml", Origin::Workspace));
+  EXPECT_TRUE(loaded.config.edit.require_fence);
+  EXPECT_TRUE(loaded.config.gadfly.strict);
+  EXPECT_EQ(loaded.warnings.size(), 2U);
+}
+
 TEST(ConfigLayer, AWorkspacesPathsStayInside) {
   for (const std::string path : {"/etc/x", "~/x", "a/../../x", "..\\x", "{a,..}/x", ".git/config", "a/.env.local"}) {
     const Loaded loaded = layered("knowledge: [ok, '" + path + "']", Origin::Workspace);

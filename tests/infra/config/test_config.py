@@ -137,9 +137,19 @@ def test_a_prompt_file_overrides_for_its_provider_and_its_mistake_has_a_line(ste
     assert "critic.gemini.md:2: template: {{range}} has no {{end}}" in stet.run("doctor", code=2).out
 
 
+def test_a_workspace_cannot_turn_off_the_users_safeguards(stet):
+    stet.write("stet.yaml", "edit:\n  requireFence: false\ngadfly:\n  strict: off\n")
+    assert stet.run("log").err.count("ignored") == 0
+    stet.configure({"edit": {"requireFence": True}, "gadfly": {"strict": True}})
+    told = stet.run("log").err
+    assert "ignored edit.requireFence (line 2), since a workspace may turn it on, but not off" in told
+    assert "ignored gadfly.strict (line 4)" in told
+    assert "ignored" not in stet.run("log", "--config", "stet.yaml").err
+
+
 def test_the_manual_lists_every_key():
     keys = re.findall(
-        r'^\s*\{"([^"]+)", (?:Open|Inside|Lower|Trusted)', (PROJECT / "src/infra/config/keys.cpp").read_text(), re.M
+        r'^\s*\{"([^"]+)", (?:Open|Inside|Lower|On|Trusted)', (PROJECT / "src/infra/config/keys.cpp").read_text(), re.M
     )
     manual = (PROJECT / "docs/configuration.md").read_text()
     shown = [key.replace("*", "NAME").replace(".[]", "[]") for key in keys if not key.endswith("[]")]

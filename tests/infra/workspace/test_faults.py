@@ -37,9 +37,11 @@ class Bench:
             shutil.copytree(folder, folder.with_suffix(".saved"))
 
     def restore(self):
+        """The folders themselves stay, since a new folder would be another project."""
         for folder in (self.stet.root, self.stet.state):
-            shutil.rmtree(folder)
-            shutil.copytree(folder.with_suffix(".saved"), folder)
+            for entry in folder.iterdir():
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            shutil.copytree(folder.with_suffix(".saved"), folder, dirs_exist_ok=True)
 
     def traced(self, *arguments, inject=None):
         """The exit code and the calls that were made."""
@@ -113,8 +115,48 @@ def test_any_command_recovers(stet, bench):
 def test_what_the_user_typed_after_a_crash_survives(stet, bench):
     bench.kill_before_second_rename()
     stet.write("a.txt", "mine\n")
-    assert "a.txt has changed since that write, and was left alone" in stet.run("log").err
+    told = stet.run("log").err
+    assert "a.txt has changed since that write, and was left alone" in told
+    assert "rolled back" not in told
     assert stet.tree() == OLD | {"a.txt": b"mine\n"}
+
+
+def test_a_write_is_settled_where_its_project_has_moved_to(stet, bench):
+    bench.kill_before_second_rename()
+    stet.move_to(stet.home / "moved")
+    assert "was rolled back" in stet.run("outline", "b.txt").err
+    assert stet.tree() == OLD
+
+
+def test_a_write_waits_for_a_project_that_cannot_be_found(stet, bench):
+    bench.kill_before_second_rename()
+    old = stet.root
+    stet.move_to(stet.home / "far" / "away")
+    old.mkdir()
+    (old / "a.txt").write_bytes(NEW["a.txt"])
+    told = stet.run("log", cwd=old).err
+    assert "is not settled" in told and "rolled back" not in told
+    assert "interrupted" not in stet.run("log", cwd=old).err
+    assert (old / "a.txt").read_bytes() == NEW["a.txt"]
+    (stet.root / "inner").mkdir()
+    assert "was rolled back" in stet.run("outline", "../b.txt", cwd=stet.root / "inner").err
+    assert stet.tree() == OLD
+
+
+def test_a_half_written_copy_is_settled_and_so_is_its_original(stet, bench):
+    bench.kill_before_second_rename()
+    stet.move_to(stet.home / "far" / "away")
+    for folder in (shutil.copytree(stet.root, stet.home / "copy"), stet.root):
+        stet.root = folder
+        assert "was rolled back" in stet.run("outline", "b.txt").err
+        assert stet.tree() == OLD
+
+
+def test_a_write_is_settled_on_another_file_system(stet, bench, other_file_system):
+    bench.kill_before_second_rename()
+    stet.move_to(other_file_system / "moved")
+    assert "was rolled back" in stet.run("outline", "b.txt").err
+    assert stet.tree() == OLD
 
 
 def test_a_write_of_one_file_makes_at_most_four_syncs(stet, bench):

@@ -29,7 +29,7 @@ test("what is typed while a merge is away is kept, and still counts as unsaved",
   const save = vi.spyOn(api, "save").mockRejectedValueOnce(new ApiError("stale", "", ""));
   save.mockImplementationOnce(async () => {
     change({ from: 0, insert: "Two " });
-    return { revision: "r2", incoming: [{ from: 0, to: 3, insert: "grey" }] };
+    return { revision: "r2", incoming: [{ from: 0, to: 3, insert: "grey" }], notices: [] };
   });
   await sync.sync();
   expect(save.mock.lastCall?.[0]).toEqual({ path: "a.md", revision: "r1", text: "red foxes", base: "red fox" });

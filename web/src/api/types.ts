@@ -444,6 +444,7 @@ export interface Saved {
   revision: string;
   /** The changes from disk, over `text`. */
   incoming: IncomingChange[];
+  notices: string[];
 }
 
 export interface SaveRequest {
@@ -543,6 +544,7 @@ export interface Committed {
   changeId: string | null;
   /** Set if the file moved on and the changes now differ. */
   proposal: Proposal | null;
+  notices: string[];
 }
 
 export interface CommitRequest {

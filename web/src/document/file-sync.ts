@@ -127,6 +127,6 @@ export class FileSync {
     if (!failedWith(error, "limit") || (await api.revision(this.path)).revision === this.revision) throw error;
     const file = this.dirty ? null : await api.file(this.path);
     if (!file || this.dirty) throw new ApiError("unmergeable", "the file is too large to merge", "");
-    return { revision: file.revision, incoming: [{ from: 0, to: this.base.length, insert: file.text }] };
+    return { revision: file.revision, incoming: [{ from: 0, to: this.base.length, insert: file.text }], notices: [] };
   }
 }

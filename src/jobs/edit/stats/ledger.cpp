@@ -6,6 +6,7 @@
 #include "infra/store/bodies.h"
 #include "infra/store/history.h"
 #include "infra/store/store.h"
+#include "infra/workspace/project_keys.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::edit {
@@ -18,8 +19,8 @@ constexpr std::size_t kMostRejections = 3;
 Result<> merge_into_record(const Services& services, std::string_view id, const EditRecord& fields) {
   auto* records = STET_TRY(services.store.records());
   STET_TRY(store::expire_history(*records, kEditRecord));
-  const store::Record fresh{std::string(kEditRecord), std::string(id), services.workspace.root().string(),
-                            json::object()};
+  const std::string key = STET_TRY(workspace::project_key(services.store, services.workspace.root()));
+  const store::Record fresh{std::string(kEditRecord), std::string(id), key, json::object()};
   const json::value written = to_json(fields);
   STET_TRY(records->update(fresh, [&](json::value& body) -> Result<> {
     for (const auto& [key, value] : written.get_object()) {
@@ -44,8 +45,9 @@ Result<std::vector<EditRecord>> all_edits(const Services& services) {
 
 std::vector<EditRecord> recent_rejections(const Services& services) {
   const auto records = services.store.records();
-  if (!records) return {};
-  const store::RecordQuery recent{std::string(kEditRecord), services.workspace.root().string(), kRecentEdits};
+  const auto key = workspace::project_key(services.store, services.workspace.root());
+  if (!records || !key) return {};
+  const store::RecordQuery recent{std::string(kEditRecord), *key, kRecentEdits};
   auto edits = store::list_bodies<EditRecord>(**records, recent).value_or(std::vector<EditRecord>());
   std::erase_if(edits, [](const EditRecord& edit) {
     const bool rejected = edit.marks_right == false || edit.taken == 0;

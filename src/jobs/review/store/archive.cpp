@@ -1,11 +1,15 @@
 #include "jobs/review/store/archive.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "core/base/codec.h"
 #include "core/base/hash.h"
 #include "infra/git/repository.h"
 #include "infra/store/bodies.h"
 #include "infra/store/history.h"
 #include "infra/store/store.h"
+#include "infra/workspace/project_keys.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/review/store/stored.h"
 
@@ -32,14 +36,20 @@ Result<Archive> Archive::open(const Services& services) {
   store::Records* records = STET_TRY(services.store.records());
   const auto repository = git::Repository::open(services.workspace.root());
   const auto url = repository ? repository->remote_url("origin") : std::nullopt;
-  return Archive(*records, url ? git::remote_name_of(*url) : services.workspace.root().string());
+  std::vector<std::string> scopes;
+  if (url) scopes.push_back(git::remote_name_of(*url));
+  for (auto& [key, folder] : STET_TRY(workspace::shared_scopes(services.store, services.workspace.root()))) {
+    // In a shared store, the root's key may also be that of someone else's project.
+    if (!url || !folder.empty()) scopes.push_back(std::move(key));
+  }
+  return Archive(*records, std::move(scopes));
 }
 
 Result<> Archive::add(const Review& review) const {
   for (const std::string_view kind : {kReviewRecord, kDiffRecord}) STET_TRY(store::expire_history(*records_, kind));
-  STET_TRY(
-      records_->put({std::string(kDiffRecord), review.id, project_, to_json(DiffRecord{review.diff}), review.time_ms}));
-  return records_->put({std::string(kReviewRecord), review.id, project_, to_json(review), review.time_ms});
+  STET_TRY(records_->put(
+      {std::string(kDiffRecord), review.id, scopes_.front(), to_json(DiffRecord{review.diff}), review.time_ms}));
+  return records_->put({std::string(kReviewRecord), review.id, scopes_.front(), to_json(review), review.time_ms});
 }
 
 Result<> Archive::add_verdicts(std::vector<Review>& reviews) const {
@@ -53,14 +63,20 @@ Result<> Archive::add_verdicts(std::vector<Review>& reviews) const {
 }
 
 Result<std::vector<Review>> Archive::reviews(std::size_t most) const {
-  auto reviews = STET_TRY(store::list_bodies<Review>(*records_, {std::string(kReviewRecord), project_, most}));
+  std::vector<Review> reviews;
+  for (const std::string& scope : scopes_) {
+    auto found = STET_TRY(store::list_bodies<Review>(*records_, {std::string(kReviewRecord), scope, most}));
+    std::ranges::move(found, std::back_inserter(reviews));
+  }
+  std::ranges::stable_sort(reviews, std::greater(), &Review::time_ms);
+  if (most > 0 && reviews.size() > most) reviews.resize(most);
   STET_TRY(add_verdicts(reviews));
   return reviews;
 }
 
 Result<std::optional<Review>> Archive::review(std::string_view id) const {
   const auto record = STET_TRY(records_->get(kReviewRecord, id));
-  if (!record || record->scope != project_) return std::nullopt;
+  if (!record || std::ranges::find(scopes_, record->scope) == scopes_.end()) return std::nullopt;
   std::vector<Review> found{from_json_leniently<Review>(record->body)};
   STET_TRY(add_verdicts(found));
   if (auto stored = STET_TRY(store::get_body<DiffRecord>(*records_, kDiffRecord, id))) {
@@ -70,13 +86,16 @@ Result<std::optional<Review>> Archive::review(std::string_view id) const {
 }
 
 Result<> Archive::judge(const Judgement& judgement) const {
-  const std::string id = hash_hex(project_) + ':' + judgement.trace.id;
-  if (judgement.verdict != Verdict::None) {
-    const FeedbackRecord body{judgement.verdict == Verdict::Accepted, judgement.trace};
-    return records_->put({std::string(kFeedbackRecord), id, project_, to_json(body)});
+  for (const std::string& scope : scopes_) {
+    const std::string id = hash_hex(scope) + ':' + judgement.trace.id;
+    if (judgement.verdict != Verdict::None && scope == scopes_.front()) {
+      const FeedbackRecord body{judgement.verdict == Verdict::Accepted, judgement.trace};
+      STET_TRY(records_->put({std::string(kFeedbackRecord), id, scope, to_json(body)}));
+    } else {
+      std::ignore = STET_TRY(records_->remove(kFeedbackRecord, id));
+    }
   }
-  const auto removed = records_->remove(kFeedbackRecord, id);
-  return removed ? Result<>() : std::unexpected(removed.error());
+  return {};
 }
 
 Result<std::vector<Judgement>> Archive::judgements_in(std::optional<std::string> project) const {
@@ -89,7 +108,11 @@ Result<std::vector<Judgement>> Archive::judgements_in(std::optional<std::string>
   return all;
 }
 
-Result<std::vector<Judgement>> Archive::judgements() const { return judgements_in(project_); }
+Result<std::vector<Judgement>> Archive::judgements() const {
+  std::vector<Judgement> all;
+  for (const std::string& scope : scopes_) std::ranges::move(STET_TRY(judgements_in(scope)), std::back_inserter(all));
+  return all;
+}
 
 Result<Priors> Archive::priors() const {
   Priors priors;

@@ -21,7 +21,7 @@ struct Judgement {
 
 class Archive {
  public:
-  /// A project is known by its remote `origin`, so that a team's clones share one history; without one, by its path.
+  /// A project is known by its remote `origin`, so that a team's clones share one history; without one, by its key.
   [[nodiscard]] static Result<Archive> open(const Services& services);
 
   [[nodiscard]] Result<> add(const Review& review) const;
@@ -38,11 +38,11 @@ class Archive {
   [[nodiscard]] Result<Priors> priors() const;
 
  private:
-  Archive(store::Records& records, std::string project) : records_(&records), project_(std::move(project)) {}
+  Archive(store::Records& records, std::vector<std::string> scopes) : records_(&records), scopes_(std::move(scopes)) {}
   [[nodiscard]] Result<> add_verdicts(std::vector<Review>& reviews) const;
 
   store::Records* records_;
-  std::string project_;
+  std::vector<std::string> scopes_;  ///< The first is written to.
 };
 
 /// The kind of record that holds a review.
