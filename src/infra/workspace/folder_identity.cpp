@@ -54,9 +54,13 @@ void pin_identity(const fs::path& folder) {
 }
 
 bool may_be_renumbered(const fs::path& folder) {
+  // Older kernels' headers lack these.
+  constexpr std::uint32_t kFuse = 0x65735546;
+  constexpr std::uint32_t kExfat = 0x2011BAB0;
+  constexpr std::uint32_t kCifs = 0xFF534D42;
+  constexpr std::uint32_t kSmb2 = 0xFE534D42;
   constexpr auto kRenumbering =
-      std::to_array<std::uint32_t>({OVERLAYFS_SUPER_MAGIC, FUSE_SUPER_MAGIC, MSDOS_SUPER_MAGIC, EXFAT_SUPER_MAGIC,
-                                    CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC, V9FS_MAGIC});
+      std::to_array<std::uint32_t>({OVERLAYFS_SUPER_MAGIC, MSDOS_SUPER_MAGIC, V9FS_MAGIC, kFuse, kExfat, kCifs, kSmb2});
   return std::ranges::find(kRenumbering, file_system_of(folder)) != kRenumbering.end();
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/base/hash.h"
 #include "core/base/strings.h"
@@ -33,6 +34,7 @@ CREATE TABLE files (
 CREATE INDEX files_by_token ON files (token))",
                                                                 R"(
 ALTER TABLE writes ADD COLUMN project TEXT;
+ALTER TABLE writes ADD COLUMN written_by_ns INTEGER;
 ALTER TABLE files ADD COLUMN attributes BLOB;
 ALTER TABLE files ADD COLUMN outside_folder TEXT)"};
 
@@ -155,16 +157,22 @@ Result<> Journal::recover(store::Store& store, const fs::path& root) {
   return {};
 }
 
-/// Format 1 knew a project by its path alone. A folder that was made after its last write is another project.
+/// Format 1 knew a project by its path alone. A folder that was made after its last write is another project. Where
+/// there is no folder, as when a disk is not mounted, that is decided once Stet runs there.
 Result<> Journal::key_former_writes(std::int64_t last_written_ns) {
-  std::vector<std::string> roots;
-  STET_TRY(database_.run("SELECT DISTINCT root FROM writes WHERE project IS NULL", {},
-                         [&](const Row& row) { roots.push_back(row.text(0)); }));
-  for (const std::string& root : roots) {
-    const auto identity = identity_of(root);
-    const std::string project = identity && identity->born_ns > last_written_ns ? "" : root;
-    STET_TRY(register_former_root(*store_, root));
-    STET_TRY(database_.run("UPDATE writes SET project = ? WHERE project IS NULL AND root = ?", {project, root}));
+  std::map<std::string, std::int64_t> written_by;
+  STET_TRY(database_.run(
+      "SELECT root, coalesce(written_by_ns, ?) FROM writes WHERE project IS NULL AND (written_by_ns IS NULL OR root = "
+      "?)",
+      {last_written_ns, root_.native()}, [&](const Row& row) { written_by.emplace(row.text(0), row.integer(1)); }));
+  for (const auto& [root, time_ns] : written_by) {
+    store::Parameter project = nullptr;
+    if (const auto identity = identity_of(root)) {
+      STET_TRY(register_former_root(*store_, root));
+      project = identity->born_ns > time_ns ? std::string_view() : std::string_view(root);
+    }
+    STET_TRY(database_.run("UPDATE writes SET project = ?, written_by_ns = ? WHERE project IS NULL AND root = ?",
+                           {project, time_ns, root}));
   }
   return {};
 }
@@ -207,7 +215,7 @@ Result<> Journal::begin(const JournalEntry& entry, std::span<const FileWrite> wr
   }
   STET_TRY(database_.script("PRAGMA synchronous = FULL"));
   Result<> begun = database_.transaction([&]() -> Result<> {
-    STET_TRY(database_.run("INSERT INTO writes VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0, ?)",
+    STET_TRY(database_.run("INSERT INTO writes VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0, ?, NULL)",
                            {token, entry.change_id, root_.native(), entry.time_ms, entry.summary,
                             std::int64_t{entry.undone}, scopes_.front().key}));
     std::size_t size = kLeastEntryBytes;
@@ -254,16 +262,18 @@ Result<> Journal::end(std::string_view token, bool finished) {
 
 Result<> Journal::settle_pending() {
   struct Pending {
-    std::string token, summary, project;
+    std::string token;
+    std::string summary;
+    std::string project;
     fs::path old_root;
     bool reported = false;
   };
   std::vector<Pending> pending;
   // `pending` is 2 once the user has been told that the project cannot be found.
-  STET_TRY(
-      database_.run("SELECT token, summary, project, root, pending FROM writes WHERE pending", {}, [&](const Row& row) {
-        pending.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.integer(4) == 2});
-      }));
+  STET_TRY(database_.run("SELECT token, summary, coalesce(project, ''), root, pending FROM writes WHERE pending", {},
+                         [&](const Row& row) {
+                           pending.push_back({row.text(0), row.text(1), row.text(2), row.text(3), row.integer(4) == 2});
+                         }));
   std::string stranded;
   for (const auto& [token, summary, project, old_root, reported] : pending) {
     auto root = root_of(project);
@@ -288,10 +298,11 @@ Result<> Journal::settle_pending() {
   }
   const fs::path list = folder_ / kStrandedList;
   if (read_bytes(list).value_or("") != stranded) {
-    if (stranded.empty())
+    if (stranded.empty()) {
       unlink(list.c_str());
-    else
+    } else {
       STET_TRY(replace_file(list, stranded, FileMode{.bits = 0600}));
+    }
   }
   unlink((folder_ / kPendingMarker).c_str());
   return {};

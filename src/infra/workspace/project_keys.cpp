@@ -109,7 +109,7 @@ Result<std::vector<std::string>> keys_around(store::Store& store, const fs::path
 }
 
 Result<> register_former_root(store::Store& store, const fs::path& root) {
-  if (identity_of(root)) STET_TRY(ProjectRegister(STET_TRY(store.folder())).enter(root, true));
+  STET_TRY(ProjectRegister(STET_TRY(store.folder())).enter(root, true));
   return {};
 }
 

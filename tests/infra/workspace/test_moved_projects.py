@@ -191,6 +191,16 @@ def test_a_folder_that_is_newer_than_a_journal_of_format_1_does_not_inherit_it(s
     assert logged(stet) == []
 
 
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_history_of_format_1_waits_for_its_own_folder(stet, comes_back):
+    stores.load(FORMAT_1, stet, None)
+    time.sleep(0.02)
+    away = stet.root.rename(stet.home / "away")
+    stet.run("log", cwd=stet.home)
+    away.rename(stet.root) if comes_back else copy(away, stet.root)
+    assert bool(logged(stet)) == comes_back
+
+
 def test_finding_the_key_starts_no_process(stet, past):
     stet.git("init", "-q")
     spy = stet.home / "bin" / "git"
