@@ -34,7 +34,7 @@ namespace stet {
 enum class Presence {
   Usual,      ///< Always written. When absent or null, the member keeps its default.
   Required,   ///< Always written, and an error when absent or null.
-  OmitEmpty,  ///< Left out when it is null, false, zero or empty.
+  OmitEmpty,  ///< Left out when it is false, zero or empty; an optional, only when it holds nothing.
 };
 
 /// What a member's name and type do not say. A struct lists these in `kFields`, for its inherited members too.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/fence/keep_comments.h"
 #include "core/outline/outline.h"
 #include "core/text/lines.h"
 
@@ -87,20 +88,32 @@ std::size_t indented_run_after(std::string_view text, std::size_t at) {
 
 /// Works out what each directive comment of a file covers.
 struct MarkedText {
-  const Snapshot& file;
-  outline::Outline blocks;
-  LineIndex lines;
-  const std::vector<Span>& comments;
+  const outline::OutlinedText& file;
+  std::vector<Span> comments;
+  const outline::Outline& blocks = file.outline();
+  LineIndex lines{file.text()};
 
-  [[nodiscard]] Mark mark_at(Span comment) const {
-    auto [directive, reason] = *read_directive_comment(comment.in(file.text));
-    Mark mark{directive, MarkSource::Typed, file.name, comment, {}, std::move(reason), comment};
+  /// The largest block that opens on the comment's line, or else the smallest around it.
+  [[nodiscard]] Mark lock_beside(Span comment, std::string reason) const {
+    const outline::Block* block = blocks.innermost_around(line_around(file.text(), comment.begin));
+    const auto shares_head = [&](const outline::Block* parent) {
+      return parent != nullptr && parent->kind != outline::BlockKind::List && parent->head.overlaps(comment);
+    };
+    while (block != nullptr && shares_head(blocks.parent_of(*block))) block = blocks.parent_of(*block);
+    if (block == nullptr)
+      return {Directive::Keep, MarkSource::Typed, std::string(file.name()), comment, {}, std::move(reason)};
+    const Span span{block->span.begin, std::max(block->span.end, comment.end)};
+    return {Directive::Keep, MarkSource::Typed, std::string(file.name()), span, block->label(), std::move(reason)};
+  }
+
+  [[nodiscard]] Mark mark_at(Span comment, Directive directive, std::string reason) const {
+    Mark mark{directive, MarkSource::Typed, std::string(file.name()), comment, {}, std::move(reason), comment};
     const bool deletes = directive == Directive::Delete;
     const outline::Block* block = block_below(comment, deletes);
     const outline::Block* around = block_around(comment);
     const auto cover_lines_up_to = [&](std::size_t end) {
       mark.span.end = end;
-      mark.target = shortened(trim(line_around(file.text, comment.end).in(file.text)), 60);
+      mark.target = shortened(trim(line_around(file.text(), comment.end).in(file.text())), 60);
     };
     if (directive == Directive::Add) {
       mark.target = around != nullptr ? around->label() : "";
@@ -109,7 +122,7 @@ struct MarkedText {
     } else if (around != nullptr && around->kind != outline::BlockKind::Section &&
                (block == nullptr || !around->span.contains(block->span))) {
       // Inside a function's body, the next block is not the one that the comment speaks of.
-      cover_lines_up_to(std::min(indented_run_after(file.text, comment.end), around->span.end));
+      cover_lines_up_to(std::min(indented_run_after(file.text(), comment.end), around->span.end));
     } else if (block != nullptr) {
       const Span above{std::min(comment.begin, block->span.begin), comment.begin};
       mark.span = {deletes && is_only_comments(above) ? comment.begin : above.begin, block->span.end};
@@ -120,7 +133,7 @@ struct MarkedText {
 
   /// A list and its first item start on the same line. A deletion takes the lesser.
   [[nodiscard]] const outline::Block* block_below(Span comment, bool deletes) const {
-    const outline::Block* block = blocks.starting_from(lines.line_of(comment.begin) + 1);
+    const outline::Block* block = blocks.starting_from(lines.lines_of(comment).last + 1);
     if (!deletes || block == nullptr || block->kind != outline::BlockKind::List) return block;
     const auto items = blocks.children_of(block);
     return items.empty() ? block : items.front();
@@ -144,8 +157,8 @@ struct MarkedText {
 
   /// A deletion spares the comments above its directive, which may be a licence, but not a decorator.
   [[nodiscard]] bool is_only_comments(Span span) const {
-    const outline::Language& language = outline::language_of(file.name, file.text);
-    return std::ranges::all_of(split_lines(span.in(file.text)), [&](std::string_view line) {
+    const outline::Language& language = file.language();
+    return std::ranges::all_of(split_lines(span.in(file.text())), [&](std::string_view line) {
       return is_comment_in(language, line) || trim_start(line).starts_with('*');
     });
   }
@@ -174,13 +187,30 @@ std::optional<DirectiveComment> read_directive_comment(std::string_view line) {
   return std::nullopt;
 }
 
-std::vector<Mark> typed_marks(const Snapshot& file) {
-  const std::vector<Span> comments = directive_lines(file.name, file.text);
+std::vector<Mark> typed_locks(const outline::OutlinedText& file) {
+  std::vector<KeepComment> comments = keep_comments(file);
   if (comments.empty()) return {};
-  const MarkedText marked{file, {file.name, file.text}, LineIndex(file.text), comments};
+  const MarkedText marked{file};
   std::vector<Mark> marks;
   marks.reserve(comments.size());
-  for (const Span comment : comments) marks.push_back(marked.mark_at(comment));
+  for (auto& [lines, shares_line, reason] : comments) {
+    marks.push_back(shares_line ? marked.lock_beside(lines, std::move(reason))
+                                : marked.mark_at(lines, Directive::Keep, std::move(reason)));
+  }
+  return marks;
+}
+
+std::vector<Mark> typed_marks(const Snapshot& file) {
+  const outline::OutlinedText outlined(file.name, file.text);
+  std::vector<Mark> marks = typed_locks(outlined);
+  std::vector<Span> comments = directive_lines(file.name, file.text);
+  if (comments.empty()) return marks;
+  const MarkedText marked{outlined, std::move(comments)};
+  for (const Span comment : marked.comments) {
+    auto [directive, reason] = *read_directive_comment(comment.in(file.text));
+    if (directive != Directive::Keep) marks.push_back(marked.mark_at(comment, directive, std::move(reason)));
+  }
+  std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return mark.comment.empty() ? mark.span : mark.comment; });
   return marks;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "core/base/strings.h"
 #include "core/fence/line_pairing.h"
 #include "core/outline/language.h"
@@ -59,7 +60,7 @@ struct Fence::Judging {
   }
 
   [[nodiscard]] bool only_adds_imports(const Splice& splice) const {
-    const auto& language = outline::language_of(fence.file_.name, text);
+    const outline::Language& language = fence.outlined_.language();
     const auto all_imports = [&](std::string_view lines) {
       return std::ranges::all_of(split_lines(lines), [&](std::string_view line) {
         return is_blank(line) || outline::is_import_line(language, line);
@@ -115,10 +116,31 @@ struct Fence::Judging {
     return std::nullopt;
   }
 
+  /// A list's last member gains a comma when another is added after it, and loses it when that one goes.
+  [[nodiscard]] std::optional<Splice> allowed_with_separator(Splice splice, Span room) const {
+    if (splice.span.empty() || splice.text.empty()) {
+      // The diff has matched the closing line of the one member with that of the other.
+      const Span below = line_around(text, splice.span.end);
+      if (below.begin != splice.span.end || below.end > room.end) return std::nullopt;
+      splice = {{splice.span.begin, below.end}, splice.text + std::string(below.in(text))};
+    }
+    const Span line = line_around(text, splice.span.begin);
+    const std::string_view changed = line_around(splice.text, 0).in(splice.text);
+    const Splice rest{{line.end, splice.span.end}, splice.text.substr(changed.size())};
+    if (without_separator(line.in(text)) != without_separator(changed) || rest.span.empty() == rest.text.empty() ||
+        verdict_on(rest) != Verdict::Allowed) {
+      return std::nullopt;
+    }
+    const outline::Block* member = fence.outlined_.outline().innermost_around(in_base(line));
+    if (member == nullptr || !member->is_listed || member->span.end != line.end) return std::nullopt;
+    return splice;
+  }
+
   void add(const Splice& splice, std::size_t next_begin) {
     if (verdict_on(splice) == Verdict::Allowed && !crosses_a_cut(splice.span)) return judged.push_back({splice});
     const Span room{judged.empty() ? 0 : judged.back().splice.span.end, next_begin};
     if (auto moved = allowed_equivalent(splice, room)) return judged.push_back({std::move(*moved)});
+    if (auto separated = allowed_with_separator(splice, room)) return judged.push_back({std::move(*separated)});
     const std::size_t first = judged.size();
     for (Splice& piece : line_by_line(text, splice)) {
       const Verdict verdict = verdict_on(piece);
@@ -150,7 +172,8 @@ struct Fence::Judging {
   }
 };
 
-Fence::Fence(const Snapshot& file, std::span<const Mark> marks) : file_(file), inner_{.allows_imports = true} {
+Fence::Fence(const Snapshot& file, std::span<const Mark> marks)
+    : file_(file), outlined_(file.name, file.text), inner_{.allows_imports = true} {
   for (const Mark& mark : marks) {
     Layer& layer = mark.source == MarkSource::Model ? inner_ : outer_;
     layer.active |= mark.directive != Directive::Keep;
@@ -175,7 +198,7 @@ std::vector<JudgedSplice> Fence::judge(const ChangeSet& lines, std::span<const S
     }
     return judging;
   };
-  const bool fenced = outer_.active || inner_.active || !kept_.empty();
+  const bool fenced = is_drawn() || !kept_.empty();
   if (!fenced || base.empty() || !ending_of(base).empty() || lines.empty() ||
       lines.splices().back().span.end < base.size()) {
     return judge_over(base, lines).judged;
@@ -191,8 +214,26 @@ std::vector<JudgedSplice> Fence::judge(const ChangeSet& lines, std::span<const S
   return std::move(judging.judged);
 }
 
-Verdict Fence::judge_whole_file(bool keeps_text) const {
-  if (!keeps_text && !kept_.empty()) return Verdict::Kept;
+bool Fence::closes(const outline::Block& block) const {
+  const Span own = block.own_span();
+  // Text that may be added right after a block may be meant to continue it.
+  const auto may_add_to_it = [&](Span place) {
+    return place.end > own.begin && (place.begin <= own.end || is_blank(Span{own.end, place.begin}.in(file_.text)));
+  };
+  return std::ranges::any_of(std::array{&outer_, &inner_}, [&](const Layer* layer) {
+    return layer->active && !(layer->allows_imports && block.kind == outline::BlockKind::Import) &&
+           std::ranges::none_of(layer->open, [&](Span open) { return open.overlaps(own); }) &&
+           std::ranges::none_of(layer->insertable, may_add_to_it);
+  });
+}
+
+std::string_view without_separator(std::string_view text) {
+  text = without_ending(text);
+  return text.substr(0, text.size() - (text.ends_with(',') ? 1 : 0));
+}
+
+Verdict Fence::judge_whole_file() const {
+  if (!kept_.empty()) return Verdict::Kept;
   const auto opens_all = [&](const Layer& layer) {
     return !layer.active || any_contains(layer.open, {0, file_.text.size()}) ||
            (!file_.exists && !layer.insertable.empty());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/fence/mark.h"
+#include "core/outline/outlined_text.h"
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
 
@@ -31,8 +32,13 @@ class Fence {
   /// Cuts a change of whole lines wherever the verdict differs from one line to the next, and at each of `cuts`.
   /// The splices come out sorted, and any choice of them can be applied together.
   [[nodiscard]] std::vector<JudgedSplice> judge(const ChangeSet& lines, std::span<const Span> cuts = {}) const;
-  /// For creating, deleting or renaming the file. A rename leaves kept text as it is.
-  [[nodiscard]] Verdict judge_whole_file(bool keeps_text) const;
+  /// For creating, deleting or renaming the file.
+  [[nodiscard]] Verdict judge_whole_file() const;
+
+  /// Whether any mark, in whichever file, opens text, and so closes the rest.
+  [[nodiscard]] bool is_drawn() const { return outer_.active || inner_.active; }
+  /// Whether the block is neither open nor holds anything open. KEEP marks do not count here.
+  [[nodiscard]] bool closes(const outline::Block& block) const;
 
  private:
   struct Layer {
@@ -44,9 +50,13 @@ class Fence {
   struct Judging;
 
   const Snapshot& file_;
+  outline::OutlinedText outlined_;
   Layer outer_;
   Layer inner_;
   std::vector<Span> kept_;
 };
+
+/// A line or a block without its line end, and without a comma before that.
+[[nodiscard]] std::string_view without_separator(std::string_view text);
 
 }  // namespace stet::fence

@@ -4,6 +4,11 @@
 
 namespace stet::fence {
 
+std::string why_kept(const Mark& mark) {
+  const std::string subject = mark.target.empty() ? "this text" : mark.target;
+  return subject + (mark.source == MarkSource::Lock ? " is locked by " + mark.reason : " is marked KEEP AS-IS");
+}
+
 std::optional<Directive> directive_named(std::string_view name) {
   name = trim(name);
   for (std::size_t i = 0; i < kNamesOf<Directive>.size(); ++i) {

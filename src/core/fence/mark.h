@@ -18,8 +18,9 @@ enum class MarkSource {
   User,   ///< `--only`, `--keep`, or a choice in a front end.
   Typed,  ///< A directive comment in the file.
   Model,  ///< These also allow adding an import, and never widen a fence that the user drew.
+  Lock,   ///< A line of `.stetlocks`, which `reason` names.
 };
-BOOST_DESCRIBE_ENUM(MarkSource, User, Typed, Model)
+BOOST_DESCRIBE_ENUM(MarkSource, User, Typed, Model, Lock)
 
 /// A directive on a block.
 struct Mark {
@@ -34,6 +35,8 @@ struct Mark {
 };
 BOOST_DESCRIBE_STRUCT(Mark, (), (directive, source, file, span, target, reason, comment))
 
+/// For a Keep mark: "charge is marked KEEP AS-IS", "charge is locked by .stetlocks:3".
+[[nodiscard]] std::string why_kept(const Mark& mark);
 /// Reads the full name or its first word, in any case.
 [[nodiscard]] std::optional<Directive> directive_named(std::string_view name);
 

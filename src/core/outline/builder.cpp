@@ -37,6 +37,9 @@ Place Builder::add(Draft draft, Place parent) {
   Block block{.kind = draft.kind, .level = is_section ? draft.level : depth, .parent = parent, .lines = draft.lines};
   block.head = index_.span_of(draft.head);
   block.head_line = draft.head.first;
+  block.own_begin = draft.first_own_line == 0 ? block.head.begin : index_.start_of(draft.first_own_line);
+  block.conditions = draft.conditions;
+  block.is_listed = draft.is_listed;
   block.title = draft.title.empty() ? draft.name : std::move(draft.title);
   if (is_section) {
     block.name = block.title;
@@ -59,12 +62,12 @@ void Builder::extend(Place place, std::size_t line) {
   if (place) blocks_[*place].lines.last = std::max(blocks_[*place].lines.last, line);
 }
 
-void Builder::assign_ids() {
+void assign_ids(std::vector<Block>& blocks) {
   std::unordered_map<std::string, std::size_t> uses;
-  for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    Block& block = blocks_[i];
+  const auto is_scope = [](const Block& block) { return !block.name.empty() || block.kind == BlockKind::Section; };
+  for (Block& block : blocks) {
     block.id = name_of(block.kind);
-    if (!block.name.empty() || block.kind == BlockKind::Section) {
+    if (is_scope(block)) {
       const std::string wanted = block.id + ":" + key_of(block);
       block.id = wanted;
       for (std::size_t count = ++uses[wanted]; count > 1; count = ++uses[block.id]) {
@@ -72,10 +75,9 @@ void Builder::assign_ids() {
       }
       continue;
     }
-    if (scopes_[i]) {
-      const std::string& scope = at(*scopes_[i]).id;
-      block.id.append(scope, scope.find(':'));
-    }
+    Place scope = block.parent;
+    while (scope && !is_scope(blocks[*scope])) scope = blocks[*scope].parent;
+    if (scope) block.id.append(blocks[*scope].id, blocks[*scope].id.find(':'));
     block.id += ':';
     block.id += std::to_string(++uses[block.id]);
   }
@@ -86,7 +88,7 @@ std::vector<Block> Builder::finish() && {
     extend(blocks_[i].parent, blocks_[i].lines.last);
     blocks_[i].span = index_.span_of(blocks_[i].lines);
   }
-  assign_ids();
+  assign_ids(blocks_);
   return std::move(blocks_);
 }
 

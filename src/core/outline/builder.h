@@ -17,10 +17,13 @@ using Place = std::optional<std::size_t>;
 struct Draft {
   BlockKind kind = BlockKind::Statement;
   LineRange lines;
-  LineRange head;         ///< The first line, if left empty.
-  std::string name;       ///< Without the names of its ancestors; may have scopes of its own: "Cache.get".
-  std::size_t level = 0;  ///< Of a section.
-  std::string title;      ///< The name, if left empty.
+  LineRange head;                  ///< The first line, if left empty.
+  std::string name;                ///< Without the names of its ancestors; may have scopes of its own: "Cache.get".
+  std::size_t level = 0;           ///< Of a section.
+  std::string title;               ///< The name, if left empty.
+  std::size_t first_own_line = 0;  ///< Its first decorator's; the head's, if left 0.
+  std::size_t conditions = 0;
+  bool is_listed = false;
 };
 
 class Builder {
@@ -42,8 +45,6 @@ class Builder {
   [[nodiscard]] std::vector<Block> finish() &&;
 
  private:
-  void assign_ids();
-
   std::string_view text_;
   LineIndex index_;
   bool sections_only_;
@@ -52,9 +53,12 @@ class Builder {
   std::vector<Place> scopes_;  ///< For each block, its nearest ancestor with a name.
 };
 
+void assign_ids(std::vector<Block>& blocks);
+
 void outline_markdown(Builder& builder);
-/// False, with nothing added, if the parser gave up.
-[[nodiscard]] bool outline_by_grammar(Builder& builder, const Language& language);
+enum class Parse { GaveUp, WithErrors, Clean };
+/// Adds nothing if the parser gave up.
+[[nodiscard]] Parse outline_by_grammar(Builder& builder, const Language& language);
 void outline_by_indentation(Builder& builder, const Language& language);
 
 }  // namespace stet::outline

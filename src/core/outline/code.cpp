@@ -41,13 +41,16 @@ class CodeOutliner {
   }
 
  private:
+  enum class Listing { None, Commas, Stack };
+
   struct Scope {
     Place parent;
     bool is_local = false;  ///< Inside a function or a statement, where variables are no symbols.
     Place previous;
-    std::size_t taken = 0;  ///< The last line that `previous` holds.
-    LineRange leading;      ///< Comments and decorators that wait for their block.
-    bool decorated = false;
+    std::size_t taken = 0;      ///< The last line that `previous` holds.
+    LineRange leading;          ///< Comments and decorators that wait for their block.
+    std::size_t decorated = 0;  ///< The line of the first of those decorators, if there is one.
+    std::size_t conditions = 0;
   };
 
   [[nodiscard]] LineRange lines_of(TSNode node) const {
@@ -68,10 +71,16 @@ class CodeOutliner {
 
   void add_children(TSNode body, Scope& scope, std::size_t depth) {
     if (depth > kDeepestNode) return;
-    for (const TSNode child : named_children(body)) add_item(child, scope, depth + 1);
+    const std::size_t conditions = scope.conditions;
+    if (type_of(body).starts_with("preproc_")) ++scope.conditions;
+    const Listing listing = is_among(type_of(body), "object array object_type") ? Listing::Commas : Listing::None;
+    for (const TSNode child : named_children(body)) add_item(child, scope, depth + 1, listing);
+    scope.conditions = conditions;
   }
 
-  void add_item(TSNode node, Scope& scope, std::size_t depth, bool is_member = false) {
+  void add_item(TSNode node, Scope& scope, std::size_t depth, Listing listing = Listing::None) {
+    const bool is_member = listing == Listing::Stack;
+    const bool is_listed = listing != Listing::None;
     const std::string_view type = type_of(node);
     if (is_blank(source_of(node))) return;
     if (is_among(type, kTransparentTypes) && ts_node_named_child_count(node) > 0) {
@@ -83,14 +92,22 @@ class CodeOutliner {
 
     Symbol symbol =
         is_member ? Symbol{.kind = BlockKind::Member, .head = extent_of(node).begin} : describe(node, scope);
-    if (!scope.decorated && scope.leading.last + 1 < lines.first) flush_leading(scope);
+    if (scope.decorated == 0 && scope.leading.last + 1 < lines.first) flush_leading(scope);
     const std::size_t head = builder_.index().line_of(symbol.head);
     const bool is_one_line = lines.first == lines.last;
+    const std::size_t first_own = scope.decorated > 0 ? std::exchange(scope.decorated, 0) : lines.first;
     if (scope.leading.first > 0) lines.first = std::exchange(scope.leading, {}).first;
-    scope.decorated = false;
     scope.taken = lines.last;
-    scope.previous = builder_.add(
-        {symbol.kind, lines, {head, head}, std::move(symbol.name), 0, std::move(symbol.title)}, scope.parent);
+    scope.previous = builder_.add({symbol.kind,
+                                   lines,
+                                   {head, head},
+                                   std::move(symbol.name),
+                                   0,
+                                   std::move(symbol.title),
+                                   first_own,
+                                   scope.conditions,
+                                   is_listed},
+                                  scope.parent);
     if (is_one_line || scope.previous == scope.parent) return;
 
     const bool runs =
@@ -109,9 +126,9 @@ class CodeOutliner {
   void add_leading(TSNode node, Scope& scope, LineRange lines) {
     if (scope.parent && lines.first <= builder_.at(*scope.parent).head_line) return;
     if (!begins_its_line(node) && lines.first != scope.leading.last) return;
-    if (!scope.decorated && scope.leading.last + 1 < lines.first) flush_leading(scope);
+    if (scope.decorated == 0 && scope.leading.last + 1 < lines.first) flush_leading(scope);
     scope.leading = {scope.leading.first > 0 ? scope.leading.first : lines.first, lines.last};
-    scope.decorated = scope.decorated || !is_comment_node(node);
+    if (scope.decorated == 0 && !is_comment_node(node)) scope.decorated = lines.first;
     const bool is_about_the_file = source_of(node).starts_with("#!") || source_of(node).starts_with("//!");
     if (is_about_the_file) flush_leading(scope);
   }
@@ -121,7 +138,7 @@ class CodeOutliner {
     scope.taken = scope.leading.last;
     scope.previous =
         builder_.add({.kind = BlockKind::Comment, .lines = std::exchange(scope.leading, {})}, scope.parent);
-    scope.decorated = false;
+    scope.decorated = 0;
   }
 
   void find_bodies(TSNode node, Scope& scope, std::size_t depth) {
@@ -135,7 +152,7 @@ class CodeOutliner {
     for (const TSNode child : named_children(node)) {
       const LineRange lines = lines_of(child);
       if (is_stack && type_of(child) == "arguments") {
-        for (const TSNode member : named_children(child)) add_item(member, scope, depth + 1, true);
+        for (const TSNode member : named_children(child)) add_item(member, scope, depth + 1, Listing::Stack);
       } else if (is_comment_node(child) || (holds_statements && begins_its_line(child))) {
         add_item(child, scope, depth + 1);
       } else if (lines.first < lines.last || (is_body(child) && begins_its_line(child))) {
@@ -180,10 +197,11 @@ class CodeOutliner {
 
 }  // namespace
 
-bool outline_by_grammar(Builder& builder, const Language& language) {
+Parse outline_by_grammar(Builder& builder, const Language& language) {
   const auto tree = SyntaxTree::parse(language, builder.text());
-  if (tree) CodeOutliner(builder, language).run(tree->root());
-  return tree.has_value();
+  if (!tree) return Parse::GaveUp;
+  CodeOutliner(builder, language).run(tree->root());
+  return ts_node_has_error(tree->root()) ? Parse::WithErrors : Parse::Clean;
 }
 
 }  // namespace stet::outline

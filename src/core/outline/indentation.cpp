@@ -110,9 +110,10 @@ class IndentationOutliner {
     const std::size_t start = builder_.index().start_of(number_);
     const bool in_string = start > 0 && literals_.contain(start) && (is_yaml_ || literals_.contain(start - 1));
     if (in_string && !open_.empty()) return builder_.extend(innermost(), number_);
-    if (is_leading(line)) {
+    if (const bool is_comment = continues_comments(line); is_comment || is_annotation(line)) {
       if (leading_.first == 0) leading_rank_ = rank_at(column);
       leading_ = {leading_.first > 0 ? leading_.first : number_, number_};
+      if (!is_comment && annotated_ == 0) annotated_ = number_;
     } else if (has_tables_ && column == 0 && line.starts_with('[')) {
       const std::string_view name = line.substr(0, line.find(']'));
       open(0, {BlockKind::Key, trim(name.substr(run_of('[', name))).substr(0, kLongestKey)});
@@ -144,15 +145,21 @@ class IndentationOutliner {
     }
   }
 
-  /// A comment or an annotation.
-  bool is_leading(std::string_view line) {
+  [[nodiscard]] bool is_annotation(std::string_view line) const {
+    const std::string_view opener = language_.traits.annotation;
+    if (opener.empty() || !line.starts_with(opener)) return false;
+    return opener.ends_with('[')
+               ? line.ends_with(']')
+               : !line.substr(0, line.find('(')).contains(' ') && (!line.contains('(') || line.ends_with(')'));
+  }
+
+  bool continues_comments(std::string_view line) {
     const auto opens = [&](std::string_view mark) { return !mark.empty() && line.starts_with(mark); };
     if (in_comment_ || opens(language_.comment_open)) {
       in_comment_ = !line.contains(language_.comment_close);
       return in_comment_ || line.ends_with(language_.comment_close);
     }
-    return opens(language_.line_comment) || (language_.traits.has_semicolon_comments && opens(";")) ||
-           (opens("@") && language_.traits.has_annotations && !line.contains(' '));
+    return opens(language_.line_comment) || (language_.traits.has_semicolon_comments && opens(";"));
   }
 
   [[nodiscard]] Declared describe(std::string_view line) const {
@@ -175,12 +182,15 @@ class IndentationOutliner {
     close_from(rank);
     const std::size_t first = leading_.first > 0 ? std::exchange(leading_, {}).first : number_;
     Draft draft{declared.kind, {first, number_}, {number_, number_}, std::string(declared.name)};
+    draft.first_own_line = std::exchange(annotated_, 0);
+    draft.is_listed = language_.traits.has_quoted_keys;
     open_.push_back({rank, builder_.add(std::move(draft), innermost())});
   }
 
   /// A comment that stands apart closes nothing, since commented-out code often sits at the margin.
   void flush_comments() {
     if (leading_.first == 0) return;
+    annotated_ = 0;
     std::size_t next = leading_.last + 1;
     while (next <= builder_.index().count() && is_blank(builder_.line(next))) ++next;
     const std::string_view following = builder_.line(next);
@@ -200,6 +210,7 @@ class IndentationOutliner {
   std::vector<Open> open_;
   LineRange leading_;
   std::size_t leading_rank_ = 0;
+  std::size_t annotated_ = 0;  ///< The line of the first annotation among `leading_`, if there is one.
   bool in_comment_ = false;
 };
 

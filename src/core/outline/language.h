@@ -35,8 +35,10 @@ struct Traits {
   Grammar grammar = Grammar::None;
   Imports imports = Imports::Common;
   Overloads overloads = Overloads::None;
-  bool is_plain_text = false;  ///< It has no markup. Whatever is not recognised counts as this.
-  bool is_json = false;        ///< JSON or a dialect of it.
+  std::string_view annotation;  ///< What opens one above a definition: "@", "[". Not set where a grammar finds them.
+  bool rebinds_names = false;   ///< A later definition, import or assignment replaces an earlier one.
+  bool is_plain_text = false;   ///< It has no markup. Whatever is not recognised counts as this.
+  bool is_json = false;         ///< JSON or a dialect of it.
   bool is_yaml = false;
   bool is_style_sheet = false;
   bool is_tabular = false;        ///< A line is a row of cells, and may start with any sign.
@@ -50,7 +52,6 @@ struct Traits {
   bool has_nested_tables = false;
   bool has_targets = false;             ///< `target: prerequisites`
   bool has_semicolon_comments = false;  ///< As well as its line comment.
-  bool has_annotations = false;         ///< `@Name` above a definition. Not set where a grammar finds them.
   bool has_here_documents = false;      ///< `<<END`. Not set where a grammar finds them.
 };
 

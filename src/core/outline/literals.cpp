@@ -66,6 +66,10 @@ class StringScanner {
       if (rest.starts_with(R"(""")") || rest.starts_with("'''")) {
         const std::size_t close = text_.find(rest.substr(0, 3), at + 3);
         if (close != std::string_view::npos) return add({at, close + 3});
+      } else if (opens_comment_after_code(at, from)) {
+        const std::size_t close = text_.find(language_.comment_close, at + language_.comment_open.size());
+        if (close != std::string_view::npos && close > end) return add({at, close + language_.comment_close.size()});
+        unclosed_comment_ = close == std::string_view::npos;
       } else if (rest.starts_with("<<") && language_.traits.has_here_documents) {
         if (const std::size_t close = heredoc_end(rest, end); close > end) return add({at, close});
       } else if (quotes.contains(rest.front()) && (at == 0 || !is_alnum(text_[at - 1]))) {
@@ -87,6 +91,13 @@ class StringScanner {
   [[nodiscard]] bool opens_comment(std::size_t at) const {
     return !language_.line_comment.empty() && text_.substr(at).starts_with(language_.line_comment) &&
            (at == 0 || is_space(text_[at - 1]));
+  }
+
+  /// It hides the lines below as a string would. The outliner itself sees one that opens a line.
+  [[nodiscard]] bool opens_comment_after_code(std::size_t at, std::size_t line) const {
+    return !language_.comment_open.empty() && !unclosed_comment_ &&
+           text_.substr(at).starts_with(language_.comment_open) && at > 0 && !is_alnum(text_[at - 1]) &&
+           !is_blank(Span{line, at}.in(text_));
   }
 
   std::size_t heredoc_end(std::string_view opening, std::size_t from) {
@@ -128,6 +139,7 @@ class StringScanner {
   std::string_view text_;
   std::vector<Span> spans_;
   std::size_t line_end_ = 0;
+  bool unclosed_comment_ = false;
   bool unclosed_heredoc_ = false;  ///< After one, no other is looked for: each search would read to the end.
 };
 

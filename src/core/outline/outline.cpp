@@ -31,8 +31,11 @@ Outline::Outline(const Language& language, std::string_view text) {
     outline_markdown(builder);
   } else if (language.structure == Structure::Prose) {
     outline_paragraphs(builder);
-  } else if (language.structure == Structure::Indented || !outline_by_grammar(builder, language)) {
-    outline_by_indentation(builder, language);
+  } else {
+    const Parse parse =
+        language.structure == Structure::Grammar ? outline_by_grammar(builder, language) : Parse::GaveUp;
+    if (parse == Parse::GaveUp) outline_by_indentation(builder, language);
+    if (parse == Parse::Clean) parsed_cleanly_as_ = &language;
   }
   blocks_ = std::move(builder).finish();
 }

@@ -9,6 +9,7 @@
 #include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/outline/language.h"
+#include "core/text/change_set.h"
 #include "core/text/span.h"
 
 namespace stet::outline {
@@ -63,7 +64,11 @@ struct Block {
   /// The line that opens the block itself, after its comments and decorators; all the lines of a section's heading.
   Span head;
   std::size_t head_line = 0;
+  std::size_t own_begin = 0;   ///< After its leading comments: at its first decorator, or else at its head.
+  std::size_t conditions = 0;  ///< The preprocessor's `#if`s and `#else`s around it, within its parent.
+  bool is_listed = false;      ///< A comma, which is no part of it, separates it from the next.
 
+  [[nodiscard]] Span own_span() const { return {own_begin, span.end}; }
   /// What to call it before people: its name, or else its first words.
   [[nodiscard]] const std::string& label() const { return name.empty() ? title : name; }
 };
@@ -77,6 +82,10 @@ class Outline {
   Outline(std::string_view file_name, std::string_view text) : Outline(language_of(file_name, text), text) {}
   /// Only the sections of a Markdown text, with the same ids: several times quicker.
   [[nodiscard]] static Outline of_sections(std::string_view markdown);
+
+  /// The outline of `changed`, which `change` made of this one's text. Where it can, it parses only the top-level
+  /// blocks around the change.
+  [[nodiscard]] Outline after(const Language& language, const ChangeSet& change, std::string_view changed) const;
 
   /// In document order, each parent before its children.
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
@@ -96,6 +105,7 @@ class Outline {
 
  private:
   std::vector<Block> blocks_;
+  const Language* parsed_cleanly_as_ = nullptr;
 };
 
 /// The block that a BLOCK argument names: a heading, `Parent > Child`, a symbol, a block id, or lines such as `10-24`.

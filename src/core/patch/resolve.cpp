@@ -18,6 +18,7 @@
 #include "core/patch/placing/new_side.h"
 #include "core/patch/placing/quotes.h"
 #include "core/patch/sketch/sketch.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -41,7 +42,7 @@ using Outcome = std::expected<void, Refusal>;
 /// As the second block of "Use this: ... instead of: ..." does, in any language.
 bool shows_old_text(const Edit& edit, const Draft& draft) {
   const auto* block = std::get_if<SketchEdit>(&edit.action);
-  return block != nullptr && edit.may_be_recap && draft.base().text.contains(trim(block->text));
+  return block != nullptr && edit.may_be_recap && with_endings(draft.base().text, "\n").contains(trim(block->text));
 }
 
 class Resolver {

@@ -7,6 +7,7 @@
 
 #include "core/anchor/locator.h"
 #include "core/base/strings.h"
+#include "core/fence/keep_comments.h"
 #include "core/outline/headers.h"
 #include "core/patch/section_splices.h"
 #include "core/text/fold.h"
@@ -40,7 +41,8 @@ class SectionEditor {
     if (tool.action == Replace) return replace(section, tool.text);
     if (tool.action == Rename) return rename(section, tool.text);
     if (tool.action == Move) return move(section, tool.insert_after);
-    return commit(sections::append_content(text_, sections::own_text(text_, outline_, section), tool.text));
+    return commit(
+        sections::append_content(text_, without_next_lock(sections::own_text(text_, outline_, section)), tool.text));
   }
 
   SectionChanges finish() && { return {text_ == base_ ? ChangeSet() : std::move(changes_), std::move(notices_)}; }
@@ -52,6 +54,20 @@ class SectionEditor {
     Header header;
     Span head;
   };
+
+  /// A KEEP AS-IS above a heading lies in the section before it, but goes with that heading.
+  [[nodiscard]] Span without_next_lock(Span span) const {
+    if (is_blank(std::string_view(text_).substr(span.end))) return span;
+    for (const fence::KeepComment& lock : fence::keep_comments({"section.md", text_})) {
+      if (lock.shares_line || lock.lines.end != span.end) continue;
+      return {span.begin, std::max(span.begin, sections::content_end(text_, lock.lines.begin))};
+    }
+    return span;
+  }
+  /// Null stands for the whole text.
+  [[nodiscard]] std::size_t end_of(const Block* section) const {
+    return section != nullptr ? without_next_lock(section->span).end : sections::content_end(text_, text_.size());
+  }
 
   Outcome<> update(const Block& section, const SectionTool& tool) {
     if (tool.find_text.empty())
@@ -97,7 +113,8 @@ class SectionEditor {
     const std::string body =
         without_repeated_heading(content, titles, subsections.empty() ? "" : subsections[0]->header);
     const bool has_headings = !Outline::of_sections(body).blocks().empty();
-    const std::size_t end = has_headings ? section.span.end : sections::own_text(text_, outline_, section).end;
+    const std::size_t end =
+        without_next_lock(has_headings ? section.span : sections::own_text(text_, outline_, section)).end;
     return commit(sections::replace_content(text_, section.head, end, body), end);
   }
 
@@ -107,7 +124,8 @@ class SectionEditor {
     Sections alike = found;
     std::erase_if(found,
                   [&](const Block* section) { return wanted.level > 0 && !has_had_level(*section, wanted.level); });
-    if (!found.empty()) return commit(sections::remove_lines(text_, STET_TRY(the_only(found, path))->span));
+    if (!found.empty())
+      return commit(sections::remove_lines(text_, without_next_lock(STET_TRY(the_only(found, path))->span)));
     for (const Block& section : outline_.blocks()) {
       if (alike.empty() && path.size() == 1 && outline::titles_resemble(section.title, wanted.title)) {
         alike = {&section};
@@ -130,7 +148,7 @@ class SectionEditor {
     const Path place = into_parent ? Path(tool.header.begin(), std::prev(tool.header.end())) : tool.insert_after;
     const Block* after = place.empty() ? nullptr : STET_TRY(find(place));
     if (header.level == 0) header.level = std::min<std::size_t>(usual_level(after) + (into_parent ? 1 : 0), 6);
-    const std::size_t at = after != nullptr ? after->span.end : sections::content_end(text_, text_.size());
+    const std::size_t at = end_of(after);
     if (const Block* twin = twin_at(at, header)) {
       return refuse(RefusalCode::SectionExists, fmt::format("the section \"{}\" is already there", twin->header),
                     "Use append_section or replace_section on it, or choose another header.", {twin->head});
@@ -155,19 +173,20 @@ class SectionEditor {
                     fmt::format("\"{}\" cannot be moved after itself or a part of itself", section.header),
                     "Give `insert_after` a section outside it.", {after->head});
     }
-    const std::size_t at = after != nullptr ? after->span.end : sections::content_end(text_, text_.size());
-    if (at == section.span.end || at == sections::content_end(text_, section.span.begin)) return {};
+    const std::size_t at = end_of(after);
+    const Span moved = without_next_lock(section.span);
+    if (at == moved.end || at == sections::content_end(text_, moved.begin)) return {};
 
-    const std::string block(without_ending(section.span.in(text_)));
+    const std::string block(without_ending(moved.in(text_)));
     std::vector<Known> carried = known_;
-    std::erase_if(carried, [&](const Known& known) { return !section.span.contains(known.head); });
-    const ChangeSet removal = sections::remove_lines(text_, section.span);
+    std::erase_if(carried, [&](const Known& known) { return !moved.contains(known.head); });
+    const ChangeSet removal = sections::remove_lines(text_, moved);
     STET_TRY(commit(removal));
     const std::size_t target = sections::content_end(text_, removal.map(at, Side::Before));
     STET_TRY(commit(sections::insert_block(text_, target, block)));
     const std::size_t begin = text_.find(block, target);
     for (Known& known : carried) {
-      known.head = {known.head.begin - section.span.begin + begin, known.head.end - section.span.begin + begin};
+      known.head = {known.head.begin - moved.begin + begin, known.head.end - moved.begin + begin};
       known_.push_back(std::move(known));
     }
     return {};

@@ -119,4 +119,13 @@ std::optional<ChangeSet> ChangeSet::rebase(const ChangeSet& other) const {
   return rebased;
 }
 
+ChangeSet ChangeSet::without(const ChangeSet& other) const {
+  ChangeSet rest;
+  for (const Splice& splice : splices_) {
+    const auto same = std::ranges::lower_bound(other.splices_, splice.span, {}, &Splice::span);
+    if (same == other.splices_.end() || *same != splice) rest.append(splice);
+  }
+  return rest;
+}
+
 }  // namespace stet

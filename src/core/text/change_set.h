@@ -49,6 +49,8 @@ class ChangeSet {
   /// This change, for the text that `other` made of the same base. Gives nothing if the two overlap or insert at
   /// the same point.
   [[nodiscard]] std::optional<ChangeSet> rebase(const ChangeSet& other) const;
+  /// Those of its splices that `other` does not make too.
+  [[nodiscard]] ChangeSet without(const ChangeSet& other) const;
 
   bool operator==(const ChangeSet&) const = default;
 

@@ -167,16 +167,29 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
+std::vector<DiffRun> diff_from_end(std::vector<std::string_view> before, std::vector<std::string_view> after) {
+  std::ranges::reverse(before);
+  std::ranges::reverse(after);
+  std::vector<DiffRun> runs = diff_items(before, after);
+  std::ranges::reverse(runs);
+  for (DiffRun& run : runs) {
+    run = {before.size() - run.old_end, before.size() - run.old_begin, after.size() - run.new_end,
+           after.size() - run.new_begin};
+  }
+  return runs;
+}
+
 /// Appends the splices between two texts that `split` cuts into items. `before` starts at `offset`.
 template <class Split>
 void append_differences(ChangeSet& change, std::size_t offset, std::string_view before, std::string_view after,
-                        Split split) {
+                        Split split, MatchFrom from) {
   const auto old_items = split(before);
   const auto new_items = split(after);
   const auto start = [](const auto& items, std::size_t index, std::string_view text) {
     return index < items.size() ? span_of(items[index], text).begin : text.size();
   };
-  for (const DiffRun& run : diff_items(old_items, new_items)) {
+  const auto runs = from == MatchFrom::Start ? diff_items(old_items, new_items) : diff_from_end(old_items, new_items);
+  for (const DiffRun& run : runs) {
     const Span added{start(new_items, run.new_begin, after), start(new_items, run.new_end, after)};
     change.append({{offset + start(old_items, run.old_begin, before), offset + start(old_items, run.old_end, before)},
                    std::string(added.in(after))});
@@ -197,22 +210,37 @@ std::vector<DiffRun> diff_items(std::span<const std::string_view> before, std::s
   return runs;
 }
 
-ChangeSet diff_lines(std::string_view before, std::string_view after) {
+ChangeSet diff_lines(std::string_view before, std::string_view after, MatchFrom from) {
   ChangeSet change;
-  if (before != after) append_differences(change, 0, before, after, split_lines);
+  if (before != after) append_differences(change, 0, before, after, split_lines, from);
   return change;
 }
 
-ChangeSet diff_words(std::string_view before, std::string_view after) {
+ChangeSet diff_words(std::string_view before, std::string_view after, MatchFrom from) {
   ChangeSet change;
-  for (const ChangeSet lines = diff_lines(before, after); const auto& [span, text] : lines.splices()) {
+  for (const ChangeSet lines = diff_lines(before, after, from); const auto& [span, text] : lines.splices()) {
     if (span.empty() || text.empty()) {
       change.append({span, text});
     } else {
-      append_differences(change, span.begin, span.in(before), text, split_words);
+      append_differences(change, span.begin, span.in(before), text, split_words, from);
     }
   }
   return change;
+}
+
+ChangeSet diff_phrases(std::string_view before, std::string_view after, MatchFrom from) {
+  constexpr std::size_t kChanceBytes = 6;
+  std::vector<Splice> phrases;
+  for (const ChangeSet words = diff_words(before, after, from); const Splice& splice : words.splices()) {
+    const auto gap = Span{phrases.empty() ? 0 : phrases.back().span.end, splice.span.begin}.in(before);
+    if (phrases.empty() || gap.size() > kChanceBytes || gap.contains('\n')) {
+      phrases.push_back(splice);
+    } else {
+      phrases.back().span.end = splice.span.end;
+      phrases.back().text.append(gap).append(splice.text);
+    }
+  }
+  return *ChangeSet::from(std::move(phrases));
 }
 
 }  // namespace stet

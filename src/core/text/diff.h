@@ -21,9 +21,16 @@ struct DiffRun {
 /// In order, with at least one shared item between two runs.
 [[nodiscard]] std::vector<DiffRun> diff_items(std::span<const std::string_view> before,
                                               std::span<const std::string_view> after);
+/// Where items repeat, a difference could lie in several places. This says which end of the texts is matched first.
+enum class MatchFrom { Start, End };
+
 /// Splices of whole lines that turn `before` into `after`.
-[[nodiscard]] ChangeSet diff_lines(std::string_view before, std::string_view after);
+[[nodiscard]] ChangeSet diff_lines(std::string_view before, std::string_view after, MatchFrom from = MatchFrom::Start);
 /// The line diff, refined to the words that differ.
-[[nodiscard]] ChangeSet diff_words(std::string_view before, std::string_view after);
+[[nodiscard]] ChangeSet diff_words(std::string_view before, std::string_view after, MatchFrom from = MatchFrom::Start);
+/// The word diff, with splices joined where little lies between them. A rewritten phrase shares spaces and small
+/// words with the old one by chance, and another change must not slip in through those.
+[[nodiscard]] ChangeSet diff_phrases(std::string_view before, std::string_view after,
+                                     MatchFrom from = MatchFrom::Start);
 
 }  // namespace stet

@@ -94,12 +94,12 @@ Result<landing::Landed> commit_chosen(const frontend::Invocation& invocation, Pr
     Accepted shown = proposal.allowed();
     return landing::Landed{{}, std::move(proposal), std::move(shown)};
   }
-  return landing::commit(invocation.services, std::move(proposal), std::move(*chosen), summary,
-                         [&](const Proposal& now) {
-                           if (approval == Approval::Ask)
-                             invocation.run.warn("the file changed meanwhile; here is the change as it would be now");
-                           return choose(invocation, now, approval);
-                         });
+  return landing::commit(
+      invocation.services, std::move(proposal), std::move(*chosen), summary, [&](const Proposal& now) {
+        if (approval == Approval::Ask)
+          invocation.run.warn("the file or its locks changed meanwhile; here is the change as it would be now");
+        return choose(invocation, now, approval);
+      });
 }
 
 }  // namespace

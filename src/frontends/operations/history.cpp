@@ -14,17 +14,21 @@ HistoryEntry history_entry_of(const landing::HistoryEntry& entry) {
   return {entry.id, iso_time(entry.time_ms), entry.summary, entry.files, entry.undone};
 }
 
+ReversedEntry reversed_entry_of(const landing::Reverted& reverted) {
+  return {history_entry_of(reverted.entry), reverted.warnings};
+}
+
 Outcome<History> list_history(const NoFields& /*request*/, const Call& call) {
   constexpr std::size_t kShown = 200;
   return history_of(STET_TRY(landing::history(call.services, kShown)));
 }
 
-Outcome<HistoryEntry> undo_change(const NoFields& /*request*/, const Call& call) {
-  return history_entry_of(STET_TRY(landing::undo(call.services, call.id)).entry);
+Outcome<ReversedEntry> undo_change(const NoFields& /*request*/, const Call& call) {
+  return reversed_entry_of(STET_TRY(landing::undo(call.services, call.id)));
 }
 
-Outcome<HistoryEntry> redo_change(const NoFields& /*request*/, const Call& call) {
-  return history_entry_of(STET_TRY(landing::redo(call.services, call.id)).entry);
+Outcome<ReversedEntry> redo_change(const NoFields& /*request*/, const Call& call) {
+  return reversed_entry_of(STET_TRY(landing::redo(call.services, call.id)));
 }
 
 struct UndoRequest {
@@ -39,7 +43,8 @@ Outcome<Reverted> undo_own_change(const UndoRequest& request, const Call& call) 
     return fail(ErrorKind::Refused, "with --keep, this server undoes only the changes that it made",
                 "Ask the user to run `stet undo`.");
   }
-  Reverted reverted = reverted_of(STET_TRY(landing::undo(call.services, request.change_id)));
+  const landing::UndoTerms terms{.by_model = true, .keep = call.agent->keep};
+  Reverted reverted = reverted_of(STET_TRY(landing::undo(call.services, request.change_id, terms)));
   reverted.diff = shortened(reverted.diff, kMostTextBytes);
   return reverted;
 }
@@ -53,14 +58,16 @@ const Operation kUndoOwnChange =
     declare<undo_own_change>("undo", Effect::Writes, "Take back one change of yours, keeping later edits.");
 
 std::string Reverted::as_text() const {
-  return fenced_diff(diff) + fmt::format("{} {}.\n", undone ? "Undid" : "Redid", change_id);
+  std::string text = fenced_diff(diff) + fmt::format("{} {}.\n", undone ? "Undid" : "Redid", change_id);
+  for (const std::string& warning : warnings) text += fmt::format("Warning: {}.\n", warning);
+  return text;
 }
 
 History history_of(const std::vector<landing::HistoryEntry>& entries) { return {list_of(entries, history_entry_of)}; }
 
 Reverted reverted_of(const landing::Reverted& reverted) {
   const landing::HistoryEntry& entry = reverted.entry;
-  return {entry.id, entry.summary, entry.files, entry.undone, reverted.diff};
+  return {entry.id, entry.summary, entry.files, entry.undone, reverted.diff, reverted.warnings};
 }
 
 std::string fenced_diff(std::string_view diff) { return fenced(shortened(diff, kMostTextBytes), "diff") + "\n\n"; }

@@ -17,6 +17,13 @@ struct HistoryEntry {
 };
 BOOST_DESCRIBE_STRUCT(HistoryEntry, (), (id, time, summary, files, undone))
 
+struct ReversedEntry : HistoryEntry {
+  std::vector<std::string> warnings;
+  static constexpr auto kFields =
+      std::to_array<FieldNote>({{"warnings", "What came later and seems to need what is now gone"}});
+};
+BOOST_DESCRIBE_STRUCT(ReversedEntry, (HistoryEntry), (warnings))
+
 struct History {
   std::vector<HistoryEntry> changes;
 };
@@ -28,10 +35,11 @@ struct Reverted {
   std::vector<std::string> files;
   bool undone = false;
   std::string diff;
+  std::vector<std::string> warnings;
 
   [[nodiscard]] std::string as_text() const;
 };
-BOOST_DESCRIBE_STRUCT(Reverted, (), (change_id, summary, files, undone, diff))
+BOOST_DESCRIBE_STRUCT(Reverted, (), (change_id, summary, files, undone, diff, warnings))
 
 [[nodiscard]] History history_of(const std::vector<landing::HistoryEntry>& entries);
 [[nodiscard]] Reverted reverted_of(const landing::Reverted& reverted);

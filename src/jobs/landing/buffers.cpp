@@ -37,16 +37,6 @@ std::string with_buffer_changes(std::string_view file_text, const std::string& w
   return buffer_text(result) == wanted ? result : with_endings(wanted, ending_near(file_text, 0));
 }
 
-/// The splices of `change` that `other` does not make too.
-ChangeSet without_shared(const ChangeSet& change, const ChangeSet& other) {
-  ChangeSet rest;
-  for (const Splice& splice : change.splices()) {
-    const auto same = std::ranges::lower_bound(other.splices(), splice.span, {}, &Splice::span);
-    if (same == other.splices().end() || *same != splice) rest.append(splice);
-  }
-  return rest;
-}
-
 Result<ChangeSet> changes_on_disk(const Buffer& buffer, const Snapshot& file) {
   const std::string on_disk = buffer_text(file.text);
   if (file.revision() == buffer.revision || on_disk == buffer.text) return ChangeSet();
@@ -54,7 +44,7 @@ Result<ChangeSet> changes_on_disk(const Buffer& buffer, const Snapshot& file) {
     return fail(ErrorKind::Stale, fmt::format("{} has changed on disk", file.name), "Send `base` too, to merge them.");
   }
   const ChangeSet typed = diff_words(*buffer.base, buffer.text);
-  if (auto incoming = without_shared(diff_words(*buffer.base, on_disk), typed).rebase(typed)) return *incoming;
+  if (auto incoming = diff_words(*buffer.base, on_disk).without(typed).rebase(typed)) return *incoming;
   return fail(ErrorKind::NeedsUser, fmt::format("the same words of {} were changed here and on disk", file.name),
               "Choose which version stands.");
 }

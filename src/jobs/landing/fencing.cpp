@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include <set>
 #include "core/base/glob.h"
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
@@ -13,7 +14,6 @@
 #include "core/patch/moves.h"
 #include "core/text/hunks.h"
 #include "core/text/lines.h"
-#include "jobs/landing/marking.h"
 
 namespace stet::landing {
 namespace {
@@ -71,6 +71,11 @@ class Pieces {
         change.reason = reason->second;
       }
     }
+    for (auto place = places.begin(); place != places.end() && std::next(place) != places.end(); ++place) {
+      const std::size_t leader = place->first.first;
+      if (std::next(place)->first.first == leader)
+        result[place->second].tie = result[std::next(place)->second].tie = leader + 1;
+    }
     return result;
   }
 
@@ -100,7 +105,8 @@ Span with_its_gap(std::string_view text, Span block) {
 
 class FileFencing {
  public:
-  FileFencing(Proposal& proposal, std::size_t index, const patch::ResolvedFile& resolved, Pieces& pieces)
+  FileFencing(Proposal& proposal, std::size_t index, const patch::ResolvedFile& resolved, const FencedFile& fenced,
+              Pieces& pieces)
       : proposal_(proposal),
         intent_(proposal.intent),
         index_(index),
@@ -108,29 +114,41 @@ class FileFencing {
         resolved_(resolved),
         pieces_(pieces),
         first_piece_(pieces.changes().size()),
-        marks_(standing_locks(intent_, base_)) {
-    marks_.insert(marks_.end(), intent_.marks.begin(), intent_.marks.end());
-  }
+        marks_(fenced.marks_with(intent_)) {}
 
   void run() {
+    warn_of_idle_locks();
     const fence::Fence fence(base_, marks_);
     if (resolved_.deleted) {
-      if (base_.exists) add(Change::Kind::Delete, {{0, base_.text.size()}, {}}, fence.judge_whole_file(false));
+      if (base_.exists) add(Change::Kind::Delete, {{0, base_.text.size()}, {}}, fence.judge_whole_file());
       return;
     }
     ChangeSet lines = as_whole_lines(base_.text, resolved_.changes);
     if (intent_.carry_out_directives) lines = fence::without_new_directives(base_, lines);
     if (!base_.exists) {
-      if (!resolved_.edits.empty()) add(Change::Kind::Create, {{}, lines.apply("")}, fence.judge_whole_file(false));
+      if (!resolved_.edits.empty()) add(Change::Kind::Create, {{}, lines.apply("")}, fence.judge_whole_file());
       return;
     }
     add_text_changes(fence, lines);
     if (resolved_.new_name.empty()) return;
-    const std::size_t rename = add(Change::Kind::Rename, {}, fence.judge_whole_file(true));
+    const std::size_t rename = add(Change::Kind::Rename, {}, fence.judge_whole_file());
     for (std::size_t piece = first_piece_; piece < rename; ++piece) pieces_.tie(piece, rename);
   }
 
  private:
+  void warn_of_idle_locks() {
+    std::set<std::size_t> lines;
+    for (const Mark& mark : marks_) {
+      const bool is_idle = mark.directive == Directive::Keep && mark.file == base_.name && !mark.comment.empty() &&
+                           mark.span == mark.comment;
+      if (is_idle) lines.insert(LineIndex(base_.text).line_of(mark.comment.begin));
+    }
+    for (const std::size_t line : lines) {
+      proposal_.notices.push_back(
+          fmt::format("the KEEP AS-IS at {}:{} locks nothing, as no block follows it", base_.name, line));
+    }
+  }
+
   [[nodiscard]] bool is_to_carry_out(const Mark& mark) const {
     return intent_.carry_out_directives && mark.source == fence::MarkSource::Typed && mark.file == base_.name &&
            mark.directive != Directive::Keep;
@@ -196,7 +214,7 @@ class FileFencing {
     return lock == marks_.end() ? nullptr : &*lock;
   }
 
-  [[nodiscard]] std::string reason_to_hold(Span span, Verdict verdict) const {
+  [[nodiscard]] std::string reason_to_hold(Change::Kind kind, Span span, Verdict verdict) const {
     for (const std::string& name : {base_.name, resolved_.new_name}) {
       if (!name.empty() && any_glob_matches(intent_.locked, name)) return fmt::format("{} is locked", name);
     }
@@ -204,13 +222,12 @@ class FileFencing {
       return fmt::format("{} was not among the files to edit", base_.name);
     }
     if (verdict != Verdict::Kept) return verdict == Verdict::Outside ? "outside the fence" : "";
-    const Mark* lock = lock_over(span);
-    return fmt::format("{} is marked KEEP AS-IS",
-                       lock != nullptr && !lock->target.empty() ? lock->target : "this text");
+    const Mark* lock = lock_over(kind == Change::Kind::Text ? span : Span{0, base_.text.size()});
+    return why_kept(lock != nullptr ? *lock : Mark());
   }
 
   std::size_t add(Change::Kind kind, Splice splice, Verdict verdict) {
-    std::string reason = reason_to_hold(splice.span, verdict);
+    std::string reason = reason_to_hold(kind, splice.span, verdict);
     return pieces_.add({kind, index_, ChangeSet(std::move(splice)),
                         kind == Change::Kind::Rename ? resolved_.new_name : "", !reason.empty(), std::move(reason)});
   }
@@ -227,9 +244,10 @@ class FileFencing {
 
 }  // namespace
 
-void fence_changes(Proposal& proposal, std::span<const patch::ResolvedFile> files) {
+void fence_changes(Proposal& proposal, std::span<const patch::ResolvedFile> files,
+                   const std::vector<FencedFile>& fenced) {
   Pieces pieces;
-  for (std::size_t i = 0; i < files.size(); ++i) FileFencing(proposal, i, files[i], pieces).run();
+  for (std::size_t i = 0; i < files.size(); ++i) FileFencing(proposal, i, files[i], fenced[i], pieces).run();
   pieces.tie_moves(proposal.bases);
   proposal.changes = std::move(pieces).joined();
 }

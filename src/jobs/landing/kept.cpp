@@ -31,9 +31,9 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
                         std::string_view summary) {
   const fs::path path = STET_TRY(kept_path(services));
   const std::vector<FileOutcome> outcomes = outcomes_of(proposal, written);
-  Proposal rest;
-  rest.intent.check = proposal.intent.check;
-  rest.edit_count = proposal.edit_count;
+  const Intent& intent = proposal.intent;
+  Proposal rest{.intent = {.keep_anywhere = intent.keep_anywhere, .marks = intent.marks, .check = intent.check},
+                .edit_count = proposal.edit_count};
   std::vector<const Snapshot*> bases;
   bases.reserve(proposal.bases.size());
   for (const Snapshot& base : proposal.bases) bases.push_back(&base);
@@ -41,6 +41,10 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
   for (const FileOutcome& outcome : outcomes) {
     bases[outcome.before - proposal.bases.data()] = &outcome.after;
     landed[outcome.before - proposal.bases.data()] = outcome.changes;
+    for (fence::Mark& mark : rest.intent.marks) {
+      if (mark.file != outcome.before->name) continue;
+      std::tie(mark.span, mark.comment) = std::pair(outcome.changes.map(mark.span), outcome.changes.map(mark.comment));
+    }
   }
   for (std::size_t i = 0; i < proposal.changes.size(); ++i) {
     Change change = proposal.changes[i];

@@ -15,7 +15,8 @@ struct Landed {
   /// What was written, carried over if the text had moved on. When `needs_approval`, what would be written now.
   Proposal proposal;
   Accepted accepted;
-  /// The text moved so that the changes are no longer the approved ones, or are refused. Nothing was written.
+  /// The text or the locks have changed, so that they are refused, held back or not quite as approved. Nothing was
+  /// written.
   bool needs_approval = false;
 };
 

@@ -8,7 +8,9 @@
 #include "jobs/landing/diffs.h"
 #include "jobs/landing/kept.h"
 #include "jobs/landing/land.h"
+#include "jobs/landing/locking.h"
 #include "jobs/landing/pending.h"
 #include "jobs/landing/proposal.h"
 #include "jobs/landing/propose.h"
+#include "jobs/landing/undo.h"
 // IWYU pragma: end_exports

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "core/base/enums.h"
 #include "core/fence/mark.h"
-#include "core/patch/edit_shape.h"
+#include "core/patch/edit.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 #include "core/text/snapshot.h"
@@ -19,14 +20,13 @@ struct PlacedEdit {
   std::string file;
   Splice splice;
 };
-BOOST_DESCRIBE_STRUCT(PlacedEdit, (), (file, splice))
 
 /// Everything that a Proposal is made from, besides the Snapshots.
 struct Intent {
   std::string reply;                       ///< In any format of `stet apply`.
   std::vector<patch::Edit> edits;          ///< In place of a reply, from a caller that already knows them.
   std::string explanation;                 ///< Goes with `edits`.
-  std::string default_file;                ///< The target of edits that name none.
+  std::string default_file;                ///< The target of a reply's edits that name none.
   std::vector<PlacedEdit> placed;          ///< In place of both.
   std::vector<std::string> only;           ///< Blocks, as `--only` names them.
   std::vector<std::string> keep;           ///< Blocks, as `--keep` names them.
@@ -39,9 +39,8 @@ struct Intent {
   bool carry_out_directives = false;
   bool check = true;  ///< Syntax and document rules.
 };
-BOOST_DESCRIBE_STRUCT(Intent, (),
-                      (reply, edits, explanation, default_file, placed, keep_anywhere, locked, marks, files,
-                       carry_out_directives, check))
+// Only what bounds the changes is stored. They are carried over to moved text as they are, and never made again.
+BOOST_DESCRIBE_STRUCT(Intent, (), (default_file, keep_anywhere, locked, marks, files, carry_out_directives, check))
 
 /// What the user accepts or rejects as one.
 struct Change {
@@ -52,9 +51,10 @@ struct Change {
   ChangeSet splices;     ///< Whole lines of the base. A move has both of its ends here.
   std::string new_name;  ///< For Rename.
   bool held_back = false;
-  std::string reason;  ///< Why it is held back.
+  std::string reason;   ///< Why it is held back.
+  std::size_t tie = 0;  ///< Shared by the ends of a move between files, which are held back together. Else 0.
 };
-BOOST_DESCRIBE_STRUCT(Change, (), (kind, file, splices, new_name, held_back, reason))
+BOOST_DESCRIBE_STRUCT(Change, (), (kind, file, splices, new_name, held_back, reason, tie))
 
 /// Indexes into Proposal::changes.
 using Accepted = std::set<std::size_t>;
@@ -67,6 +67,8 @@ struct Proposal {
   std::vector<std::string> notices;
   std::string explanation;
   std::size_t edit_count = 0;
+  /// Of the locks that the allowed changes passed. It is not stored, so a stored Proposal is always judged again.
+  std::optional<std::string> locks_revision;
 
   [[nodiscard]] bool refused() const { return !refusals.empty(); }
   /// The changes inside the fence.

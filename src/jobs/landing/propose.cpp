@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include <iterator>
 #include "core/base/strings.h"
 #include "core/patch/placing/likeness.h"
 #include "core/reply/resolve_reply.h"
@@ -16,7 +17,7 @@
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/checks.h"
 #include "jobs/landing/fencing.h"
-#include "jobs/landing/marking.h"
+#include "jobs/landing/gating.h"
 
 namespace stet::landing {
 namespace {
@@ -165,6 +166,11 @@ patch::Reader workspace_reader(const Services& services, std::vector<Snapshot> k
 Result<Proposal> propose(const Services& services, Intent intent, const patch::Reader& read) {
   patch::Resolution resolution = STET_TRY(resolve(intent, read));
   refuse_misplaced_files(services, resolution, read);
+  if (resolution.refusals.empty()) STET_TRY(add_marked_files(resolution.files, intent, read));
+  return propose_resolved(services, std::move(intent), std::move(resolution));
+}
+
+Result<Proposal> propose_resolved(const Services& services, Intent intent, patch::Resolution resolution) {
   Proposal proposal{.intent = std::move(intent),
                     .refusals = std::move(resolution.refusals),
                     .notices = std::move(resolution.notices),
@@ -172,13 +178,18 @@ Result<Proposal> propose(const Services& services, Intent intent, const patch::R
                     .edit_count = resolution.edit_count};
   if (proposal.refused()) return proposal;
 
-  STET_TRY(add_marked_files(resolution.files, proposal.intent, read));
   for (patch::ResolvedFile& file : resolution.files) proposal.bases.push_back(std::move(file.base));
-  const std::vector<fence::Mark> named = STET_TRY(named_marks(proposal.intent, proposal.bases));
+  LockBook book(services.workspace);
+  const std::vector<FencedFile> fenced = STET_TRY(fenced_files(proposal, book));
+  const std::vector<fence::Mark> named = STET_TRY(named_marks(proposal.intent, fenced));
   proposal.intent.marks.insert(proposal.intent.marks.end(), named.begin(), named.end());
   proposal.intent.only.clear();
   proposal.intent.keep.clear();
-  fence_changes(proposal, resolution.files);
+  fence_changes(proposal, resolution.files, fenced);
+  Accepted allowed = proposal.allowed();
+  STET_TRY(hold_locked(proposal, allowed, fenced, book));
+  proposal.locks_revision = book.revision();
+  std::ranges::move(book.warnings(), std::back_inserter(proposal.notices));
   for (std::size_t file = 0; file < resolution.files.size(); ++file) {
     if (auto refusal = standing_doubt(proposal, file, resolution.files[file].doubts)) {
       proposal.refusals.push_back(std::move(*refusal));
@@ -186,7 +197,12 @@ Result<Proposal> propose(const Services& services, Intent intent, const patch::R
   }
   if (proposal.refused()) return proposal;
 
-  Checked checked = run_checks(services, proposal, proposal.allowed());
+  // A syntax error also upsets the blocks after it, but is the one of the two that a model can be asked to mend.
+  Checked checked = run_checks(services, proposal, allowed);
+  if (const std::size_t count = allowed.size(); checked.refusals.empty()) {
+    hold_breaches(proposal, allowed, fenced);
+    if (allowed.size() != count) checked = run_checks(services, proposal, allowed);
+  }
   proposal.notices.insert(proposal.notices.end(), checked.warnings.begin(), checked.warnings.end());
   proposal.refusals = std::move(checked.refusals);
   for (patch::Refusal& refusal : proposal.refusals) {

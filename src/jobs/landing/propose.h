@@ -17,6 +17,9 @@ namespace stet::landing {
 /// An edit that cannot be made is no Error: it is among the Proposal's refusals.
 [[nodiscard]] Result<Proposal> propose(const Services& services, Intent intent, const patch::Reader& read);
 
+/// The second half of propose(), for changes that are located already.
+[[nodiscard]] Result<Proposal> propose_resolved(const Services& services, Intent intent, patch::Resolution resolution);
+
 /// The checks that propose() ran on the allowed changes, for another choice of them.
 [[nodiscard]] std::vector<patch::Refusal> check_accepted(const Services& services, const Proposal& proposal,
                                                          const Accepted& accepted);

@@ -1,20 +1,14 @@
-// Carrying a Proposal over to files that have changed since it was made.
+// Carries a Proposal over to files that have changed since it was made.
 #pragma once
 #include <vector>
 
 #include "jobs/landing/proposal.h"
-#include "jobs/services.h"
 
 namespace stet::landing {
 
-struct Refreshed {
-  Proposal proposal;
-  Accepted accepted;
-  bool differs = false;  ///< It is refused now, or its changes are not those approved: ask again.
-};
-/// Resolves the edits and the fence again on `current`, the present state of the Proposal's bases, in their order.
-/// What was typed meanwhile is never overwritten.
-[[nodiscard]] Result<Refreshed> refresh(const Services& services, const Proposal& proposal, const Accepted& accepted,
-                                        const std::vector<Snapshot>& current);
+/// Puts `current` in place of the bases, and moves each change and mark to where its block is now. An accepted change
+/// whose place is gone or in doubt refuses the Proposal as stale; any other is left empty and held back.
+/// Gives false if it should be approved again, since lines were typed just where an accepted change adds its own.
+[[nodiscard]] bool refresh(Proposal& proposal, const Accepted& accepted, const std::vector<Snapshot>& current);
 
 }  // namespace stet::landing

@@ -1,15 +1,18 @@
-// Undo and redo are one operation: reverse the change's latest write, and keep what was typed since.
+#include "jobs/landing/undo.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include <iterator>
 #include "core/base/strings.h"
 #include "core/text/diff.h"
-#include "core/text/merge.h"
 #include "infra/workspace/journal.h"
 #include "infra/workspace/workspace.h"
-#include "jobs/landing/commit.h"
 #include "jobs/landing/diffs.h"
+#include "jobs/landing/later_needs.h"
+#include "jobs/landing/propose.h"
+#include "jobs/landing/reversal.h"
 
 namespace stet::landing {
 namespace {
@@ -26,6 +29,11 @@ HistoryEntry history_entry(const Services& services, const JournalEntry& entry) 
   return shown;
 }
 
+std::unexpected<Error> no_such_change(std::string_view id) {
+  return fail(ErrorKind::NotFound, fmt::format("this workspace has no change {}", id.empty() ? "yet" : id),
+              "`stet log` lists this workspace's changes.");
+}
+
 Result<JournalEntry> entry_to_reverse(const std::vector<JournalEntry>& entries, std::string_view id, bool undone) {
   const std::string_view verb = undone ? "redo" : "undo";
   const auto found = std::ranges::find_if(
@@ -35,7 +43,7 @@ Result<JournalEntry> entry_to_reverse(const std::vector<JournalEntry>& entries, 
     if (id.empty()) {
       return fail(ErrorKind::Refused, fmt::format("there is nothing to {} in this workspace", verb), hint);
     }
-    return fail(ErrorKind::NotFound, fmt::format("this workspace has no change {}", id), hint);
+    return no_such_change(id);
   }
   if (found->undone != undone) {
     return fail(ErrorKind::Refused, fmt::format("change {} is {} undone", id, undone ? "not" : "already"), hint);
@@ -50,54 +58,141 @@ Result<Snapshot> decoded(const std::string& name, const workspace::Content& cont
   return Snapshot{name, std::move(text->text), text->encoding};
 }
 
-/// Turns `write` into its reversal, and gives the diff of that.
-Result<std::string> reverse(workspace::FileWrite& write, const std::string& name) {
-  workspace::Content content = STET_TRY(workspace::content_of(write.path));
-  const Snapshot now = STET_TRY(decoded(name, content));
-  Snapshot wanted = STET_TRY(decoded(name, write.before));
-  if (content == write.after) {
-    write.after = std::move(write.before);
-  } else {
-    const auto refuse = [&](std::string_view why) {
-      return fail(ErrorKind::Refused, fmt::format("{} {}", name, why),
-                  "Nothing was written. Take that later edit back first, or make the change by hand.");
-    };
-    if (!content) return refuse("has been deleted since");
-    if (!write.after) return refuse("has been created again since");
-    if (!write.before) return refuse("has been edited since it was created");
-    auto merged = merge_texts(STET_TRY(decoded(name, write.after)).text, wanted.text, now.text);
-    if (!merged) return refuse("has been edited since, in the same place");
-    wanted.text = std::move(*merged);
-    // Plain ASCII reads as UTF-8, whatever the file was before it lost its other characters.
-    const bool was_ansi = wanted.encoding == Encoding::Windows1252 && std::ranges::all_of(*content, is_ascii);
-    auto bytes = encode(wanted.text, was_ansi ? wanted.encoding : now.encoding);
-    if (!bytes) return std::unexpected(about(name, bytes.error()));
-    write.after = std::move(*bytes);
+struct FileUndo {
+  workspace::FileWrite write;
+  workspace::Content found;
+  Snapshot original;
+  Reversal reversal;
+};
+
+Result<std::vector<FileUndo>> file_undos(const Services& services, std::vector<workspace::FileWrite> writes) {
+  std::vector<FileUndo> files;
+  for (workspace::FileWrite& write : writes) {
+    const std::string name = name_in(services, write.path);
+    FileUndo file{.found = STET_TRY(workspace::content_of(write.path)),
+                  .original = STET_TRY(decoded(name, write.before))};
+    file.reversal =
+        reversal_of(file.original, STET_TRY(decoded(name, write.after)), STET_TRY(decoded(name, file.found)));
+    file.write = std::move(write);
+    files.push_back(std::move(file));
   }
-  write.before = std::move(content);
-  return diff_of(FileChange{&now, name, wanted.exists, diff_lines(now.text, wanted.text)});
+  return files;
 }
 
-Result<Reverted> reverse_change(const Services& services, std::string_view id, bool undone) {
+std::vector<const Reversal*> reversals_in(const std::vector<FileUndo>& files) {
+  std::vector<const Reversal*> reversals(files.size());
+  std::ranges::transform(files, reversals.begin(), [](const FileUndo& file) { return &file.reversal; });
+  return reversals;
+}
+
+Result<workspace::FileWrite> reversed_write(FileUndo file) {
+  const Reversal& reversal = file.reversal;
+  workspace::FileWrite& write = file.write;
+  if (file.found == write.after || !reversal.wanted.exists) {
+    write.after = std::move(write.before);
+  } else {
+    // Plain ASCII reads as UTF-8, whatever the file was before it lost its other characters.
+    const bool was_ansi =
+        file.original.encoding == Encoding::Windows1252 && std::ranges::all_of(file.found.value_or(""), is_ascii);
+    auto bytes = encode(reversal.wanted.text, was_ansi ? file.original.encoding : reversal.now.encoding);
+    if (!bytes) return std::unexpected(about(reversal.now.name, bytes.error()));
+    write.after = std::move(*bytes);
+  }
+  write.before = std::move(file.found);
+  return std::move(write);
+}
+
+Result<Proposal> as_proposal(const Services& services, const std::vector<FileUndo>& files, const UndoTerms& terms) {
+  patch::Resolution resolution;
+  for (const FileUndo& file : files) {
+    const auto& [written, now, wanted, changes, obstacle] = file.reversal;
+    if (!obstacle.empty())
+      resolution.notices.push_back(fmt::format("{} {}, so that part is left out", now.name, obstacle));
+    if (now.exists || wanted.exists)
+      resolution.files.push_back({.base = now, .changes = changes, .deleted = !wanted.exists, .edits = {1}});
+  }
+  return propose_resolved(services, {.keep_anywhere = terms.keep, .locked = terms.keep, .check = false},
+                          std::move(resolution));
+}
+
+Result<> check_reversible(const Services& services, const std::vector<FileUndo>& files, const UndoTerms& terms) {
+  for (const FileUndo& file : files) {
+    const Reversal& reversal = file.reversal;
+    if (!reversal.obstacle.empty()) {
+      return fail(ErrorKind::Refused, fmt::format("{} {}", reversal.now.name, reversal.obstacle),
+                  "Nothing was written. Take that later edit back first, or pick the hunks that still fit with `stet "
+                  "undo --patch`.");
+    }
+    if (const std::string broken = terms.check ? syntax_lost_by(reversal, file.original) : ""; !broken.empty()) {
+      return fail(ErrorKind::Refused, fmt::format("{} {}", reversal.now.name, broken),
+                  "Nothing was written. Take the later edits back first, or write it anyway with --no-check.");
+    }
+  }
+  if (!terms.by_model) return {};
+  const Proposal proposal = STET_TRY(as_proposal(services, files, terms));
+  if (proposal.held_back().empty()) return {};
+  return fail(ErrorKind::NeedsUser, proposal.changes[*proposal.held_back().begin()].reason,
+              "Nothing was written. Ask the user to run `stet undo`.");
+}
+
+Result<Reverted> reverse_change(const Services& services, std::string_view id, bool undone, const UndoTerms& terms) {
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
-  JournalEntry entry = STET_TRY(entry_to_reverse(STET_TRY(journal.entries()), id, undone));
-  auto writes = STET_TRY(journal.writes_of(entry.change_id));
+  const auto entries = STET_TRY(journal.entries());
+  JournalEntry entry = STET_TRY(entry_to_reverse(entries, id, undone));
   STET_TRY(journal.lock(entry.paths));
-  std::string diff;
-  for (workspace::FileWrite& write : writes) diff += STET_TRY(reverse(write, name_in(services, write.path)));
+  std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(entry.change_id))));
+  STET_TRY(check_reversible(services, files, terms));
+  Reverted reverted{.warnings = STET_TRY(later_needs(services.workspace, journal, entry, reversals_in(files)))};
+  std::vector<workspace::FileWrite> writes;
+  for (FileUndo& file : files) {
+    const auto& [written, now, wanted, changes, obstacle] = file.reversal;
+    reverted.diff += diff_of(FileChange{&now, now.name, wanted.exists, diff_lines(now.text, wanted.text)});
+    writes.push_back(STET_TRY(reversed_write(std::move(file))));
+  }
   entry.undone = !undone;
-  for (std::string& notice : STET_TRY(journal.write(entry, std::move(writes)))) services.store.warn(std::move(notice));
-  return Reverted{history_entry(services, entry), std::move(diff)};
+  std::ranges::move(STET_TRY(journal.write(entry, std::move(writes))), std::back_inserter(reverted.warnings));
+  reverted.entry = history_entry(services, entry);
+  return reverted;
 }
 
 }  // namespace
 
-Result<Reverted> undo(const Services& services, std::string_view change_id) {
-  return reverse_change(services, change_id, false);
+Result<Reverted> undo(const Services& services, std::string_view change_id, const UndoTerms& terms) {
+  return reverse_change(services, change_id, false, terms);
 }
 
-Result<Reverted> redo(const Services& services, std::string_view change_id) {
-  return reverse_change(services, change_id, true);
+Result<Reverted> redo(const Services& services, std::string_view change_id, const UndoTerms& terms) {
+  return reverse_change(services, change_id, true, terms);
+}
+
+Result<ProposedUndo> propose_undo(const Services& services, std::string_view change_id) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  const auto entries = STET_TRY(journal.entries());
+  const JournalEntry entry = STET_TRY(entry_to_reverse(entries, change_id, false));
+  const std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(entry.change_id))));
+  Proposal proposal = STET_TRY(as_proposal(services, files, {}));
+  // All the hunks together give what was there before, but some of them alone may not parse.
+  proposal.intent.check = true;
+  std::ranges::move(STET_TRY(later_needs(services.workspace, journal, entry, reversals_in(files))),
+                    std::back_inserter(proposal.notices));
+  return ProposedUndo{history_entry(services, entry), std::move(proposal)};
+}
+
+Result<Reverted> show(const Services& services, std::string_view change_id) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  const auto entries = STET_TRY(journal.entries());
+  const auto entry = change_id.empty() ? std::ranges::max_element(entries, {}, &JournalEntry::time_ms)
+                                       : std::ranges::find(entries, change_id, &JournalEntry::change_id);
+  if (entry == entries.end()) return no_such_change(change_id);
+  Reverted shown{history_entry(services, *entry)};
+  for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(entry->change_id))) {
+    const std::string name = name_in(services, write.path);
+    // The journal has the latest write, which for an undone change is its undo.
+    const Snapshot before = STET_TRY(decoded(name, entry->undone ? write.after : write.before));
+    const Snapshot after = STET_TRY(decoded(name, entry->undone ? write.before : write.after));
+    shown.diff += diff_of(FileChange{&before, name, after.exists, diff_lines(before.text, after.text)});
+  }
+  return shown;
 }
 
 Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most) {

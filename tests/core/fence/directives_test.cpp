@@ -40,6 +40,37 @@ TEST(TypedMarks, AreOnlyTextInStringsFencesAndHeadings) {
   check_typed("a.md", "```\n<!-- DELETE THIS -->\n```\n\n# DELETE THIS\n\ntext\n");
 }
 
+TEST(TypedLocks, AreReadInEverySpelling) {
+  for (const std::string words :
+       {"Keep as-is", "KEEP AS IS", "keep_as_is", "Keep this as is: audited", "KEEP AS\u2011IS", "NOTE: keep as is",
+        "Do not edit. KEEP AS-IS", "** KEEP AS-IS **"}) {
+    check_typed("a.py", "⟦# " + words + "\ndef f():\n    pass\n⟧\ny = 2\n");
+  }
+}
+
+TEST(TypedLocks, AreReadInEveryComment) {
+  check_typed("a.js", "⟦/*\n * KEEP AS-IS\n */\nfunction f() {}\n⟧g();\n");
+  check_typed("a.js", "⟦/*\n  Audited.\n  KEEP AS-IS\n*/\nfunction f() {}\n⟧g();\n");
+  check_typed("a.js", "⟦/** KEEP AS-IS */\nfunction f() {}\n⟧g();\n");
+  check_typed("a.ini", "⟦; KEEP AS-IS\n[db]\nport = 1\n⟧[web]\n");
+  check_typed("a.php", "<?php\n⟦# KEEP AS-IS\nfunction f() {\n  g();\n}\n⟧h();\n");
+  check_typed("a.vue", "<script>\n⟦// KEEP AS-IS\nfunction f() {\n  g();\n}\n⟧h();\n</script>\n");
+  check_typed("a.rst", "One.\n\n⟦.. KEEP AS-IS\n\nTwo.\n⟧\nThree.\n");
+  check_typed("a.md", "⟦<!--\nKEEP AS-IS\n-->\n## Law\n\nText.\n⟧\n## Next\n");
+}
+
+TEST(TypedLocks, AfterCodeLockThatCode) {
+  check_typed("a.py", "x = 1\n⟦def f():  # KEEP AS-IS\n    pass\n⟧y = 2\n");
+  check_typed("a.yaml", "db:\n⟦  port: 1  # keep as is\n⟧  host: h\n");
+  check_typed("a.md", "⟦## Law <!-- KEEP AS-IS -->\n\nText.\n⟧\n## Next\n");
+}
+
+TEST(TypedLocks, AreNotFoundInTextOrInPassing) {
+  check_typed("a.py", "s = '# KEEP AS-IS'\n# otherwise keep as is\n# reads KEEP AS-IS comments\nkeep_as_is = 1\n");
+  check_typed("a.md", "# KEEP AS-IS\n\n- Keep as is\n\n`<!-- KEEP AS-IS -->`\n\ntext\n");
+  check_typed("a.yaml", "steps:\n  - keep as is\n  - other\n");
+}
+
 TEST(TypedMarks, ANoteToPeopleIsNoDirective) { check_typed("a.py", "# DELETE THIS WHEN FIXED\nx = 1\n"); }
 
 TEST(TypedMarks, NewDirectivesAreDropped) {

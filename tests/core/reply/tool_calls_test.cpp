@@ -4,9 +4,6 @@
 
 #include <vector>
 
-#include "core/base/codec.h"
-#include "core/patch/edit_shape.h"
-
 namespace stet::reply {
 namespace {
 
@@ -38,17 +35,6 @@ TEST(ToolCalls, AreRefusedForHalfAPair) {
   const auto parsed = read_calls({call_of("edit_file", R"({"old_string":"x"})")});
   ASSERT_TRUE(parsed.fault);
   EXPECT_EQ(parsed.fault->message, "an edit has an old text but no new one");
-}
-
-TEST(ToolCalls, GiveEditsThatCanBeStored) {
-  const std::vector<Edit> edits{{"a", HunkEdit{{{EditLine::Role::Added, "x"}}, {3, {"f"}}, FinalNewline::Remove}},
-                                {"b", PairEdit{"x", "y", true, {.every_fit = true}, 2}},
-                                {"c", SketchEdit{"x", SketchEdit::Claim::Declared}},
-                                {"d", CreateEdit{"x", false}},
-                                {"e", DeleteEdit{}},
-                                {"f", RenameEdit{"g"}},
-                                {"h", SectionTool{SectionTool::Action::Move, {"A"}, {}, {}, {"B"}}}};
-  EXPECT_EQ(from_json<std::vector<Edit>>(to_json(edits)).value(), edits);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "core/text/hunks.h"
-#include "core/text/merge.h"
 #include "support/marked.h"
 
 namespace stet {
@@ -42,19 +41,6 @@ TEST(Hunks, ShowContextAndAMissingFinalNewline) {
   const std::string before = "1\n2\n3\n4\n5\n6";
   EXPECT_EQ(unified_form(hunks_of(before, LineIndex(before), diff_words(before, "one\n2\n3\n4\n5\n6\n7\n"), 1)),
             "@@ -1,2 +1,2 @@\n-1\n+one\n 2\n@@ -5,2 +5,3 @@\n 5\n-6\n\\ No newline at end of file\n+6\n+7\n");
-}
-
-TEST(Merge, KeepsBothSidesOfOneLine) {
-  EXPECT_EQ(merge_texts("red fox jumps over dogs", "blue fox jumps over dogs", "red fox jumps over cats"),
-            "blue fox jumps over cats");
-}
-TEST(Merge, RefusesTheSameWord) { EXPECT_EQ(merge_texts("a red b", "a blue b", "a reds b"), std::nullopt); }
-TEST(Merge, RefusesTypingInsideARewrite) {
-  EXPECT_EQ(merge_texts("red of fox", "big of dog", "red out of fox"), std::nullopt);
-}
-TEST(Merge, RefusesTypingOnALineThatGoes) { EXPECT_EQ(merge_texts("a\nnew", "a", "a\nnew too"), std::nullopt); }
-TEST(Merge, KeepsALineTypedAfterOneThatGoes) {
-  EXPECT_EQ(merge_texts("a\nnew\n", "a\n", "a\nnew\nmine\n"), "a\nmine\n");
 }
 
 }  // namespace

@@ -142,7 +142,6 @@ TEST_F(Propose, SurvivesTheCodec) {
   ASSERT_TRUE(read) << read.error().message;
   EXPECT_EQ(write_json(to_json(*read)), write_json(to_json(proposal)));
   EXPECT_EQ(read->bases, proposal.bases);
-  EXPECT_EQ(read->intent.reply, both_edits());
   EXPECT_EQ(read->intent.marks, proposal.intent.marks);
   EXPECT_FALSE(read->intent.check);
   EXPECT_EQ(read->edit_count, 2U);

@@ -216,7 +216,7 @@ export interface SentText {
 
 export interface Mark {
   directive: string;
-  source: "user" | "typed" | "model";
+  source: "user" | "typed" | "model" | "lock";
   file: string;
   startLine: number;
   endLine: number;
@@ -562,6 +562,16 @@ export interface HistoryEntry {
 
 export interface History {
   changes: HistoryEntry[];
+}
+
+export interface ReversedEntry {
+  id: string;
+  time: string;
+  summary: string;
+  files: string[];
+  undone: boolean;
+  /** What came later and seems to need what is now gone */
+  warnings: string[];
 }
 
 export interface ReviewHeading {

@@ -17,6 +17,7 @@ frontend::Command locate_command();
 frontend::Command gadfly_command();
 std::vector<frontend::Command> gadfly_feedback_commands();
 std::vector<frontend::Command> history_commands();
+std::vector<frontend::Command> lock_commands();
 frontend::Command store_copy_command();
 frontend::Command outline_command();
 std::vector<frontend::Command> review_commands();
@@ -28,6 +29,7 @@ std::vector<frontend::Command> all_commands() {
   const auto add = [&](std::vector<frontend::Command> more) { std::ranges::move(more, std::back_inserter(commands)); };
   add({edit_command(), suggest_command(), apply_command()});
   add(history_commands());
+  add(lock_commands());
   add({outline_command(), search_command()});
   add({locate_command()});
   add(review_commands());

@@ -37,7 +37,7 @@ Result<> choose_option(const Services& services, Plan& plan, std::size_t index) 
 Result<> replace_marks(const Services& services, Plan& plan, const std::vector<MarkChoice>& choices) {
   const Sources sources = sources_of(plan.request.files);
   std::vector<fence::Mark> marks = plan.marks;
-  std::erase_if(marks, [](const auto& mark) { return mark.source != fence::MarkSource::Typed; });
+  std::erase_if(marks, [](const auto& mark) { return mark.source == fence::MarkSource::User || by_model(mark); });
   for (const auto& choice : choices) {
     for (auto& mark : STET_TRY(place_choice(choice, sources))) {
       if (equal_among(marks, mark) == nullptr) marks.push_back(std::move(mark));

@@ -20,6 +20,7 @@
 #include "jobs/edit/plan/triage.h"
 #include "jobs/edit/plan/typed_deletion.h"
 #include "jobs/edit/stats/ledger.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::edit {
 namespace {
@@ -59,7 +60,8 @@ Result<> gather_files(const Services& services, Request& request, const Run& run
 }
 
 /// The marks that hold whatever a model does.
-Result<std::vector<fence::Mark>> drawn_marks(const Request& request, const Sources& sources, const Run& run) {
+Result<std::vector<fence::Mark>> drawn_marks(const Services& services, const Request& request, const Sources& sources,
+                                             const Run& run) {
   std::vector<fence::Mark> marks;
   for (const auto& [blocks, directive] :
        {std::pair(&request.only, fence::Directive::Modify), std::pair(&request.keep, fence::Directive::Keep)}) {
@@ -78,6 +80,7 @@ Result<std::vector<fence::Mark>> drawn_marks(const Request& request, const Sourc
   };
   for (const auto& file : request.files) {
     const Source& source = sources[static_cast<std::size_t>(&file - request.files.data())];
+    for (auto& mark : STET_TRY(landing::locked_marks(services, file))) marks.push_back(std::move(mark));
     for (auto& mark : fence::typed_marks(file)) {
       if (opens(mark) && !is_asked_for(mark, file)) continue;
       if (is_put_off(mark) && !request.directive_line) {
@@ -225,7 +228,7 @@ Result<Plan> plan(const Services& services, Request request, const Run& run) {
   STET_TRY(gather_files(services, request, run));
   Plan made{.id = request.remembered ? random_hex(16) : "", .request = std::move(request)};
   const Sources sources = sources_of(made.request.files);
-  made.marks = STET_TRY(drawn_marks(made.request, sources, run));
+  made.marks = STET_TRY(drawn_marks(services, made.request, sources, run));
   made.builtin = services.models.main() == nullptr;
   made.type = classify(made.request.message, all_empty(made.request));
   if (is_blank(made.request.message)) {

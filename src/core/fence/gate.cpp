@@ -1,0 +1,152 @@
+#include "core/fence/gate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/fence/fence.h"
+#include "core/text/lines.h"
+
+namespace stet::fence {
+
+using outline::Block;
+using outline::BlockKind;
+
+struct Gate::Comparison {
+  const outline::OutlinedText& before;
+  const outline::Definitions& old_names;
+  const ChangeSet& change;
+  const outline::OutlinedText& after;
+  outline::Definitions new_names{after};
+
+  /// What the change does to a closed block, if anything.
+  [[nodiscard]] std::string_view harm_to(const Closed& closed) const {
+    const Block* old = closed.block;
+    const Block* now = same_block(*old);
+    if (now == nullptr) return "alters it";
+    if (is_redefined(*old, *now)) return "defines it again";
+    if (closed.lock != nullptr && parts_added_from_outside(after, *now) > parts_added_from_outside(before, *old)) {
+      return "adds to it from outside";
+    }
+    while (old != nullptr && now != nullptr && old->conditions == now->conditions) {
+      old = before.parent_of(*old);
+      now = after.parent_of(*now);
+      if (old == nullptr && now == nullptr) return {};
+      if (old == nullptr || now == nullptr || !is_same_parent(*old, *now)) break;
+      const bool is_replaceable = old->kind == BlockKind::Key || after.language().traits.rebinds_names;
+      if (is_replaceable && is_redefined(*old, *now)) return "defines its parent again";
+    }
+    return "gives it another parent";
+  }
+
+  [[nodiscard]] const Block* same_block(const Block& old) const {
+    const auto bytes = [&](const Block& block, std::string_view text) {
+      const std::string_view own = block.own_span().in(text);
+      return old.is_listed ? without_separator(own) : without_ending(own);
+    };
+    const Span place = change.map(old.own_span());
+    const auto& blocks = after.blocks();
+    auto now = std::ranges::partition_point(blocks, [&](const Block& block) { return block.own_begin < place.begin; });
+    for (; now != blocks.end() && now->own_begin < place.end; ++now) {
+      if (now->kind == old.kind && bytes(*now, after.text()) == bytes(old, before.text())) return &*now;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool is_redefined(const Block& old, const Block& now) const {
+    return !now.name.empty() && new_names.count_of(now) > std::max<std::size_t>(old_names.count_of(old), 1);
+  }
+
+  /// `Cart.total = ...` after a class, or `[tool.ruff.lint]` after the table `[tool.ruff]`.
+  [[nodiscard]] static std::ptrdiff_t parts_added_from_outside(const outline::OutlinedText& text, const Block& block) {
+    const outline::Traits& traits = text.language().traits;
+    if (block.name.empty() || !(traits.rebinds_names || traits.has_nested_tables)) return 0;
+    const std::string prefix = block.name + '.';
+    return std::ranges::count_if(text.blocks(), [&](const Block& other) {
+      return other.name.starts_with(prefix) && !block.span.contains(other.span);
+    });
+  }
+
+  /// A parent whose head was rewritten is still the same, unless the old one lives on beside it.
+  [[nodiscard]] bool is_same_parent(const Block& old, const Block& now) const {
+    if (old.kind != now.kind) return false;
+    if (old.kind == BlockKind::List) return true;
+    const Span head{change.map(old.head.begin, Side::Before), change.map(old.head.end, Side::Before)};
+    if (!change.alters(old.head)) return now.head.begin == change.map(old.head.begin, Side::After);
+    const Span rewritten{head.begin, std::max(head.end, change.map(old.head).end)};
+    const auto is_the_old_one = [&](const Block& other) {
+      return &other != &now && other.parent == now.parent && other.header == old.header &&
+             other.head.overlaps(rewritten);
+    };
+    return now.head.overlaps(rewritten) &&
+           (now.header == old.header || std::ranges::none_of(after.blocks(), is_the_old_one));
+  }
+
+  [[nodiscard]] const Mark* lock_turned_aside(const LockedName& locked) const {
+    const std::vector<Mark> now = marks_named(after, locked.name);
+    if (now.empty() && locked.may_vanish) return nullptr;
+    const auto lost = std::ranges::find_if(locked.marks, [&](const Mark& old) {
+      const Span place = change.map(old.span);
+      return std::ranges::none_of(now, [&](const Mark& mark) {
+        return mark.span.begin <= place.begin &&
+               (mark.span.end >= place.end || (change.alters(old.span) && mark.span.overlaps(place)));
+      });
+    });
+    return lost == locked.marks.end() ? nullptr : &*lost;
+  }
+};
+
+Gate::Gate(const Snapshot& file, const outline::OutlinedText& outlined, std::span<const Mark> marks,
+           const FileLocks& locks)
+    : before_(outlined), locks_(locks) {
+  std::vector<const Mark*> keeps;
+  for (const Mark& mark : marks) {
+    if (mark.directive == Directive::Keep && mark.file == file.name) keeps.push_back(&mark);
+  }
+  const Fence fence(file, marks);
+  if (keeps.empty() && !fence.is_drawn() && locks.add_only.empty()) return;
+  // What is inside a closed block stands with it, but a lock there has the better message.
+  std::size_t kept_up_to = 0;
+  std::size_t closed_up_to = 0;
+  for (const Block& block : outlined.blocks()) {
+    if (block.kind == BlockKind::Comment || block.own_begin < kept_up_to) continue;
+    const auto lock =
+        std::ranges::find_if(keeps, [&](const Mark* keep) { return keep->span.contains(block.own_span()); });
+    if (lock != keeps.end()) {
+      closed_.push_back({&block, *lock});
+      kept_up_to = block.span.end;
+    } else if (block.own_begin >= closed_up_to && fence.closes(block)) {
+      closed_.push_back({&block});
+      closed_up_to = block.span.end;
+    }
+  }
+  std::ranges::stable_partition(closed_, [](const Closed& closed) { return closed.lock != nullptr; });
+  if (!closed_.empty() || !locks.add_only.empty() || !locks.names.empty()) definitions_.emplace(outlined);
+}
+
+std::optional<std::string> Gate::breach_by(const ChangeSet& change) const {
+  if (is_idle() || change.empty()) return std::nullopt;
+  const std::string changed = change.apply(before_.text());
+  const outline::OutlinedText after(before_, change, changed);
+  const Comparison comparison{before_, *definitions_, change, after};
+  for (const Closed& closed : closed_) {
+    const std::string_view harm = comparison.harm_to(closed);
+    if (harm.empty()) continue;
+    const std::string why =
+        closed.lock != nullptr ? why_kept(*closed.lock) : closed.block->label() + " is outside the fence";
+    return fmt::format("{}, and this change {}", why, harm);
+  }
+  for (const LockedName& locked : locks_.names) {
+    if (const Mark* lock = comparison.lock_turned_aside(locked)) {
+      return fmt::format("{}, and after this change \"{}\" would no longer name it", why_kept(*lock), locked.name);
+    }
+  }
+  for (const AddOnly& lock : locks_.add_only) {
+    if (const auto breach = add_only_breach(lock, before_, after)) {
+      return fmt::format("{} is add-only by {}, and this {}", before_.name(), lock.origin, *breach);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace stet::fence

@@ -1,0 +1,105 @@
+#include "core/outline/definitions.h"
+
+#include <algorithm>
+
+#include "core/base/strings.h"
+#include "core/base/word_list.h"
+#include "core/outline/words.h"
+
+namespace stet::outline {
+namespace {
+
+/// Where `word` stands alone in `text`, outside quotes.
+std::size_t find_keyword(std::string_view text, std::string_view word) {
+  const std::string_view unquoted = text.substr(0, text.find_first_of("\"'"));
+  for (std::size_t at = unquoted.find(word); at != std::string_view::npos; at = unquoted.find(word, at + 1)) {
+    if ((at == 0 || !is_identifier_byte(text[at - 1])) && leading_identifier(text.substr(at)) == word) return at;
+  }
+  return std::string_view::npos;
+}
+
+std::string without_spaces(std::string_view text) {
+  std::string dense(text);
+  std::erase_if(dense, is_space);
+  return dense;
+}
+
+}  // namespace
+
+std::vector<std::string_view> import_entries(std::string_view statement) {
+  std::vector<std::string_view> entries;
+  std::size_t begin = 0;
+  const auto cut = [&](std::size_t end, std::size_t next) {
+    if (const auto entry = trim(Span{begin, end}.in(statement)); !entry.empty()) entries.push_back(entry);
+    begin = next;
+  };
+  for (std::size_t at = 0; at < statement.size();) {
+    const std::string_view word = leading_identifier(statement.substr(at));
+    const std::size_t next = at + std::max<std::size_t>(word.size(), 1);
+    const bool is_keyword = is_among(word, "import from use const let var") && !statement.substr(next).starts_with('.');
+    if (is_keyword || std::string_view(",;(){}=\\\r\n").contains(statement[at])) cut(at, next);
+    const bool is_path_step = statement.substr(at).starts_with("::");
+    if (is_path_step) cut(at, next + 1);
+    at = is_path_step ? next + 1 : next;
+  }
+  cut(statement.size(), 0);
+  return entries;
+}
+
+std::vector<std::string_view> imported_names(const OutlinedText& text, const Block& block) {
+  if (block.kind != BlockKind::Import || !text.language().traits.rebinds_names) return {};
+  std::string_view names = block.own_span().in(text.text());
+  // Python has its module first, and JavaScript last.
+  if (leading_identifier(trim_start(names)) == "from") {
+    names.remove_prefix(std::min(find_keyword(names, "import"), names.size()));
+  } else {
+    names = names.substr(0, std::min(find_keyword(names, "from"), names.find('=')));
+  }
+  std::vector<std::string_view> bound;
+  for (std::string_view entry : import_entries(names)) {
+    entry = trim_end(entry.substr(0, std::min(entry.find('#'), entry.find("//"))));
+    entry.remove_prefix(entry.find_last_of(" \t:") + 1);
+    if (!entry.empty() && leading_identifier(entry) == entry && entry != "type") bound.push_back(entry);
+  }
+  return bound;
+}
+
+std::string signature_of(const OutlinedText& text, const Block& block) {
+  const Traits& traits = text.language().traits;
+  if (block.kind == BlockKind::Class && !traits.rebinds_names) {
+    return without_spaces(std::string_view(block.header).substr(0, block.header.find('{')));
+  }
+  if (block.kind != BlockKind::Function && block.kind != BlockKind::Method) return {};
+  const std::string_view source = trim_end(Span{block.head.begin, block.span.end}.in(text.text()));
+  const std::string prototype = traits.has_macros && source.ends_with(';') ? ";" : "";
+  if (traits.overloads != Overloads::Definitions) return prototype;
+  const std::string_view parameters = source.substr(std::min(source.find('('), source.size()));
+  return without_spaces(parameters.substr(0, parameters.find(')'))) + prototype;
+}
+
+Definitions::Definitions(const OutlinedText& text) : text_(text) {
+  for (const Block& block : text.blocks()) {
+    if (!block.name.empty() && block.name != "_") ++counts_[key_of(block)];
+    if (block.kind != BlockKind::Import) continue;
+    const Block* scope = block.parent ? text.outline().named_around(block.span) : nullptr;
+    const std::string prefix = scope == nullptr || scope == &block ? "" : scope->name + ".";
+    for (const std::string_view name : imported_names(text, block)) {
+      if (name != block.title) ++counts_[prefix + std::string(name)];
+    }
+  }
+}
+
+std::size_t Definitions::count_of(const std::string& name) const {
+  const auto found = counts_.find(name);
+  return found == counts_.end() ? 0 : found->second;
+}
+
+std::string Definitions::key_of(const Block& block) const {
+  // Each list item has keys of its own, and each chapter may have a "Summary".
+  if (block.parent && (block.kind == BlockKind::Key || block.kind == BlockKind::Section)) {
+    return std::to_string(*block.parent) + '\n' + block.name;
+  }
+  return block.name + signature_of(text_, block);
+}
+
+}  // namespace stet::outline

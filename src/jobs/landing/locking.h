@@ -1,0 +1,48 @@
+// Lists and edits the locks of `.stetlocks`. Only a person does this, so no front end offers it to a model.
+#pragma once
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/shape.h"
+#include "core/fence/locks.h"
+#include "core/fence/mark.h"
+#include "core/text/snapshot.h"
+#include "jobs/services.h"
+
+namespace stet::landing {
+
+struct LockedText {
+  std::string file;
+  std::string block;  ///< Empty for the whole file, whose lines are then not given.
+  std::size_t start_line = 0;
+  std::size_t end_line = 0;
+
+  static constexpr auto kFields = std::to_array<FieldNote>({{.member = "block", .presence = Presence::OmitEmpty},
+                                                            {.member = "start_line", .presence = Presence::OmitEmpty},
+                                                            {.member = "end_line", .presence = Presence::OmitEmpty}});
+};
+BOOST_DESCRIBE_STRUCT(LockedText, (), (file, block, start_line, end_line))
+
+struct ListedLock {
+  fence::LockKind kind = fence::LockKind::Keep;
+  std::string target;
+  std::string source;  ///< The file that says so: a `.stetlocks`, or one with a KEEP AS-IS comment.
+  std::size_t line = 0;
+  std::vector<LockedText> covers;
+  std::string problem;  ///< Why it covers nothing.
+};
+BOOST_DESCRIBE_STRUCT(ListedLock, (), (kind, target, source, line, covers, problem))
+
+/// Those of every `.stetlocks` that binds the workspace, and then the KEEP AS-IS comments in its files.
+[[nodiscard]] Result<std::vector<ListedLock>> list_locks(const Services& services);
+/// `target` is PATH or PATH:BLOCK, from the current folder. Fails if that file or block is not there.
+[[nodiscard]] Result<ListedLock> lock(const Services& services, std::string_view target, fence::LockKind kind);
+/// Gives the locks that it removed.
+[[nodiscard]] Result<std::vector<ListedLock>> unlock(const Services& services, std::string_view target);
+
+/// What `.stetlocks` keeps in a file, to show to a model.
+[[nodiscard]] Result<std::vector<fence::Mark>> locked_marks(const Services& services, const Snapshot& file);
+
+}  // namespace stet::landing
