@@ -31,6 +31,9 @@ add_executable(stet src/main.cpp)
 target_link_libraries(stet PRIVATE stet_frontends)
 # Every shared library adds to the start-up time of each command.
 target_link_options(stet PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
+include(CheckLinkerFlag)
+check_linker_flag(CXX LINKER:-z,pack-relative-relocs,--fatal-warnings STET_PACKS_RELOCATIONS)
+target_link_options(stet PRIVATE $<$<BOOL:${STET_PACKS_RELOCATIONS}>:LINKER:-z,pack-relative-relocs>)
 
 if(STET_TESTS)
   enable_testing()

@@ -41,11 +41,11 @@ Interrupts::Interrupts() {
     interrupted = true;
     sem_post(&signalled);
   });
-  watcher_ = std::jthread([this](const std::stop_token& finished) {
+  watcher_ = std::jthread([source = source_](const std::stop_token& finished) mutable {
     while (sem_wait(&signalled) != 0) {
     }
     if (finished.stop_requested()) return;
-    source_.request_stop();
+    source.request_stop();
     if (Run{.stop = finished}.sleep_for(kTimeToStop)) _exit(kInterruptedExit);
   });
 }
@@ -53,7 +53,7 @@ Interrupts::Interrupts() {
 Interrupts::~Interrupts() {
   handle_interrupts(SIG_DFL);
   watcher_.request_stop();
-  sem_post(&signalled);
+  watcher_.detach();  // The process is about to end, and to wake and join a thread would slow every command.
 }
 
 }  // namespace stet
