@@ -31,14 +31,14 @@ constexpr auto kMarkdownComment =
 std::vector<Span> keep_phrases(std::string_view text) {
   constexpr std::size_t kLongestPhrase = 32;
   std::vector<Span> phrases;
-  for (const std::string_view tail : {"eep", "EEP"}) {
-    for (auto at = anchor::find_bytes(text, tail, 1); at != std::string_view::npos;
-         at = anchor::find_bytes(text, tail, at + 1)) {
-      if (to_lower(text[at - 1]) != 'k' || (at > 1 && (is_alnum(text[at - 2]) || text[at - 2] == '_'))) continue;
-      const std::string words = shortened(text.substr(at - 1, 2 * kLongestPhrase), kLongestPhrase);
+  for (const std::string_view keep : {"keep", "Keep", "KEEP"}) {
+    for (auto at = anchor::find_bytes(text, keep); at != std::string_view::npos;
+         at = anchor::find_bytes(text, keep, at + 1)) {
+      if (at > 0 && (is_alnum(text[at - 1]) || text[at - 1] == '_')) continue;
+      const std::string words = shortened(text.substr(at, 2 * kLongestPhrase), kLongestPhrase);
       if (!to_lower(words).contains("as")) continue;
       static const Regex kPhrase(R"((?i)^keep[\h_\p{Pd}]*((this|it)[\h_\p{Pd}]+)?as[\h_\p{Pd}]*(it\h)?is(?![\w]))");
-      if (const auto found = kPhrase.search(words)) phrases.push_back({at - 1, at - 1 + (*found)[0].size()});
+      if (const auto found = kPhrase.search(words)) phrases.push_back({at, at + (*found)[0].size()});
     }
   }
   std::ranges::sort(phrases);

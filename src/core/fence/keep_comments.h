@@ -14,7 +14,7 @@ struct KeepComment {
   std::string reason;
 };
 
-/// In order. Costs two scans when the text has none.
+/// In order. Costs three scans when the text has none.
 [[nodiscard]] std::vector<KeepComment> keep_comments(const outline::OutlinedText& file);
 
 }  // namespace stet::fence
