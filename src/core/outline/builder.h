@@ -44,6 +44,8 @@ class Builder {
   void extend(Place place, std::size_t line);
   [[nodiscard]] std::vector<Block> finish() &&;
 
+  Ranks ranks;  ///< For a format to fill in, if it has them.
+
  private:
   std::string_view text_;
   LineIndex index_;

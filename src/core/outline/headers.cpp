@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "core/base/strings.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/markdown_lines.h"
 #include "core/outline/titles.h"
 #include "core/outline/words.h"
@@ -38,18 +40,20 @@ Sections fitting(const Sections& sections, std::span<const FormerHeader> former,
   return found;
 }
 
-Sections exact_fits(const Sections& sections, std::span<const FormerHeader> former, const std::string& request) {
+Sections exact_fits(const Sections& sections, std::span<const FormerHeader> former, const std::string& request,
+                    const Header& wanted) {
   const auto by_id = std::ranges::find(sections, trim(request), &Block::id);
   if (by_id != sections.end()) return {*by_id};
-  const Header wanted = read_header(request);
   return fitting(sections, former, [&](std::size_t level, const std::string& title) {
     return title == wanted.title && (wanted.level == 0 ? !title.empty() : level == wanted.level);
   });
 }
 
-Sections best_fits(const Sections& sections, std::span<const FormerHeader> former, const std::string& request) {
-  if (auto exact = exact_fits(sections, former, request); !exact.empty()) return exact;
-  const std::string wanted_title = read_header(request).title;
+Sections best_fits(const Outline& outline, const Sections& sections, std::span<const FormerHeader> former,
+                   const std::string& request) {
+  const Header header = read_header(request, outline);
+  if (auto exact = exact_fits(sections, former, request, header); !exact.empty()) return exact;
+  const std::string& wanted_title = header.title;
   const PlainTitle wanted = plain_title(wanted_title);
   return fitting(sections, former, [&](std::size_t /*level*/, const std::string& title) {
     if (wanted.words.empty()) return !title.empty() && title == wanted_title;
@@ -67,7 +71,7 @@ Sections fits_below(const Outline& outline, const Sections& parents, std::span<c
     while (above != nullptr && !is_parent(above)) above = outline.parent_of(*above);
     return above == nullptr;
   });
-  Sections found = best_fits(below, former, request);
+  Sections found = best_fits(outline, below, former, request);
   Sections direct = found;
   std::erase_if(direct, [&](const Block* section) { return !is_parent(outline.parent_of(*section)); });
   return direct.empty() ? found : direct;
@@ -98,10 +102,18 @@ Header read_header(std::string_view text) {
   return {0, std::string(text)};
 }
 
+Header read_header(std::string_view text, const Outline& outline) {
+  const DocumentFormat* format = outline.format();
+  if (format != nullptr && format->read_heading != nullptr) {
+    if (auto header = format->read_heading(trim(text), outline.ranks())) return std::move(*header);
+  }
+  return read_header(text);
+}
+
 std::vector<const Block*> match_sections(const Outline& outline, std::span<const std::string> path,
                                          std::span<const FormerHeader> former) {
   if (path.empty()) return {};
-  Sections found = best_fits(all_sections(outline), former, path.front());
+  Sections found = best_fits(outline, all_sections(outline), former, path.front());
   if (found.empty() && path.size() == 1 && path.front().contains('>')) {
     return match_sections(outline, steps_of(path.front()), former);
   }
@@ -120,7 +132,7 @@ std::vector<const Block*> nearest_sections(const Outline& outline, std::string_v
   const Sections sections = all_sections(outline);
   std::vector<std::string> titles;
   for (const Block* section : sections) titles.push_back(plain_title(section->title).words);
-  const std::string wanted = plain_title(read_header(steps_of(header).back()).title).words;
+  const std::string wanted = plain_title(read_header(steps_of(header).back(), outline).title).words;
   Sections nearest;
   for (const std::string& title : nearest_names(wanted, titles, most)) {
     const auto found = std::ranges::find(titles, title);

@@ -1,4 +1,4 @@
-// Finding a Markdown section from a header as a person or a model spelled it.
+// Finding a section from a header as a person or a model spelled it.
 #pragma once
 #include <cstddef>
 #include <span>
@@ -16,6 +16,8 @@ struct Header {
   std::string title;
 };
 [[nodiscard]] Header read_header(std::string_view text);
+/// Also in the syntax of the document that `outline` is of: `\section{Title}`, "== Title".
+[[nodiscard]] Header read_header(std::string_view text, const Outline& outline);
 
 /// A header that a section had before it was renamed.
 struct FormerHeader {

@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 
@@ -14,12 +15,14 @@ namespace {
 // clang-format off
 constexpr std::array kLanguages = std::to_array<Language>({
     {"text", Structure::Prose, "", "", "", "txt text license licence copying notice authors", "plaintext plain",
-     {.is_plain_text = true}},
-    {"markdown", Structure::Markdown, "", "<!--", "-->", "md markdown mdx mdown mkd mdc qmd rmd", "gfm"},
-    {"restructuredtext", Structure::Prose, "..", "", "", "rst", ""},
-    {"asciidoc", Structure::Prose, "//", "", "", "adoc asciidoc", ""},
-    {"org", Structure::Prose, "#", "", "", "org", ""},
-    {"latex", Structure::Prose, "%", "", "", "tex", ""},
+     {.document = &kPlainText, .is_plain_text = true}},
+    {"markdown", Structure::Markdown, "", "<!--", "-->", "md markdown mdx mdown mkd mdc qmd rmd", "gfm",
+     {.document = &kMarkdown}},
+    {"restructuredtext", Structure::Prose, "..", "", "", "rst", "", {.document = &kPlainText}},
+    {"asciidoc", Structure::Prose, "//", "", "", "adoc asciidoc", "", {.document = &kPlainText}},
+    {"org", Structure::Prose, "#", "", "", "org", "", {.document = &kPlainText}},
+    {"latex", Structure::Prose, "%", "", "", "tex", "", {.document = &kPlainText}},
+    {"typst", Structure::Prose, "//", "/*", "*/", "typ", "", {.document = &kPlainText}},
     {"javascript", Structure::Grammar, "//", "/*", "*/", "js mjs cjs jsx", "javascriptreact node nodejs",
      {.grammar = Grammar::JavaScript, .rebinds_names = true, .may_be_strudel = true}},
     {"typescript", Structure::Grammar, "//", "/*", "*/", "ts mts cts", "deno ts-node",

@@ -4,9 +4,11 @@
 
 namespace stet::outline {
 
+struct DocumentFormat;
+
 enum class Structure {
   Markdown,
-  Prose,     ///< Plain text, outlined by paragraphs.
+  Prose,     ///< Any other document: see Traits::document.
   Grammar,   ///< Parsed by tree-sitter, so it has a syntax check.
   Indented,  ///< Any other code or data, outlined by its indentation.
 };
@@ -32,6 +34,7 @@ enum class Overloads {
 
 /// What sets a language apart. Code asks for these, and never compares a language's name.
 struct Traits {
+  const DocumentFormat* document = nullptr;  ///< Set for all prose, and for nothing else.
   Grammar grammar = Grammar::None;
   Imports imports = Imports::Common;
   Overloads overloads = Overloads::None;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/outline.h"
 #include "core/outline/syntax_tree.h"
 #include "core/outline/words.h"
@@ -10,38 +11,6 @@
 
 namespace stet::outline {
 namespace {
-
-void add_code_spans(std::string_view text, Span within, std::vector<Span>& spans) {
-  constexpr std::size_t kLongestCodeSpan = 2000;
-  const std::string_view head = text.substr(0, within.end);
-  for (std::size_t at = head.find('`', within.begin); at < head.size(); at = head.find('`', at)) {
-    const std::size_t size = run_of('`', head.substr(at));
-    const std::string_view reach = head.substr(0, at + kLongestCodeSpan);
-    std::size_t close = reach.find('`', at + size);
-    while (close < reach.size() && run_of('`', reach.substr(close)) != size) {
-      close = reach.find('`', close + run_of('`', reach.substr(close)));
-    }
-    const bool escaped = at > 0 && head[at - 1] == '\\';
-    if (close < reach.size() && !escaped) spans.push_back({std::exchange(at, close), close + size});
-    at += size;
-  }
-}
-
-std::vector<Span> markdown_literals(const Language& language, std::string_view text) {
-  std::vector<Span> spans;
-  const Outline outline(language, text);
-  const auto& blocks = outline.blocks();
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    const Block& block = blocks[i];
-    if (block.kind == BlockKind::Fence || block.kind == BlockKind::Code) {
-      spans.push_back(block.span);
-    } else {
-      const std::size_t next = i + 1 < blocks.size() ? blocks[i + 1].span.begin : text.size();
-      add_code_spans(text, {block.span.begin, std::min(block.span.end, next)}, spans);
-    }
-  }
-  return spans;
-}
 
 /// Guesses the strings of a language without a grammar. One that never closes is taken for none.
 class StringScanner {
@@ -146,15 +115,15 @@ class StringScanner {
 }  // namespace
 
 Literals::Literals(const Language& language, std::string_view text) {
-  if (language.structure == Structure::Markdown) {
-    spans_ = markdown_literals(language, text);
+  if (const DocumentFormat* format = language.traits.document) {
+    if (format->literals != nullptr) spans_ = format->literals(text);
   } else if (const auto tree = SyntaxTree::parse(language, text)) {
     walk(tree->root(), [&](TSNode node) {
       if (!is_string_node(node)) return true;
       spans_.push_back(extent_of(node));
       return false;
     });
-  } else if (!language.is_prose()) {
+  } else {
     spans_ = StringScanner(language, text).run();
   }
 }

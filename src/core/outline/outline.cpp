@@ -4,33 +4,16 @@
 #include <array>
 #include <utility>
 
-#include "core/base/strings.h"
 #include "core/outline/builder.h"
+#include "core/outline/documents/format.h"
 
 namespace stet::outline {
-namespace {
 
-void outline_paragraphs(Builder& builder) {
-  Place open;
-  for (std::size_t line = 1; line <= builder.index().count(); ++line) {
-    if (is_blank(builder.line(line))) {
-      open.reset();
-    } else if (open) {
-      builder.extend(open, line);
-    } else {
-      open = builder.add({.kind = BlockKind::Paragraph, .lines = {line, line}}, {});
-    }
-  }
-}
-
-}  // namespace
-
-Outline::Outline(const Language& language, std::string_view text) {
+Outline::Outline(const Language& language, std::string_view text) : format_(language.traits.document) {
   Builder builder(text, false);
-  if (language.structure == Structure::Markdown) {
-    outline_markdown(builder);
-  } else if (language.structure == Structure::Prose) {
-    outline_paragraphs(builder);
+  if (format_ != nullptr) {
+    format_->outline(builder);
+    ranks_ = std::move(builder.ranks);
   } else {
     const Parse parse =
         language.structure == Structure::Grammar ? outline_by_grammar(builder, language) : Parse::GaveUp;
@@ -40,10 +23,12 @@ Outline::Outline(const Language& language, std::string_view text) {
   blocks_ = std::move(builder).finish();
 }
 
-Outline Outline::of_sections(std::string_view markdown) {
-  Builder builder(markdown, true);
-  outline_markdown(builder);
+Outline Outline::of_sections(std::string_view text, const DocumentFormat* format) {
+  Builder builder(text, true);
   Outline outline;
+  outline.format_ = format != nullptr ? format : &kMarkdown;
+  outline.format_->outline(builder);
+  outline.ranks_ = std::move(builder.ranks);
   outline.blocks_ = std::move(builder).finish();
   return outline;
 }

@@ -15,7 +15,7 @@
 namespace stet::outline {
 
 enum class BlockKind {
-  // Markdown and plain text.
+  // Documents.
   Section,
   Paragraph,
   List,
@@ -42,10 +42,13 @@ enum class BlockKind {
   // Strudel.
   Pattern,
   Member,  ///< Of a `stack(...)`.
+  // Documents other than Markdown.
+  Environment,  ///< Also a directive, a delimited block or a drawer.
+  BackMatter,   ///< What follows a section but is not its own: a bibliography, `\end{document}`.
 };
 BOOST_DESCRIBE_ENUM(BlockKind, Section, Paragraph, List, Item, Quote, Fence, Code, Table, Html, Rule, Definition,
                     FrontMatter, Comment, Import, Module, Class, Type, Function, Method, Variable, Key, Statement,
-                    Pattern, Member)
+                    Pattern, Member, Environment, BackMatter)
 
 struct Block {
   /// Unique in its outline, and unchanged by edits under other names: "section:redis-cache", "method:Cache.get",
@@ -54,8 +57,8 @@ struct Block {
   BlockKind kind = BlockKind::Paragraph;
   std::string name;    ///< "Cache.get", "jobs.build", a section's title. Empty for a block without a name.
   std::string title;   ///< The name without its scopes: "get". For a block without a name, its first words.
-  std::string header;  ///< "## Redis Cache", for a setext heading too; else the head's first line, trimmed, shortened.
-  std::size_t level = 0;  ///< A section's, 1 to 6. For other blocks, 1 at the top and 1 more inside each block.
+  std::string header;  ///< "## Redis Cache", in any kind of document; else the head's first line, trimmed, shortened.
+  std::size_t level = 0;  ///< A section's, from 1. For other blocks, 1 at the top and 1 more inside each block.
   std::optional<std::size_t> parent;  ///< An index into Outline::blocks().
   /// Whole lines, with leading comments and decorators, and without the blank lines around it. A section has its
   /// subsections. Siblings never overlap; a child may share its first or last line with its parent.
@@ -73,6 +76,10 @@ struct Block {
   [[nodiscard]] const std::string& label() const { return name.empty() ? title : name; }
 };
 
+/// What marks a heading of each level, from 1, where documents of one format differ: "section" or "chapter", "=" or
+/// "-".
+using Ranks = std::vector<std::string>;
+
 /// Keeps no reference to the text. Pointers to blocks are valid as long as the Outline, and null means none.
 class Outline {
  public:
@@ -80,8 +87,8 @@ class Outline {
   /// Never fails: broken code gives the blocks that can still be seen. Blocks deeper than 32 stay part of their parent.
   Outline(const Language& language, std::string_view text);
   Outline(std::string_view file_name, std::string_view text) : Outline(language_of(file_name, text), text) {}
-  /// Only the sections of a Markdown text, with the same ids: several times quicker.
-  [[nodiscard]] static Outline of_sections(std::string_view markdown);
+  /// Only the sections of a document, with the same ids: several times quicker. Without a format it is Markdown.
+  [[nodiscard]] static Outline of_sections(std::string_view text, const DocumentFormat* format = nullptr);
 
   /// The outline of `changed`, which `change` made of this one's text. Where it can, it parses only the top-level
   /// blocks around the change.
@@ -89,6 +96,9 @@ class Outline {
 
   /// In document order, each parent before its children.
   [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
+  /// Null for code.
+  [[nodiscard]] const DocumentFormat* format() const { return format_; }
+  [[nodiscard]] const Ranks& ranks() const { return ranks_; }
   [[nodiscard]] const Block* parent_of(const Block& block) const;
   /// The top-level blocks, if `parent` is null.
   [[nodiscard]] std::vector<const Block*> children_of(const Block* parent) const;
@@ -105,6 +115,8 @@ class Outline {
 
  private:
   std::vector<Block> blocks_;
+  const DocumentFormat* format_ = nullptr;
+  Ranks ranks_;
   const Language* parsed_cleanly_as_ = nullptr;
 };
 
@@ -116,7 +128,7 @@ class Outline {
 /// Every block that the argument could name, line ranges aside: one is a match and several are twins.
 [[nodiscard]] std::vector<const Block*> blocks_named(const Outline& outline, std::string_view argument);
 
-/// The strings of a text (for Markdown, its fences, indented code and code spans), where a comment is only text.
+/// The strings of a text (for a document, its code and other verbatim text), where a comment is only text.
 class Literals {
  public:
   Literals(const Language& language, std::string_view text);

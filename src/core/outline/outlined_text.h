@@ -12,6 +12,7 @@ namespace stet::outline {
 class OutlinedText {
  public:
   OutlinedText(std::string_view name, std::string_view text) : name_(name), text_(text) {}
+  OutlinedText(const Language& language, std::string_view text) : text_(text), language_(&language) {}
   /// `changed` is what `change` makes of `before`.
   OutlinedText(const OutlinedText& before, const ChangeSet& change, std::string_view changed)
       : name_(before.name_), text_(changed), outline_(before.outline().after(language(), change, changed)) {}

@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/documents/document_check.h"
 #include "core/outline/faults.h"
 #include "core/outline/problem_at.h"
 #include "core/outline/shell_pairs.h"
@@ -185,6 +186,7 @@ std::optional<Problem> check_shell(const Language& language, std::string_view be
 }  // namespace
 
 std::optional<Problem> check_syntax(const Language& language, std::string_view before, const ChangeSet& change) {
+  if (const DocumentFormat* format = language.traits.document) return check_soundness(*format, before, change);
   if (language.structure != Structure::Grammar || change.empty()) return std::nullopt;
   if (language.traits.grammar == Grammar::Bash) return check_shell(language, before, change);
   return check_by_grammar(language, before, change);

@@ -1,4 +1,5 @@
-// The syntax check, for the languages that have a grammar. Others have no problems.
+// The syntax check, for the languages that have a grammar and for documents with markup to break. Others have no
+// problems.
 #pragma once
 #include <cstddef>
 #include <optional>

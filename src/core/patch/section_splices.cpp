@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/markdown_lines.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
@@ -161,15 +162,14 @@ ChangeSet remove_lines(std::string_view text, Span lines) {
   return ChangeSet({{lacks_final_break ? without_ending(text.substr(0, begin)).size() : begin, lines.end}, ""});
 }
 
-ChangeSet rewrite_heading(std::string_view text, const Block& section, std::size_t level, std::string_view title) {
-  if (level == section.level && title == section.title) return {};
-  const std::string_view heading = trim(section.head.in(text));
-  const auto atx = outline::read_atx_heading(heading);
-  if (level != section.level || section.title.empty()) {
-    return ChangeSet({span_of(heading, text), std::string(level, '#') + " " + std::string(title)});
-  }
-  const std::string_view old = atx ? atx->title : trim_end(heading.substr(0, heading.find_last_of("\r\n")));
-  return ChangeSet({span_of(old, text), std::string(title)});
+ChangeSet rewrite_heading(std::string_view text, const Outline& outline, const Block& section,
+                          const outline::Header& header) {
+  if (header.level == section.level && header.title == section.title) return {};
+  const std::string_view old = trim(section.head.in(text));
+  const std::string heading =
+      with_endings(outline.format()->write_heading(header, outline.ranks(), with_endings(old, "\n")),
+                   ending_near(text, section.head.begin));
+  return ChangeSet({span_of(old, text), heading});
 }
 
 std::vector<Span> occurrences(std::string_view text, Span within, std::string_view sought) {

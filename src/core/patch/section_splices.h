@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/outline/headers.h"
 #include "core/outline/outline.h"
 #include "core/text/change_set.h"
 
@@ -24,8 +25,8 @@ namespace stet::patch::sections {
 [[nodiscard]] ChangeSet replace_content(std::string_view text, Span heading, std::size_t end, std::string_view content);
 /// Removes whole lines and the blank lines after them, or before them if nothing follows.
 [[nodiscard]] ChangeSet remove_lines(std::string_view text, Span lines);
-[[nodiscard]] ChangeSet rewrite_heading(std::string_view text, const outline::Block& section, std::size_t level,
-                                        std::string_view title);
+[[nodiscard]] ChangeSet rewrite_heading(std::string_view text, const outline::Outline& outline,
+                                        const outline::Block& section, const outline::Header& header);
 
 /// Each occurrence of `sought` in `within`; only the whole words, if there are any.
 [[nodiscard]] std::vector<Span> occurrences(std::string_view text, Span within, std::string_view sought);

@@ -8,6 +8,7 @@
 #include "core/anchor/locator.h"
 #include "core/base/strings.h"
 #include "core/fence/keep_comments.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/headers.h"
 #include "core/patch/section_splices.h"
 #include "core/text/fold.h"
@@ -26,7 +27,8 @@ class SectionEditor {
   using Outcome = std::expected<T, Refusal>;
 
  public:
-  explicit SectionEditor(std::string_view base) : base_(base), text_(base), outline_(Outline::of_sections(base)) {
+  SectionEditor(const outline::Language& language, std::string_view base)
+      : language_(language), format_(*language.traits.document), base_(base), text_(base), outline_(sections_in(base)) {
     for (const Block& section : outline_.blocks()) known_.push_back({section.id, header_of(section), section.head});
   }
 
@@ -55,10 +57,12 @@ class SectionEditor {
     Span head;
   };
 
+  [[nodiscard]] Outline sections_in(std::string_view text) const { return Outline::of_sections(text, &format_); }
+
   /// A KEEP AS-IS above a heading lies in the section before it, but goes with that heading.
   [[nodiscard]] Span without_next_lock(Span span) const {
     if (is_blank(std::string_view(text_).substr(span.end))) return span;
-    for (const fence::KeepComment& lock : fence::keep_comments({"section.md", text_})) {
+    for (const fence::KeepComment& lock : fence::keep_comments({language_, text_})) {
       if (lock.shares_line || lock.lines.end != span.end) continue;
       return {span.begin, std::max(span.begin, sections::content_end(text_, lock.lines.begin))};
     }
@@ -112,14 +116,14 @@ class SectionEditor {
     const auto subsections = outline_.children_of(&section);
     const std::string body =
         without_repeated_heading(content, titles, subsections.empty() ? "" : subsections[0]->header);
-    const bool has_headings = !Outline::of_sections(body).blocks().empty();
+    const bool has_headings = !sections_in(body).blocks().empty();
     const std::size_t end =
         without_next_lock(has_headings ? section.span : sections::own_text(text_, outline_, section)).end;
     return commit(sections::replace_content(text_, section.head, end, body), end);
   }
 
   Outcome<> remove(const Path& path) {
-    const Header wanted = outline::read_header(last_step(path));
+    const Header wanted = outline::read_header(last_step(path), outline_);
     Sections found = matches(path);
     Sections alike = found;
     std::erase_if(found,
@@ -147,22 +151,23 @@ class SectionEditor {
     const bool into_parent = tool.insert_after.empty() && tool.header.size() > 1;
     const Path place = into_parent ? Path(tool.header.begin(), std::prev(tool.header.end())) : tool.insert_after;
     const Block* after = place.empty() ? nullptr : STET_TRY(find(place));
-    if (header.level == 0) header.level = std::min<std::size_t>(usual_level(after) + (into_parent ? 1 : 0), 6);
+    if (header.level == 0)
+      header.level = std::min<std::size_t>(usual_level(after) + (into_parent ? 1 : 0), format_.deepest_level);
     const std::size_t at = end_of(after);
     if (const Block* twin = twin_at(at, header)) {
       return refuse(RefusalCode::SectionExists, fmt::format("the section \"{}\" is already there", twin->header),
                     "Use append_section or replace_section on it, or choose another header.", {twin->head});
     }
-    std::string block = std::string(header.level, '#') + " " + header.title;
+    std::string block = format_.write_heading(header, outline_.ranks(), "");
     const std::string body = without_repeated_heading(tool.text, {header.title}, "");
     if (!is_blank(body)) block.append("\n\n").append(sections::without_blank_edges(body));
     return commit(sections::insert_block(text_, at, with_endings(block, ending_near(text_, at > 0 ? at - 1 : 0))));
   }
 
   Outcome<> rename(const Block& section, std::string_view wanted) {
-    const Header header = STET_TRY(new_header(wanted));
-    commit_in_place(
-        sections::rewrite_heading(text_, section, header.level > 0 ? header.level : section.level, header.title));
+    Header header = STET_TRY(new_header(wanted));
+    if (header.level == 0) header.level = section.level;
+    commit_in_place(sections::rewrite_heading(text_, outline_, section, header));
     return {};
   }
 
@@ -224,7 +229,7 @@ class SectionEditor {
   void apply(const ChangeSet& change) {
     text_ = change.apply(text_);
     changes_ = changes_.compose(change);
-    outline_ = Outline::of_sections(text_);
+    outline_ = sections_in(text_);
     for (Known& known : known_) known.head = change.map(known.head);
   }
 
@@ -304,16 +309,16 @@ class SectionEditor {
   }
 
   Outcome<Header> new_header(std::string_view text) const {
-    Header header = outline::read_header(text);
+    Header header = outline::read_header(text, outline_);
     if (!header.title.empty() && header.title.find_first_of("\r\n") == std::string::npos) return header;
     return refuse(RefusalCode::Malformed, "a new header must be one line of text", R"(Write it as "## Title".)");
   }
 
   /// The result opens with a line break, so that it is never read as front matter.
-  static std::string without_repeated_heading(std::string_view content, const std::vector<std::string>& titles,
-                                              std::string_view first_subsection) {
+  [[nodiscard]] std::string without_repeated_heading(std::string_view content, const std::vector<std::string>& titles,
+                                                     std::string_view first_subsection) const {
     std::string body = "\n" + std::string(sections::without_blank_edges(content));
-    const Outline parsed = Outline::of_sections(body);
+    const Outline parsed = sections_in(body);
     if (parsed.blocks().empty()) return body;
     const Block& first = parsed.blocks().front();
     const bool repeats =
@@ -353,6 +358,8 @@ class SectionEditor {
 
   static constexpr std::size_t kMostListed = 20;
 
+  const outline::Language& language_;
+  const outline::DocumentFormat& format_;
   std::string_view base_;
   std::string text_;
   Outline outline_;
@@ -363,8 +370,12 @@ class SectionEditor {
 
 }  // namespace
 
-std::expected<SectionChanges, Refusal> apply_section_tools(std::string_view text, std::span<const SectionTool> tools) {
-  SectionEditor editor(text);
+std::expected<SectionChanges, Refusal> apply_section_tools(std::string_view text, std::span<const SectionTool> tools,
+                                                           const outline::Language& language) {
+  // Plain text has no headings of its own, and those that it has are taken for Markdown's.
+  const outline::DocumentFormat* format = language.traits.document;
+  const bool has_headings = format != nullptr && format->write_heading != nullptr;
+  SectionEditor editor(has_headings ? language : *outline::language_named("markdown"), text);
   for (std::size_t i = 0; i < tools.size(); ++i) {
     if (auto done = editor.run(tools[i]); !done) {
       done.error().index = i + 1;

@@ -1,4 +1,4 @@
-// Edits to a Markdown text that name a section by its header.
+// Edits to a document that name a section by its header.
 #pragma once
 #include <expected>
 #include <span>
@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/outline/language.h"
 #include "core/patch/refusal.h"
 #include "core/text/change_set.h"
 
@@ -29,7 +30,8 @@ struct SectionChanges {
 /// Runs the tools in order, each on the last one's result, all or none. Pass all the tools of one reply for one file
 /// together, so that a renamed heading still answers to its old name. A refusal's index is the tool's place in `tools`,
 /// from 1, and its lines are those of `text`; the caller sets its file.
-[[nodiscard]] std::expected<SectionChanges, Refusal> apply_section_tools(std::string_view text,
-                                                                         std::span<const SectionTool> tools);
+[[nodiscard]] std::expected<SectionChanges, Refusal> apply_section_tools(
+    std::string_view text, std::span<const SectionTool> tools,
+    const outline::Language& language = *outline::language_named("markdown"));
 
 }  // namespace stet::patch

@@ -37,8 +37,7 @@ class Analysis {
         strict_(request.strict || services.config.gadfly.strict),
         density_(request.density.value_or(services.config.gadfly.density)),
         off_(services.config.gadfly.disable),
-        prose_(outline::find_prose(
-            note.text, is_plain_text_file(note.name) ? outline::ProseSyntax::Plain : outline::ProseSyntax::Markdown)),
+        prose_(prose_of(note)),
         silences_(note.text, prose_),
         wanted_(analyze_candidate_ranges(prose_.blocks, request.changed)),
         flags_(prose_.blocks.size()) {

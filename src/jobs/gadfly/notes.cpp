@@ -7,6 +7,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/language.h"
 #include "infra/system/files.h"
 #include "infra/workspace/listing.h"
@@ -37,9 +38,18 @@ Result<std::vector<std::string>> prose_files_under(const workspace::Workspace& w
 
 }  // namespace
 
-bool is_plain_text_file(std::string_view name) { return has_extension(name, "txt text"); }
+outline::Prose prose_of(const Snapshot& note) {
+  const outline::DocumentFormat* format = outline::language_of(note.name).traits.document;
+  if (has_extension(note.name, "txt text")) return outline::kPlainText.prose(note.text);
+  return (format == nullptr || format == &outline::kPlainText ? outline::kMarkdown : *format).prose(note.text);
+}
 
-bool is_prose_file(std::string_view name) { return has_extension(name, "md markdown mdown mkd mdx qmd rmd txt text"); }
+bool is_prose_file(std::string_view name) {
+  const outline::Language& language = outline::language_of(name);
+  // An agent's rules are Markdown, but are not written for readers.
+  return has_extension(name, "txt text") ||
+         (language.is_prose() && !language.traits.is_plain_text && !has_extension(name, "mdc"));
+}
 
 Result<> check_readable(std::string_view name) {
   const std::string file(name);

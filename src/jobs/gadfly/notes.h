@@ -5,14 +5,16 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/outline/prose.h"
 #include "core/text/snapshot.h"
 #include "infra/system/run.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::gadfly {
 
-[[nodiscard]] bool is_plain_text_file(std::string_view name);
-/// Whether a file of this name is Markdown or plain text.
+/// By the format that its name shows. What shows none is read as Markdown.
+[[nodiscard]] outline::Prose prose_of(const Snapshot& note);
+/// Whether a file of this name is a document or plain text.
 [[nodiscard]] bool is_prose_file(std::string_view name);
 /// Fails (Usage) for a word processor's file or a PDF, saying how to convert it.
 [[nodiscard]] Result<> check_readable(std::string_view name);

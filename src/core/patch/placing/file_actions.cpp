@@ -95,7 +95,7 @@ Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools) {
       return refusal;
     }
   }
-  auto done = apply_section_tools(draft.text(), tools);
+  auto done = apply_section_tools(draft.text(), tools, draft.language());
   if (done) {
     draft.notices = std::move(done->notices);
     return unless_it_remarks(draft, std::move(done->changes));

@@ -1,0 +1,49 @@
+// What Stet needs to know of a kind of document. Each kind is one file in this folder that fills in a DocumentFormat,
+// and one entry in language.cpp that points to it. Section tools, locks, search and Gadfly then work on it.
+#pragma once
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/outline/builder.h"
+#include "core/outline/headers.h"
+#include "core/outline/prose.h"
+#include "core/text/span.h"
+
+namespace stet::outline {
+
+/// What the syntax check compares between a document and its changed form.
+struct Soundness {
+  struct Finding {
+    Span span;
+    std::string text;
+  };
+  std::vector<Finding> faults;      ///< Each with a lower-case clause that holds no position: `"{" is never closed`.
+  std::vector<Finding> labels;      ///< What a reference can lead to, by name.
+  std::vector<Finding> references;  ///< By the label's name. One without a label is no fault: it may be elsewhere.
+};
+
+/// None of these fails, and each takes time in step with its text.
+struct DocumentFormat {
+  /// Reports the blocks. A section's head is all the lines of its heading.
+  void (*outline)(Builder& builder);
+  Prose (*prose)(std::string_view text);
+
+  // The rest may be null, where the format has no such thing.
+
+  /// Code and other verbatim text, in which a comment is only text. In order, and disjoint.
+  std::vector<Span> (*literals)(std::string_view text) = nullptr;
+  Soundness (*soundness)(std::string_view text) = nullptr;
+  /// Reads `text` if it is one heading in the format's own syntax. Null for Markdown's, which every format accepts.
+  std::optional<Header> (*read_heading)(std::string_view text, const Ranks& ranks) = nullptr;
+  /// The lines of a heading, joined by LF. If it replaces `old`, it keeps what that has besides a level and a title.
+  std::string (*write_heading)(const Header& header, const Ranks& ranks, std::string_view old) = nullptr;
+  std::size_t deepest_level = 6;
+};
+
+extern const DocumentFormat kMarkdown;
+extern const DocumentFormat kPlainText;
+
+}  // namespace stet::outline
