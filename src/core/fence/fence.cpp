@@ -1,8 +1,8 @@
 #include "core/fence/fence.h"
 
 #include <algorithm>
-
 #include <array>
+
 #include "core/base/strings.h"
 #include "core/fence/line_pairing.h"
 #include "core/outline/language.h"
@@ -199,16 +199,15 @@ std::vector<JudgedSplice> Fence::judge(const ChangeSet& lines, std::span<const S
     return judging;
   };
   const bool fenced = is_drawn() || !kept_.empty();
-  if (!fenced || base.empty() || !ending_of(base).empty() || lines.empty() ||
-      lines.splices().back().span.end < base.size()) {
-    return judge_over(base, lines).judged;
-  }
+  if (!fenced || base.empty() || !ending_of(base).empty() || lines.empty()) return judge_over(base, lines).judged;
   const std::string_view ending = ending_near(base, base.size());
   const std::string padded = std::string(base).append(ending);
   std::vector<Splice> splices = lines.splices();
-  if (splices.back().text.empty() || !ending_of(splices.back().text).empty()) return judge_over(base, lines).judged;
-  splices.back().span.end = padded.size();
-  splices.back().text += ending;
+  if (Splice& last = splices.back(); last.span.end == base.size()) {
+    if (last.text.empty() || !ending_of(last.text).empty()) return judge_over(base, lines).judged;
+    last.span.end = padded.size();
+    last.text += ending;
+  }
   Judging judging = judge_over(padded, as_whole_lines(padded, *ChangeSet::from(std::move(splices))));
   judging.drop_final(ending);
   return std::move(judging.judged);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-
 #include <set>
+
 #include "core/base/glob.h"
 #include "core/base/strings.h"
 #include "core/fence/directives.h"

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 
-#include <iterator>
 #include "core/base/strings.h"
 #include "core/patch/placing/likeness.h"
 #include "core/reply/resolve_reply.h"

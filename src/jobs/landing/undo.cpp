@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <iterator>
+
 #include "core/base/strings.h"
 #include "core/text/diff.h"
 #include "infra/workspace/journal.h"
