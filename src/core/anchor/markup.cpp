@@ -11,6 +11,7 @@
 #include "core/anchor/sixteen.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/text/dialects.h"
 
 namespace stet::anchor {
 namespace {
@@ -28,6 +29,10 @@ std::string_view reach_before(std::string_view text, std::size_t at) {
 
 std::size_t link_tail_size(std::string_view text, std::size_t at) {
   const char open = byte_at(text, at + 1);
+  if (open == '{') {
+    const std::size_t size = attribute_list_size(text.substr(at + 1, kMarkupReach));
+    return size == 0 ? 0 : size + 1;
+  }
   if (open != '(' && open != '[') return 0;
   const std::string_view before = reach_before(text, at);
   if (const void* bracket = memrchr(before.data(), '[', before.size());
@@ -48,6 +53,15 @@ std::string_view tag_name(std::string_view tag) {
   return {tag.begin(), std::ranges::find_if_not(tag, is_alnum)};
 }
 
+/// A component with neither properties nor a closer may be a type's argument, as in `List<String>`.
+std::size_t component_size(std::string_view text, std::size_t at) {
+  const std::string_view near = text.substr(at, kMarkupReach);
+  const auto tag = read_markup_tag(near);
+  if (!tag || !tag->is_component()) return 0;
+  const bool is_bare = tag->role == MarkupTag::Role::Opens && !tag->attributes.contains('=');
+  return !is_bare || near.contains("</" + std::string(tag->name) + ">") ? tag->size : 0;
+}
+
 std::size_t tag_size(std::string_view text, std::size_t at) {
   constexpr std::string_view kTags =
       " a abbr b big blockquote br cite code dd del details dfn div dl dt em font h1 h2 h3 h4 h5 h6 hr i img ins kbd li"
@@ -55,8 +69,9 @@ std::size_t tag_size(std::string_view text, std::size_t at) {
   const std::string_view tag = text.substr(at, kMarkupReach);
   if (tag.starts_with("<!--")) return tag.contains("-->") ? tag.find("-->") + 3 : 0;
   const std::string_view name = tag_name(tag);
-  if (name.empty() || name.size() > 10 || (name.size() == 1 && is_upper(name[0]))) return 0;
-  if (!is_among(to_lower(name), kTags)) return 0;
+  if (name.empty() || (name.size() == 1 && is_upper(name[0]))) return 0;
+  if (const std::size_t size = is_upper(name[0]) ? component_size(text, at) : 0; size > 0) return size;
+  if (name.size() > 10 || !is_among(to_lower(name), kTags)) return 0;
   const std::size_t end = tag.find_first_of("<>", 1);
   if (end == kAbsent || tag[end] != '>') return 0;
   const std::string_view attributes = Span{span_of(name, tag).end, end}.in(tag);
@@ -64,11 +79,61 @@ std::size_t tag_size(std::string_view text, std::size_t at) {
   return bare || (is_space(attributes[0]) && attributes.contains('=')) ? end + 1 : 0;
 }
 
+/// A mark with letters follows a word or its punctuation, where a pattern's `[^a-z]` mostly follows a sign of its own.
 std::size_t footnote_size(std::string_view text, std::size_t at) {
-  if (byte_at(text, at + 1) != '^') return 0;
-  std::size_t end = at + 2;
-  while (end < at + 6 && is_digit(byte_at(text, end))) ++end;
-  return end > at + 2 && byte_at(text, end) == ']' ? end + 1 - at : 0;
+  const std::string_view mark = text.substr(at, footnote_mark_size(text.substr(at, kMarkupReach)));
+  if (mark.empty() || std::ranges::all_of(mark.substr(2, mark.size() - 3), is_digit)) return mark.size();
+  const char next = byte_at(text, at + mark.size());
+  const bool ends_word = is_space(next) || !is_ascii(next) || std::string_view(".,;:![").contains(next);
+  return ends_word && !std::string_view("/(|^").contains(byte_at(text, at - 1)) ? mark.size() : 0;
+}
+
+/// Not an index, as in `m[[i]]`, nor a value, as in `x = [[1]]`.
+std::optional<Wikilink> wikilink_at(std::string_view text, std::size_t at) {
+  const auto link = read_wikilink(text.substr(at, kMarkupReach));
+  const char before = byte_at(text, at - 1);
+  if (!link || is_alnum(before) || before == ')' || before == ']') return std::nullopt;
+  return trim_end(reach_before(text, at)).ends_with('=') ? std::nullopt : link;
+}
+
+/// The whole of the wikilink that holds the byte at `at`, if any.
+Span wikilink_around(std::string_view text, std::size_t at) {
+  const std::string_view before = reach_before(text, std::min(at + 2, text.size()));
+  const std::size_t found = before.rfind("[[");
+  if (found == kAbsent) return {};
+  const std::size_t begin = span_of(before, text).begin + found;
+  const auto link = wikilink_at(text, begin);
+  return link && at < begin + link->size ? Span{begin, begin + link->size} : Span{};
+}
+
+/// A template's tag, a comment or a list of attributes.
+std::size_t dialect_size(std::string_view text, std::size_t at) {
+  const std::string_view near = text.substr(at, kMarkupReach);
+  if (const auto tag = read_markup_tag(near)) return tag->size;
+  const char before = byte_at(text, at - 1);
+  const auto comment = text[at] == '{' || is_space(before) ? read_dialect_comment(near) : std::nullopt;
+  if (comment) return comment->end + comment->begin;
+  // Not the shell's `${#list}`, or a pattern's `{:>8}`.
+  return before == '$' || (near.starts_with("{:") && !near.starts_with("{: ") && !near.starts_with("{:.")) ||
+                 before == '{'
+             ? 0
+             : attribute_list_size(near);
+}
+
+/// `==` around words, which in code would have spaces inside or words outside.
+bool is_highlight(std::string_view text, std::size_t at) {
+  const std::size_t run = byte_at(text, at - 1) == '=' ? at - 1 : at;
+  const auto flanks = [&](std::size_t place, bool opens) {
+    const char inside = byte_at(text, opens ? place + 2 : place - 1);
+    const char outside = byte_at(text, opens ? place - 1 : place + 2);
+    return place < text.size() && text.substr(place).starts_with("==") && !is_space(inside) && inside != '=' &&
+           (is_space(outside) || (!opens && std::string_view(".,;:!?").contains(outside)));
+  };
+  const std::size_t next = text.substr(run, kMarkupReach).find("==", 2);
+  const std::string_view before = reach_before(text, run);
+  const std::size_t previous = before.rfind("==");
+  return (next != kAbsent && flanks(run, true) && flanks(run + next, false)) ||
+         (previous != kAbsent && flanks(run, false) && flanks(run - before.size() + previous, true));
 }
 
 std::size_t item_number_size(std::string_view text, std::size_t at) {
@@ -83,7 +148,7 @@ std::size_t item_number_size(std::string_view text, std::size_t at) {
 /// The hidden markup that the byte at `at` gives away, if any.
 Span hidden_shown_by(std::string_view text, std::size_t at) {
   if (text[at] == '&') return {at, at + entity_at(text, at).value_or(CodePoint{}).size};
-  if (text[at] == '^') --at;
+  if (text[at] == '^' && byte_at(text, at - 1) == '[') --at;
   for (int digits = 1; digits < 3 && is_digit(byte_at(text, at)) && is_digit(byte_at(text, at - 1)); ++digits) --at;
   return at < text.size() ? Span{at, at + hidden_size_at(text, at)} : Span{};
 }
@@ -160,6 +225,28 @@ Span with_closing_tags(std::string_view text, Span span) {
   return span;
 }
 
+/// Takes in the rest of a wikilink that `span` runs into or out of, where only its markup is left.
+Span with_whole_wikilinks(std::string_view text, Span span) {
+  const std::string_view inside = span.in(text);
+  if (inside.contains("]]")) {
+    const Span link = wikilink_around(text, span.begin);
+    if (!link.empty() && span.begin <= link.begin + hidden_size_at(text, link.begin)) span.begin = link.begin;
+  }
+  if (inside.contains("[[")) {
+    const Span link = wikilink_around(text, span.end - 1);
+    if (!link.empty() && span.end + 2 >= link.end) span.end = link.end;
+  }
+  return span;
+}
+
+Span with_whole_highlights(std::string_view text, Span span) {
+  if (runs_of('=', span.in(text)) % 2 == 0) return span;
+  if (byte_at(text, span.end) == '=' && is_highlight(text, span.end))
+    return {span.begin, run_around(text, span.end).end};
+  const bool opens = byte_at(text, span.begin - 1) == '=' && is_highlight(text, span.begin - 1);
+  return opens ? Span{run_around(text, span.begin - 1).begin, span.end} : span;
+}
+
 }  // namespace
 
 std::optional<CodePoint> entity_at(std::string_view text, std::size_t at) {
@@ -181,11 +268,18 @@ std::optional<CodePoint> entity_at(std::string_view text, std::size_t at) {
 std::size_t hidden_size_at(std::string_view text, std::size_t at) {
   switch (text[at]) {
     case ']':
-      return link_tail_size(text, at);
+      return byte_at(text, at + 1) == ']' && wikilink_around(text, at).end == at + 2 ? 2 : link_tail_size(text, at);
     case '<':
       return tag_size(text, at);
     case '[':
-      return footnote_size(text, at);
+      if (const auto link = wikilink_at(text, at)) return link->shown.begin;
+      if (byte_at(text, at + 1) != '!') return footnote_size(text, at);
+      return trim_end(reach_before(text, at)).ends_with('>') ? callout_mark_size(text.substr(at, kMarkupReach)) : 0;
+    case '{':
+    case '%':
+      return dialect_size(text, at);
+    case '^':
+      return is_space(byte_at(text, at - 1)) ? block_id_size(text.substr(at, kMarkupReach)) : 0;
     default:
       return is_digit(text[at]) ? item_number_size(text, at) : 0;
   }
@@ -198,8 +292,10 @@ Span next_hidden(std::string_view text, std::size_t from) {
       const Sixteen here(&text[at]);
       const Sixteen next(&text[at + 1]);
       const Sixteen after_number = (next.equal('.') | next.equal(')')) & Sixteen(&text[at + 2]).equal(' ');
-      suspects = ((here.equal(']') & (next.equal('(') | next.equal('['))) | here.equal('<') | here.equal('&') |
-                  here.equal('^') | (here.between('0', '9') & after_number))
+      const Sixteen in_brackets = here.equal('[') & (next.equal('[') | next.equal('!'));
+      suspects = ((here.equal(']') & (next.equal('(') | next.equal('[') | next.equal('{'))) | here.equal('<') |
+                  here.equal('&') | here.equal('^') | (here.between('0', '9') & after_number) | in_brackets |
+                  here.equal('{') | (here.equal('%') & next.equal('%')))
                      .high_bits();
     }
     for (; suspects != 0; suspects &= suspects - 1) {
@@ -227,7 +323,11 @@ bool is_markup_sign(std::string_view text, std::size_t at) {
     case '~':
       return is_emphasis(text, at) || is_leader(text, at);
     case '[':
-      return opens_link(text, at);
+      return opens_link(text, at) || !wikilink_around(text, at).empty();
+    case ']':
+      return !wikilink_around(text, at).empty();
+    case '=':
+      return is_highlight(text, at);
     case '!':
       return opens_link(text, std::min(at + 1, text.size())) || is_leader(text, at);
     case '\\':
@@ -250,9 +350,11 @@ Span with_closing_markup(std::string_view text, Span span, std::string_view quot
     }
     if (!quote.contains('[') && !quote.contains(']')) {
       const auto depth = std::ranges::count(inside, '[') - std::ranges::count(inside, ']');
-      if (depth > 0 && byte_at(text, span.end) == ']') span.end += link_tail_size(text, span.end);
+      if (depth > 0 && byte_at(text, span.end) == ']') span.end += hidden_size_at(text, span.end);
       if (depth < 0 && byte_at(text, span.begin - 1) == '[') --span.begin;
     }
+    span = with_whole_wikilinks(text, span);
+    if (!quote.contains('=') && inside.contains("==")) span = with_whole_highlights(text, span);
     if (!quote.contains('<') && inside.contains('<')) span = with_closing_tags(text, span);
     if (span.size() > 4 * (quote.size() + kMarkupReach)) break;
   }

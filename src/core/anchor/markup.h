@@ -14,7 +14,8 @@ namespace stet::anchor {
 [[nodiscard]] std::optional<CodePoint> entity_at(std::string_view text, std::size_t at);
 
 /// The size of the markup with letters or digits of its own that begins at `at`, or 0: a link's `](target)` or
-/// `][label]`, a footnote mark, an HTML tag or comment, the number of a list item.
+/// `][label]`, a footnote mark, a tag or a comment, `{#id}`, a block id, a callout's `[!note]`, the number of a
+/// list item, and either end of a wikilink, of which the first has the target if there is an alias.
 [[nodiscard]] std::size_t hidden_size_at(std::string_view text, std::size_t at);
 /// The first entity or hidden markup at or after `from`; empty at the end of the text if there is none.
 [[nodiscard]] Span next_hidden(std::string_view text, std::size_t from);

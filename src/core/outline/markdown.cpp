@@ -1,13 +1,18 @@
-// The block structure of CommonMark, with front matter and GitHub's tables. md4c reports no positions for blocks, so
-// this is one pass of our own over the lines; the tests compare it with md4c.
+// The block structure of CommonMark, with front matter, GitHub's tables, footnotes, admonitions and the islands of
+// other dialects. No library tells exactly where each block lies, so this is one pass of our own over the lines; the
+// tests compare it with md4c.
+#include "core/outline/markdown.h"
+
 #include <algorithm>
 #include <utility>
 
 #include "core/base/strings.h"
 #include "core/outline/builder.h"
 #include "core/outline/front_matter.h"
+#include "core/outline/markdown_islands.h"
 #include "core/outline/markdown_lines.h"
 #include "core/text/code_fence.h"
+#include "core/text/dialects.h"
 
 namespace stet::outline {
 namespace {
@@ -45,7 +50,9 @@ class LineCursor {
 
 class MarkdownScanner {
  public:
-  explicit MarkdownScanner(Builder& builder) : builder_(builder) {}
+  /// `bare`, if given, holds a copy of the text.
+  explicit MarkdownScanner(Builder& builder, BareMarkdown* bare = nullptr)
+      : builder_(builder), bare_(bare), found_(find_islands(builder.text(), builder.index())) {}
 
   void run() {
     const std::size_t front_end = front_matter_end(builder_.text());
@@ -53,9 +60,12 @@ class MarkdownScanner {
     if (front > 0) builder_.add({.kind = BlockKind::FrontMatter, .lines = {1, front}}, {});
     for (number_ = front + 1; number_ <= builder_.index().count(); ++number_) {
       const std::string_view line = builder_.line(number_);
-      scan(LineCursor(line));
+      while (next_island_ < found_.islands.size() && found_.islands[next_island_].lines.first < number_) ++next_island_;
+      if (!takes_closing_tags()) scan(LineCursor(line));
       // A section grows only as its blocks close, since a paragraph may yet turn out to be the next heading.
       if (!open_.empty() && !is_blank(line)) builder_.extend(parent(), number_);
+      const auto ended = std::ranges::find_if(open_, [&](const Container& c) { return c.ends_by(number_); });
+      if (ended != open_.end()) close_from(static_cast<std::size_t>(ended - open_.begin()));
     }
     close_leaf();
   }
@@ -65,8 +75,12 @@ class MarkdownScanner {
     BlockKind kind;
     Place place;
     char marker = 0;         ///< Of a List.
-    std::size_t indent = 0;  ///< Of an Item's content.
+    std::size_t indent = 0;  ///< Of the content of an Item, a footnote or an admonition.
     bool empty = true;
+    bool is_callout = false;
+    std::size_t last = 0;  ///< The line of its closing tag, if it has one.
+
+    [[nodiscard]] bool ends_by(std::size_t line) const { return last != 0 && last <= line; }
   };
   struct Leaf {
     BlockKind kind;
@@ -74,6 +88,7 @@ class MarkdownScanner {
     std::string_view last_text;  ///< Of a Paragraph: its last line. Of a Fence: what opened it.
     HtmlStart html = HtmlStart::None;
     bool opens_item = false;
+    std::size_t indent = 0;  ///< Of a Fence in JSX.
   };
 
   void scan(LineCursor line) {
@@ -81,23 +96,24 @@ class MarkdownScanner {
     while (matched_ < open_.size() && continues(open_[matched_], line)) ++matched_;
     if (all_matched() && continues_verbatim(line)) return;
     while (!line.blank()) {
-      if (line.indent() >= kCodeIndent) return in_text() ? add_text(line) : open_leaf(BlockKind::Code);
-      if (starts_leaf(line.rest())) return;
+      if (starts_island(line)) return;
+      if (is_code_indent(line)) return in_text() ? add_text(line) : open_code(BlockKind::Code, line.rest());
+      if (starts_leaf(line)) return;
       if (!starts_container(line)) return add_text(line);
     }
-    close_leaf();
-    open_.resize(matched_);
+    close_from(matched_);
   }
 
-  static bool continues(const Container& container, LineCursor& line) {
+  bool continues(const Container& container, LineCursor& line) {
     if (container.kind == BlockKind::List) return true;
     if (container.kind == BlockKind::Quote) {
-      if (line.indent() >= kCodeIndent || !line.rest().starts_with('>')) return false;
+      if (is_code_indent(line) || !line.rest().starts_with('>')) return false;
+      if (container.is_callout) hide(line.rest().substr(0, 1));
       line.take_marker(1);
       line.take_columns(1);
       return true;
     }
-    if (line.blank()) return !container.empty;
+    if (line.blank()) return !container.empty || container.kind != BlockKind::Item;
     if (line.indent() < container.indent) return false;
     line.take_columns(container.indent);
     return true;
@@ -107,28 +123,93 @@ class MarkdownScanner {
     if (!leaf_ || in_text() || leaf_->kind == BlockKind::Table) return false;
     const bool ends_at_blank = leaf_->html == HtmlStart::BlockTag || leaf_->html == HtmlStart::LoneTag;
     if (line.blank()) return !ends_at_blank;
-    if (leaf_->kind == BlockKind::Code && line.indent() < kCodeIndent) return false;
+    if (leaf_->kind == BlockKind::Code && !is_code_indent(line)) return false;
+    if ((ends_at_blank || leaf_->kind == BlockKind::Code) && island_at(line, true) != nullptr) return false;
     leaf_->lines.last = number_;
-    const auto fence = line.indent() < kCodeIndent ? fence_line(line.rest()) : std::nullopt;
+    if (leaf_->html == HtmlStart::None) hide(line.rest());
+    const auto fence = line.indent() < leaf_->indent + kCodeIndent ? fence_line(line.rest()) : std::nullopt;
     const bool ends = leaf_->kind == BlockKind::Fence ? fence && fence->closes({.run = leaf_->last_text})
                                                       : ends_html(leaf_->html, line.rest());
     if (ends) close_leaf();
     return true;
   }
 
-  bool starts_leaf(std::string_view rest) {
+  [[nodiscard]] const Island* island_on_line() const {
+    const bool is_here = next_island_ < found_.islands.size() && found_.islands[next_island_].lines.first == number_;
+    return is_here ? &found_.islands[next_island_] : nullptr;
+  }
+
+  /// A generator takes its code blocks out before Markdown sees their indent.
+  [[nodiscard]] const Island* island_at(const LineCursor& line, bool in_block) const {
+    const Island* island = island_on_line();
+    if (island == nullptr || span_of(line.rest(), builder_.text()).begin < island->span.begin) return nullptr;
+    if (in_block && !island->interrupts) return nullptr;
+    return island->kind == BlockKind::Fence || !is_code_indent(line) ? island : nullptr;
+  }
+
+  bool starts_island(const LineCursor& line) {
+    const Island* island = island_at(line, leaf_ && leaf_->kind == BlockKind::Paragraph);
+    if (island == nullptr) return false;
+    make_room();
+    if (island->encloses > 0 && open_.size() < kMostContainers) {
+      open_container({.kind = BlockKind::Environment, .last = island->encloses});
+    } else {
+      open_leaf(island->kind);
+      leaf_->lines = island->lines;
+      close_leaf();
+    }
+    pass(*island);
+    return true;
+  }
+
+  /// They close their block, or the sections that they wrap, whatever is open inside.
+  bool takes_closing_tags() {
+    const Island* island = island_on_line();
+    if (island == nullptr) return false;
+    const auto closed = std::ranges::find_if(open_, [&](const Container& c) { return c.ends_by(island->lines.last); });
+    const auto is_wrapped = [&] {
+      return island->ends > 0 && section_ && builder_.at(*section_).head_line > island->ends;
+    };
+    if (closed != open_.end()) {
+      close_from(static_cast<std::size_t>(closed - open_.begin()) + 1);
+    } else if (is_wrapped() && !(leaf_ && leaf_->kind == BlockKind::Fence)) {
+      close_from(0);
+      while (is_wrapped()) section_ = builder_.at(*section_).parent;
+      builder_.add({.kind = island->kind, .lines = island->lines}, section_);
+    } else {
+      return false;
+    }
+    pass(*island);
+    return true;
+  }
+
+  void pass(const Island& island) {
+    number_ = island.lines.last;
+    jsx_end_ = std::max(jsx_end_, island.indents);
+    if (bare_ == nullptr) return;
+    hide(island.span.in(builder_.text()));
+    auto comment = std::ranges::lower_bound(found_.comments, island.span.begin, {}, &Span::begin);
+    while (comment != found_.comments.end() && island.span.contains(*comment)) bare_->comments.push_back(*comment++);
+  }
+
+  bool starts_leaf(const LineCursor& line) {
+    const std::string_view rest = line.rest();
     const bool under_paragraph = all_matched() && leaf_ && leaf_->kind == BlockKind::Paragraph;
     if (const auto heading = read_atx_heading(rest)) {
       open_leaf(BlockKind::Paragraph);
-      close_as_heading(heading->level, std::string(heading->title));
+      // Read apart from its JSX, as the section tools read new text, a heading this deep would be code.
+      if (line.indent() >= kCodeIndent) close_leaf();
+      if (leaf_) close_as_heading(heading->level, std::string(heading->title));
     } else if (const auto fence = fence_line(rest)) {
-      open_leaf(BlockKind::Fence, fence->run);
+      open_code(BlockKind::Fence, rest);
+      leaf_->last_text = fence->run;
+      leaf_->indent = number_ < jsx_end_ ? line.indent() : 0;
     } else if (const auto html = html_start(rest);
                html != HtmlStart::None && !(html == HtmlStart::LoneTag && in_text())) {
       open_leaf(html == HtmlStart::Comment ? BlockKind::Comment : BlockKind::Html);
       leaf_->html = html;
       if (ends_html(html, rest)) close_leaf();
-    } else if (under_paragraph && setext_level(rest) > 0) {
+    } else if (under_paragraph && line.indent() < kCodeIndent && setext_level(rest) > 0) {
       std::string title = paragraph_text();
       leaf_->lines.last = number_;
       close_as_heading(setext_level(rest), std::move(title));
@@ -145,11 +226,30 @@ class MarkdownScanner {
 
   bool starts_container(LineCursor& line) {
     if (matched_ >= kMostContainers) return false;
-    if (line.rest().starts_with('>')) {
-      make_room();
-      open_container({.kind = BlockKind::Quote});
+    const std::string_view rest = line.rest();
+    if (rest.starts_with('>')) {
       line.take_marker(1);
       line.take_columns(1);
+      make_room();
+      open_container({.kind = BlockKind::Quote, .is_callout = callout_mark_size(line.rest()) > 0});
+      if (open_.back().is_callout) hide(rest);
+      return true;
+    }
+    if (opens_admonition(rest)) {
+      make_room();
+      open_container({.kind = BlockKind::Environment, .indent = line.indent() + kCodeIndent});
+      hide(rest);
+      line.take_marker(rest.size());
+      return true;
+    }
+    if (const std::size_t mark = footnote_mark_size(rest); mark > 0 && rest.substr(mark).starts_with(':')) {
+      make_room();
+      open_container({.kind = BlockKind::Definition, .indent = kCodeIndent});
+      hide(rest.substr(0, mark + 1));
+      // As an item, it stays apart from the footnote on the line above.
+      if (bare_ != nullptr) bare_->text[span_of(rest, builder_.text()).begin] = '-';
+      line.take_marker(mark + 1);
+      line.take_columns(line.indent());
       return true;
     }
     const std::string_view marker = list_marker(line.rest());
@@ -174,8 +274,8 @@ class MarkdownScanner {
     const std::string_view rest = line.rest();
     const bool in_paragraph = leaf_ && leaf_->kind == BlockKind::Paragraph;
     const bool in_definition = leaf_ && leaf_->kind == BlockKind::Definition;
-    const bool is_definition = !in_paragraph && is_link_definition(rest);
-    if (in_paragraph || (in_definition && (is_definition || rest.starts_with('"'))) ||
+    const bool is_definition = !in_paragraph && starts_link_definition(rest);
+    if (in_paragraph || (in_definition && (is_definition || rest.starts_with('"') || lacks_target(leaf_->last_text))) ||
         (leaf_ && leaf_->kind == BlockKind::Table && all_matched())) {
       leaf_->lines.last = number_;
       leaf_->last_text = rest;
@@ -183,6 +283,13 @@ class MarkdownScanner {
     }
     if (in_definition) matched_ = open_.size();
     open_leaf(is_definition ? BlockKind::Definition : BlockKind::Paragraph, rest);
+  }
+
+  static bool lacks_target(std::string_view line) { return trim_end(line).ends_with("]:"); }
+
+  [[nodiscard]] bool starts_link_definition(std::string_view line) const {
+    if (!lacks_target(line) || number_ == builder_.index().count()) return is_link_definition(line);
+    return is_link_definition(std::string(line) + ' ' + std::string(builder_.line(number_ + 1)));
   }
 
   void start_table() {
@@ -195,10 +302,25 @@ class MarkdownScanner {
 
   /// Closes what this line does not continue. A list stays open only for an item with its own marker.
   void make_room(char marker = 0) {
-    close_leaf();
-    open_.resize(matched_);
+    close_from(matched_);
     if (!open_.empty() && open_.back().kind == BlockKind::List && open_.back().marker != marker) open_.pop_back();
     matched_ = open_.size();
+  }
+
+  void close_from(std::size_t depth) {
+    close_leaf();
+    open_.resize(depth);
+  }
+
+  void open_code(BlockKind kind, std::string_view first_line) {
+    open_leaf(kind);
+    hide(first_line);
+  }
+
+  void hide(std::string_view part) {
+    if (bare_ == nullptr) return;
+    const auto begin = bare_->text.begin() + static_cast<std::ptrdiff_t>(span_of(part, builder_.text()).begin);
+    std::ranges::transform(part, begin, [](char c) { return is_space(c) ? c : ' '; });
   }
 
   void open_container(Container container) {
@@ -212,7 +334,8 @@ class MarkdownScanner {
     make_room();
     leaf_ = Leaf{kind, {number_, number_}, text};
     if (open_.empty()) return;
-    leaf_->opens_item = open_.back().kind == BlockKind::Item && open_.back().empty;
+    const BlockKind around = open_.back().kind;
+    leaf_->opens_item = (around == BlockKind::Item || around == BlockKind::Definition) && open_.back().empty;
     open_.back().empty = false;
   }
 
@@ -227,7 +350,7 @@ class MarkdownScanner {
     leaf_.reset();
   }
 
-  /// Inside a quote or a list, a heading opens no section.
+  /// Inside a quote, a list or another container, a heading opens no section.
   void close_as_heading(std::size_t level, std::string title) {
     if (!open_.empty()) return close_leaf();
     while (section_ && builder_.at(*section_).level >= level) section_ = builder_.at(*section_).parent;
@@ -243,11 +366,18 @@ class MarkdownScanner {
 
   [[nodiscard]] Place parent() const { return open_.empty() ? section_ : open_.back().place; }
   [[nodiscard]] bool all_matched() const { return matched_ == open_.size(); }
+  [[nodiscard]] bool is_code_indent(const LineCursor& line) const {
+    return line.indent() >= kCodeIndent && number_ > jsx_end_;
+  }
   [[nodiscard]] bool in_text() const {
     return leaf_ && (leaf_->kind == BlockKind::Paragraph || leaf_->kind == BlockKind::Definition);
   }
 
   Builder& builder_;
+  BareMarkdown* bare_;
+  Islands found_;
+  std::size_t next_island_ = 0;
+  std::size_t jsx_end_ = 0;
   std::size_t number_ = 0;
   std::vector<Container> open_;
   std::size_t matched_ = 0;  ///< How many of them this line continues.
@@ -258,5 +388,12 @@ class MarkdownScanner {
 }  // namespace
 
 void outline_markdown(Builder& builder) { MarkdownScanner(builder).run(); }
+
+BareMarkdown bare_markdown(std::string_view text) {
+  BareMarkdown bare{std::string(text)};
+  Builder builder(text, true);
+  MarkdownScanner(builder, &bare).run();
+  return bare;
+}
 
 }  // namespace stet::outline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
@@ -127,11 +128,31 @@ bool ends_html(HtmlStart start, std::string_view line) {
   }
 }
 
+std::string_view without_container_marks(std::string_view line) {
+  while (true) {
+    line = trim_start(line);
+    const std::size_t size = line.starts_with('>') ? 1 : list_marker(line).size();
+    if (size == 0) return line;
+    line.remove_prefix(size);
+  }
+}
+
+bool opens_admonition(std::string_view line) {
+  if (!line.starts_with("!!!") && !line.starts_with("???") && !line.starts_with("===")) return false;
+  static const Regex kOpener(
+      R"(^(?:(?:!!!|\?\?\?\+?) *+[A-Za-z][\w -]*+(?:".*")?|(?:!!!|\?\?\?\+?|===[!+]*) +".*")\s*$)");
+  return kOpener.search(line).has_value();
+}
+
+std::string_view definition_label(std::string_view line) {
+  const std::size_t close = line.starts_with('[') ? line.find_first_of("[]", 1) : std::string_view::npos;
+  return close != std::string_view::npos && line.substr(close).starts_with("]:") ? line.substr(1, close - 1) : "";
+}
+
 bool is_link_definition(std::string_view line) {
-  if (!line.starts_with('[')) return false;
-  const std::size_t close = line.find_first_of("[]", 1);
-  if (close == std::string_view::npos || close == 1 || !line.substr(close).starts_with("]:")) return false;
-  const std::string_view target = trim(line.substr(close + 2));
+  const std::string_view label = definition_label(line);
+  if (label.empty()) return false;
+  const std::string_view target = trim(line.substr(label.size() + 3));
   const std::size_t gap = target.find_first_of(" \t", target.starts_with('<') ? target.find('>') : 0);
   if (gap == std::string_view::npos) return !target.empty();
   const std::string_view title = trim_start(target.substr(gap));

@@ -23,6 +23,13 @@ enum class HtmlStart { None, Raw, Comment, Instruction, Declaration, Data, Block
 /// Whether this line is the block's last. Those opened by a BlockTag or a LoneTag end before a blank line instead.
 [[nodiscard]] bool ends_html(HtmlStart start, std::string_view line);
 
+/// The line without its indent, `>` and list markers, whether or not they open anything there.
+[[nodiscard]] std::string_view without_container_marks(std::string_view line);
+/// MkDocs's `!!! note "Title"`, `??? tip` or `=== "Tab"`, whose text is indented below it.
+[[nodiscard]] bool opens_admonition(std::string_view line);
+
+/// What stands in the brackets of `[label]:` or `[^note]:`; else nothing.
+[[nodiscard]] std::string_view definition_label(std::string_view line);
 /// `[label]: destination "title"`, all on this line.
 [[nodiscard]] bool is_link_definition(std::string_view line);
 /// Whether `line` is a row such as `| --- | :-: |` with as many cells as `header`.

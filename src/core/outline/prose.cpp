@@ -10,19 +10,15 @@
 
 #include "core/base/strings.h"
 #include "core/outline/front_matter.h"
+#include "core/outline/markdown.h"
+#include "core/text/dialects.h"
 #include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
 
-/// Where the text proper begins: past a BOM, and past YAML or TOML front matter.
-std::size_t prose_start(std::string_view text) {
-  const std::size_t start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  return start + front_matter_end(text.substr(start));
-}
-
-/// Finds what Markdown leaves as text though no one reads it as prose: bare URLs, math and template tags.
-/// md4c's own math would take "$5 or $10" for a formula.
+/// Finds what Markdown leaves as text though no one reads it as prose: bare URLs, math, and the dialects' tags and
+/// marks. md4c's own math would take "$5 or $10" for a formula.
 class NotationFinder {
  public:
   NotationFinder(std::string_view text, Span block) : text_(text.substr(0, block.end)), floor_(block.begin) {}
@@ -57,13 +53,35 @@ class NotationFinder {
       case '(':
         return previous() == '\\' ? closed_by(at - 1, "\\)") : std::nullopt;
       case '[':
-        return previous() == '\\' ? closed_by(at - 1, "\\]") : std::nullopt;
+        return previous() == '\\' ? closed_by(at - 1, "\\]") : sized(at, footnote_mark_size);
+      case '^':
+        return is_space(previous()) ? sized(at, block_id_size) : std::nullopt;
+      case '<':
+        return tag(at);
+      case '%':
+        return is_alnum(previous()) ? std::nullopt : comment(at);
       case '{':
-        if (next() == '{') return closed_by(at, "}}");
-        return next() == '%' ? closed_by(at, "%}") : std::nullopt;
+        if (next() == '/') return comment(at);
+        if (next() == '%') return tag(at);
+        return next() == '{' ? closed_by(at, "}}") : sized(at, bracketed_script_size);
       default:
         return std::nullopt;
     }
+  }
+
+  [[nodiscard]] std::optional<Span> sized(std::size_t at, std::size_t (*size_of)(std::string_view)) const {
+    const std::size_t size = size_of(text_.substr(at, kLongestNotation));
+    return size == 0 ? std::nullopt : std::optional(Span{at, at + size});
+  }
+
+  [[nodiscard]] std::optional<Span> tag(std::size_t at) const {
+    const auto found = read_markup_tag(text_.substr(at, kLongestNotation));
+    return found ? std::optional(Span{at, at + found->size}) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Span> comment(std::size_t at) const {
+    const auto inside = read_dialect_comment(text_.substr(at, kLongestNotation));
+    return inside ? std::optional(Span{at, at + inside->end + inside->begin}) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<Span> address_around(std::size_t at) const {
@@ -92,7 +110,7 @@ class NotationFinder {
   std::size_t floor_;
 };
 
-void cut_out_notation(std::string_view text, ProseBlock& block) {
+void cut_out_notation(std::string_view text, ProseBlock& block, std::vector<Span>& comments) {
   NotationFinder finder(text, block.span);
   std::vector<ProseRun> runs;
   std::size_t done = 0;
@@ -104,6 +122,9 @@ void cut_out_notation(std::string_view text, ProseBlock& block) {
       if (!notation) break;
       if (notation->begin > run.span.begin) {
         runs.push_back({run.kind, {run.span.begin, notation->begin}, run.after_break, run.emphasised});
+      }
+      if (const auto inside = read_dialect_comment(notation->in(text))) {
+        comments.push_back({notation->begin + inside->begin, notation->begin + inside->end});
       }
       done = notation->end;
       runs.push_back({ProseRun::Kind::Opaque, {std::max(notation->begin, run.span.begin), done}});
@@ -193,7 +214,7 @@ class ProseCollector {
     after_break_ = false;
     if (block_.runs.empty()) return;
     block_.span = {block_.runs.front().span.begin, block_.runs.back().span.end};
-    cut_out_notation(text_, block_);
+    cut_out_notation(text_, block_, prose_.comments);
     const auto is_read = [](const ProseRun& run) { return run.kind != ProseRun::Kind::Opaque; };
     if (std::ranges::any_of(block_.runs, is_read)) prose_.blocks.push_back(std::move(block_));
     block_ = {};
@@ -218,7 +239,7 @@ class ProseCollector {
 Prose find_prose(std::string_view text, ProseSyntax syntax) {
   MD_PARSER parser{};
   parser.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS | MD_FLAG_WIKILINKS;
-  if (syntax == ProseSyntax::Plain) parser.flags |= MD_FLAG_NOINDENTEDCODEBLOCKS;
+  parser.flags |= MD_FLAG_NOINDENTEDCODEBLOCKS;
   parser.enter_block = [](MD_BLOCKTYPE type, void*, void* collector) {
     static_cast<ProseCollector*>(collector)->on_block(type, true);
     return 0;
@@ -239,10 +260,17 @@ Prose find_prose(std::string_view text, ProseSyntax syntax) {
     static_cast<ProseCollector*>(collector)->on_text(type, {piece, size});
     return 0;
   };
-  ProseCollector collector(text);
-  const std::string_view body = text.substr(prose_start(text));
+  const std::size_t start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  const std::string_view unmarked = text.substr(start);
+  BareMarkdown bare = syntax == ProseSyntax::Plain ? BareMarkdown{std::string(unmarked)} : bare_markdown(unmarked);
+  bare.text.insert(0, start, ' ');
+  ProseCollector collector(bare.text);
+  const std::string_view body = std::string_view(bare.text).substr(start + front_matter_end(unmarked));
   if (!body.empty()) md_parse(body.data(), static_cast<MD_SIZE>(body.size()), &parser, &collector);
-  return collector.take();
+  Prose prose = collector.take();
+  for (const Span comment : bare.comments) prose.comments.push_back({start + comment.begin, start + comment.end});
+  std::ranges::sort(prose.comments);
+  return prose;
 }
 
 }  // namespace stet::outline

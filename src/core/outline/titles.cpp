@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "core/anchor/markup.h"
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "core/base/word_list.h"
 #include "core/outline/headers.h"
 #include "core/outline/words.h"
+#include "core/text/dialects.h"
 #include "core/text/fold.h"
 
 namespace stet::outline {
@@ -16,20 +19,29 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-/// The length of the link target, HTML tag or `{#id}` that opens `text`, or 0.
+constexpr std::size_t kLongestHidden = 500;
+
+/// `List<String>` and `get <name>` hold no tag, so one that HTML lacks must show by more than its brackets.
+bool is_unseen(const MarkupTag& tag, std::string_view rest) {
+  return tag.syntax != MarkupTag::Syntax::Element || tag.role != MarkupTag::Role::Opens ||
+         is_among(tag.name, "a b i em strong code span img sup sub small kbd br") || tag.attributes.contains('=') ||
+         rest.contains("</" + std::string(tag.name) + ">");
+}
+
+/// The length of the link target, tag, comment, `{#id}` or footnote mark that opens `text`, or 0.
 std::size_t hidden_length(std::string_view text) {
-  constexpr std::size_t kLongestHidden = 500;
+  if (!std::string_view("[]<{% ").contains(text.front())) return 0;
   text = text.substr(0, kLongestHidden);
-  char close = 0;
-  if (text.starts_with("](")) close = ')';
-  if (text.starts_with("][")) close = ']';
-  if (text.starts_with("{#")) close = '}';
-  if (text.starts_with('<')) {
-    const std::string_view tag = leading_identifier(text.substr(text.starts_with("</") ? 2 : 1));
-    if (is_among(tag, "a b i em strong code span img sup sub small kbd br")) close = '>';
+  if (text.starts_with("](")) return text.find(')', 2) + 1;
+  if (text.starts_with("][")) return text.find(']', 2) + 1;
+  if (text.starts_with("<!--")) return text.contains("-->") ? text.find("-->") + 3 : 0;
+  if (text.front() == ']' || text.front() == ' ') {
+    const std::size_t size = text.front() == ']' ? attribute_list_size(text.substr(1)) : block_id_size(text.substr(1));
+    return size == 0 ? 0 : size + 1;
   }
-  const std::size_t end = close == 0 ? kNowhere : text.find(close, 2);
-  return end == kNowhere ? 0 : end + 1;
+  if (const auto tag = read_markup_tag(text)) return is_unseen(*tag, text) ? tag->size : 0;
+  if (const auto comment = read_dialect_comment(text)) return comment->end + comment->begin;
+  return std::max(attribute_list_size(text), footnote_mark_size(text));
 }
 
 /// The text that a reader sees.
@@ -44,6 +56,11 @@ std::string without_markup(std::string_view title) {
       at += run_of('`', title.substr(at)) - 1;
     } else if (in_code) {
       plain += c;
+    } else if (c == '\\' && attribute_list_size(title.substr(at + 1, kLongestHidden)) > 0) {
+      continue;  // MDX needs a heading's `{#id}` escaped.
+    } else if (const auto link = read_wikilink(title.substr(at, kLongestHidden))) {
+      plain += link->shown.in(title.substr(at));
+      at += link->size - 1;
     } else if (c == '\\' && at + 1 < title.size() && !is_alnum(title[at + 1])) {
       plain += title[++at];
     } else if (const std::size_t hidden = hidden_length(title.substr(at)); hidden > 0) {
@@ -60,6 +77,32 @@ std::string without_markup(std::string_view title) {
   }
   const bool wrapped = plain.size() > 2 && (plain[0] == '*' || plain[0] == '_') && plain[1] != plain[0];
   return wrapped && plain.back() == plain.front() ? plain.substr(1, plain.size() - 2) : plain;
+}
+
+/// Also without what only GitHub's anchors keep: images beside words, entities, and emphasis on a part of the title.
+std::string visible_words(std::string_view title) {
+  if (title.find_first_of("!&*_=") == kNowhere) return without_markup(title);
+  static const Regex kImage(R"(!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\]))");
+  static const Regex kEmphasis(R"((?<![\w*=])(\*|_|==)(?![\s*_=])([^*_=]*[^\s*_=])\1(?![\w*=]))");
+  const auto rewritten = [](const Regex& regex, std::string_view text, auto kept) {
+    std::string result;
+    std::size_t done = 0;
+    for (const auto& match : regex.search_all(text)) {
+      result.append(Span{done, span_of(match[0], text).begin}.in(text)).append(kept(match));
+      done = span_of(match[0], text).end;
+    }
+    return result.append(text.substr(done));
+  };
+  std::string words = without_markup(rewritten(kImage, title, [](const auto&) { return ""; }));
+  if (is_blank(words)) words = without_markup(title);
+  if (!title.contains('`')) words = rewritten(kEmphasis, words, [](const auto& match) { return match[2]; });
+  std::string decoded;
+  for (std::size_t at = 0; at < words.size();) {
+    const auto entity = anchor::entity_at(words, at);
+    entity ? append_utf8(decoded, entity->value) : decoded.push_back(words[at]);
+    at += entity ? entity->size : 1;
+  }
+  return decoded;
 }
 
 bool is_emoji_part(char32_t c) {
@@ -105,7 +148,7 @@ std::string_view number_in(std::string_view word, bool labelled) {
 }  // namespace
 
 PlainTitle plain_title(std::string_view title) {
-  std::string text = folded_words(without_markup(title));
+  std::string text = folded_words(visible_words(title));
   const auto words = split(text, ' ');
   const bool labelled = words.size() > 2 && is_among(words[0], "step section part chapter phase appendix");
   const std::size_t at = labelled ? 1 : 0;

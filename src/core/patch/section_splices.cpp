@@ -97,6 +97,22 @@ std::vector<std::string_view> words_in(std::string_view text) {
   return words;
 }
 
+/// A blank line sets apart each run that stays, since a definition cannot interrupt a paragraph.
+ChangeSet remove_around(std::string_view text, Span lines, std::span<const outline::SharedLines> kept) {
+  ChangeSet change;
+  std::size_t from = lines.begin;
+  for (const outline::SharedLines& run : kept) {
+    const Span gap{from, run.span.begin};
+    const bool follows_text = from > 0 && content_end(text, from) == from;
+    if (!is_blank(gap.in(text))) change.append({gap, std::string(follows_text ? ending_before(text, from) : "")});
+    from = run.span.end;
+  }
+  if (from == lines.end) return change;
+  const bool lacks_final_break = ending_of(lines.in(text)).empty();
+  change.append({{lacks_final_break ? without_ending(text.substr(0, from)).size() : from, lines.end}, ""});
+  return change;
+}
+
 }  // namespace
 
 std::string_view without_blank_edges(std::string_view content) {
@@ -154,12 +170,33 @@ ChangeSet replace_content(std::string_view text, Span heading, std::size_t end, 
   return change;
 }
 
-ChangeSet remove_lines(std::string_view text, Span lines) {
+ChangeSet remove_lines(std::string_view text, Span lines, std::span<const outline::SharedLines> kept) {
+  if (!kept.empty()) return remove_around(text, lines, kept);
   const std::string_view next = trim_start(text.substr(lines.end));
   if (!next.empty()) return ChangeSet({{lines.begin, line_around(text, span_of(next, text).begin).begin}, ""});
   const std::size_t begin = content_end(text, lines.begin);
   const bool lacks_final_break = ending_of(lines.in(text)).empty();
   return ChangeSet({{lacks_final_break ? without_ending(text.substr(0, begin)).size() : begin, lines.end}, ""});
+}
+
+ChangeSet remove_kept(std::string_view text, Span lines, std::span<const outline::SharedLines> kept) {
+  ChangeSet change;
+  for (const outline::SharedLines& run : kept) {
+    const bool text_follows = run.span.end < lines.end && !is_blank(line_around(text, run.span.end).in(text));
+    change.append({{text_follows ? run.span.begin : content_end(text, run.span.begin), run.span.end}, ""});
+  }
+  return change;
+}
+
+std::string with_kept(std::string_view text, Span old, std::span<const outline::SharedLines> kept,
+                      std::string_view content) {
+  std::vector<std::string_view> parts;
+  for (const outline::SharedLines& run : kept) parts.push_back(without_ending(run.span.in(text)));
+  // A closer between the heading and its text, as in a centred title, stays above the new text.
+  const bool leads = !kept.empty() && kept[0].kind == outline::SharedLines::Kind::Closer &&
+                     is_blank(Span{old.begin, kept[0].span.begin}.in(text)) && kept[0].span.end < old.end;
+  if (!is_blank(content)) parts.insert(parts.begin() + (leads ? 1 : 0), without_blank_edges(content));
+  return join(parts, "\n\n");
 }
 
 ChangeSet rewrite_heading(std::string_view text, const Outline& outline, const Block& section,

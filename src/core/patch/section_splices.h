@@ -1,9 +1,12 @@
 // The changes that the section tools make, once their sections are known. New text takes its neighbours' line ends.
 #pragma once
 #include <cstddef>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/outline/documents/format.h"
 #include "core/outline/headers.h"
 #include "core/outline/outline.h"
 #include "core/text/change_set.h"
@@ -23,8 +26,13 @@ namespace stet::patch::sections {
 [[nodiscard]] ChangeSet append_content(std::string_view text, Span own, std::string_view content);
 /// Replaces what lies between `heading` and `end`. Lines that stay the same keep their bytes.
 [[nodiscard]] ChangeSet replace_content(std::string_view text, Span heading, std::size_t end, std::string_view content);
-/// Removes whole lines and the blank lines after them, or before them if nothing follows.
-[[nodiscard]] ChangeSet remove_lines(std::string_view text, Span lines);
+/// Removes whole lines and the blank lines after them, or before them if nothing follows. Those in `kept` stay.
+[[nodiscard]] ChangeSet remove_lines(std::string_view text, Span lines, std::span<const outline::SharedLines> kept);
+/// The change that leaves only what remove_lines() takes, as far as the text of `lines` goes.
+[[nodiscard]] ChangeSet remove_kept(std::string_view text, Span lines, std::span<const outline::SharedLines> kept);
+/// `content`, which is to replace `old`, with the lines of `old` that stay.
+[[nodiscard]] std::string with_kept(std::string_view text, Span old, std::span<const outline::SharedLines> kept,
+                                    std::string_view content);
 [[nodiscard]] ChangeSet rewrite_heading(std::string_view text, const outline::Outline& outline,
                                         const outline::Block& section, const outline::Header& header);
 

@@ -43,8 +43,7 @@ class SectionEditor {
     if (tool.action == Replace) return replace(section, tool.text);
     if (tool.action == Rename) return rename(section, tool.text);
     if (tool.action == Move) return move(section, tool.insert_after);
-    return commit(
-        sections::append_content(text_, without_next_lock(sections::own_text(text_, outline_, section)), tool.text));
+    return append(section, tool.text);
   }
 
   SectionChanges finish() && { return {text_ == base_ ? ChangeSet() : std::move(changes_), std::move(notices_)}; }
@@ -68,9 +67,31 @@ class SectionEditor {
     }
     return span;
   }
+  [[nodiscard]] std::vector<outline::SharedLines> shared_in(Span part, std::string_view replacement = {}) const {
+    if (format_.shared_lines == nullptr || part.empty()) return {};
+    return format_.shared_lines(text_, part, replacement);
+  }
+  /// From below the heading to `end`.
+  [[nodiscard]] static Span body_of(const Block& section, std::size_t end) {
+    return {section.head.end, std::max(section.head.end, end)};
+  }
+  /// Like a lock, a tag that opens around the next heading lies in this section but goes with that one.
+  [[nodiscard]] std::size_t text_end(const Block& section, Span span) const {
+    const std::size_t end = without_next_lock(span).end;
+    const auto shared = shared_in(body_of(section, end));
+    const bool opens = !shared.empty() && shared.back().kind == outline::SharedLines::Kind::Opener;
+    return opens && shared.back().span.end == end ? sections::content_end(text_, shared.back().span.begin) : end;
+  }
   /// Null stands for the whole text.
   [[nodiscard]] std::size_t end_of(const Block* section) const {
-    return section != nullptr ? without_next_lock(section->span).end : sections::content_end(text_, text_.size());
+    return section != nullptr ? text_end(*section, section->span) : sections::content_end(text_, text_.size());
+  }
+
+  Outcome<> append(const Block& section, std::string_view content) {
+    Span own = sections::own_text(text_, outline_, section);
+    own.end = text_end(section, own);
+    if (format_.append_point != nullptr) own.end = format_.append_point(text_, own, content);
+    return commit(sections::append_content(text_, own, content));
   }
 
   Outcome<> update(const Block& section, const SectionTool& tool) {
@@ -119,7 +140,9 @@ class SectionEditor {
     const bool has_headings = !sections_in(body).blocks().empty();
     const std::size_t end =
         without_next_lock(has_headings ? section.span : sections::own_text(text_, outline_, section)).end;
-    return commit(sections::replace_content(text_, section.head, end, body), end);
+    const Span old = body_of(section, end);
+    const std::string whole = sections::with_kept(text_, old, shared_in(old, body), body);
+    return commit(sections::replace_content(text_, section.head, end, whole), end);
   }
 
   Outcome<> remove(const Path& path) {
@@ -128,8 +151,11 @@ class SectionEditor {
     Sections alike = found;
     std::erase_if(found,
                   [&](const Block* section) { return wanted.level > 0 && !has_had_level(*section, wanted.level); });
-    if (!found.empty())
-      return commit(sections::remove_lines(text_, without_next_lock(STET_TRY(the_only(found, path))->span)));
+    if (!found.empty()) {
+      const Block& section = *STET_TRY(the_only(found, path));
+      const Span lines = without_next_lock(section.span);
+      return commit(sections::remove_lines(text_, lines, shared_in(body_of(section, lines.end))), lines.end);
+    }
     for (const Block& section : outline_.blocks()) {
       if (alike.empty() && path.size() == 1 && outline::titles_resemble(section.title, wanted.title)) {
         alike = {&section};
@@ -180,13 +206,17 @@ class SectionEditor {
     }
     const std::size_t at = end_of(after);
     const Span moved = without_next_lock(section.span);
-    if (at == moved.end || at == sections::content_end(text_, moved.begin)) return {};
+    if (at == end_of(&section) || at == sections::content_end(text_, moved.begin)) return {};
 
-    const std::string block(without_ending(moved.in(text_)));
+    const auto kept = shared_in(body_of(section, moved.end));
+    const ChangeSet thinning = sections::remove_kept(text_, moved, kept);
+    const Span thinned{moved.begin, thinning.map(moved.end, Side::After)};
+    const std::string block(without_ending(thinned.in(thinning.apply(text_))));
     std::vector<Known> carried = known_;
     std::erase_if(carried, [&](const Known& known) { return !moved.contains(known.head); });
-    const ChangeSet removal = sections::remove_lines(text_, moved);
-    STET_TRY(commit(removal));
+    for (Known& known : carried) known.head = thinning.map(known.head);
+    const ChangeSet removal = sections::remove_lines(text_, moved, kept);
+    STET_TRY(commit(removal, moved.end));
     const std::size_t target = sections::content_end(text_, removal.map(at, Side::Before));
     STET_TRY(commit(sections::insert_block(text_, target, block)));
     const std::size_t begin = text_.find(block, target);

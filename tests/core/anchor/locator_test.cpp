@@ -38,6 +38,27 @@ void check_not_writable(const std::string& quote, std::string_view text) {
   EXPECT_FALSE(locate(text, {quote}).writable()) << text;
 }
 
+TEST(Locator, ReadsWikilinksAsTheyAreShown) {
+  check_same({"We met Ann"}, "So. ⟦We met [[People/Ann Lee|Ann]]⟧ there.");
+  check_same({"Ann came late"}, "So ⟦[[People/Ann Lee|Ann]] came late⟧.");
+  check_same({"We met Ann Lee and Bob."}, "⟦We met [[Ann Lee]] and [[People/Robert#Work|Bob]].⟧");
+  check_same({"[[Ann Lee]] and Bob came"}, "⟦[[Ann Lee]] and [[Bob]] came⟧");
+  check_not_writable("We met [[People/Ann Low|Ann]] there", "We met [[People/Ann Lee|Ann]] there");
+  check_not_writable("rows = [first]", "rows = [[first]]");
+  check_not_writable("call(a, [first]) now", "call(a, [[first]]) now");
+}
+
+TEST(Locator, PassesOverTheMarkupOfDialects) {
+  check_same({"It is true, and known"}, "⟦It is true,[^smith-20] and %%check%% known⟧");
+  check_same({"Press Save to go on"}, "⟦Press <Key of={a > b}>Save</Key> {/* why */} to go on⟧");
+  check_same({"Read the guide first"}, "⟦Read {{< link \"a\" >}}the guide{{< /link >}} {% icon book %} first⟧");
+  check_same({"One thing. Another"}, "⟦One thing. ^a1b2\n\n> [!note]\n> Another⟧");
+  check_same({"a small word matters"}, "⟦a [small]{.caps} word ==matters==⟧");
+  check_not_writable("List items = all()", "List<String> items = all()");
+  check_not_writable("match(/x+/) here", "match(/x[^a-z]+/) here");
+  check_not_writable("if a b or c d:", "if a ==b or c ==d:");
+}
+
 TEST(Locator, ReadsContextWhateverItsSpacing) {
   const std::string text = "the camera moves. the camera turns. focus on the camera lens.";
   EXPECT_EQ(locate(text, {"camera", "on  the  ", "  lens"}).span, (Span{49, 55}));

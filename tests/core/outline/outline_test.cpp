@@ -44,6 +44,54 @@ TEST(Outline, ALeadingRuleIsNoFrontMatter) {
   EXPECT_EQ(listing("a.md", "---\n\n# A\n\nSome text\n\n---\n"), "section:A 3-7");
 }
 
+/// Also with CRLF, and without the final line break.
+void check_markdown(const std::string& text, std::string_view wanted) {
+  for (const std::string& saved : {text, replace_all(text, "\n", "\r\n"), text.substr(0, text.size() - 1)}) {
+    EXPECT_EQ(listing("a.md", saved, true), wanted) << saved;
+  }
+}
+
+TEST(MarkdownDialects, CodeBetweenTagsHoldsNoHeading) {
+  check_markdown("# A\n{% highlight sh %}\n# fetch it\n```\n{% endhighlight %}\n# B\n",
+                 "section:A 1-5, fence 2-5, section:B 6-6");
+  check_markdown("- a\n\n  {{< highlight sh >}}\n# no\n{{< / highlight >}}\n", "list 1-5, item 1-5, fence 3-5");
+  check_markdown("<div>\n{%- raw -%}{%- highlight sh -%}\n\n# no\n{%- endhighlight -%}{% endraw %}\n",
+                 "html 1-1, fence 2-5");
+  check_markdown("{{< terminal >}}\n# no\n{{< /terminal >}}\n# B\n", "environment 1-3, paragraph 2-2, section:B 4-4");
+  check_markdown("a\n$$\nx\n=\ny\n$$\n%%\n\n# no\n%%\n", "paragraph 1-1, fence 2-6, comment 7-10");
+}
+
+TEST(MarkdownDialects, WhatIsNeverClosedOrOnlyShownHidesNothing) {
+  for (const std::string opener :
+       {"{% highlight sh %}", "{{< figure >}}", "::: a.b", "%% a", "$$", "{", "{/*", "<Tabs>"}) {
+    EXPECT_EQ(listing("a.md", opener + "\n\n# A\n"), "section:A 3-3") << opener;
+  }
+  EXPECT_EQ(listing("a.md", "`{{< a >}}`\n# A\n`{{< /a >}}`\n"), "section:A 2-3");
+  EXPECT_EQ(listing("a.md", "```\n{% highlight %}\n```\n# A\n```\n{% endhighlight %}\n```\n"), "section:A 4-7");
+  EXPECT_EQ(listing("a.md", "{{< code a >}}\n# A\n{{< code >}}\n# no\n{{< /code >}}\n"), "section:A 2-5");
+  EXPECT_EQ(listing("a.md", "Use %% here\n\n# A\n\n100%%\n"), "section:A 3-5");
+}
+
+TEST(MarkdownDialects, AdmonitionsAndFootnotesHoldBlocks) {
+  check_markdown("::::tabs\n:::note Title\n## no\n:::\n::::\ntext\n",
+                 "environment 1-5, environment 2-4, paragraph 3-3, paragraph 6-6");
+  check_markdown("!!! note \"T\"\n\n    a\n\n    # no\nb\n",
+                 "environment 1-5, paragraph 3-3, paragraph 5-5, paragraph 6-6");
+  check_markdown("[^a]: One\ntwo\n\n    more\n[^b]: B\n\n[c]:\n  /c\n",
+                 "definition 1-4, paragraph 4-4, definition 5-5, definition 7-8");
+  check_markdown("+++\n# no\na = 1\n+++\n!!! Careful !!!\n", "front_matter 1-4, paragraph 5-5");
+}
+
+TEST(MarkdownDialects, MdxHasCodeAndComponents) {
+  check_markdown(
+      "import A from 'a'\nexport const b = f(`\n\n# no\n`)\n\n{/*\n# no\n*/}\n<Hero\n  a={`\n\n# no`}\n/>\n# A\n",
+      "import 1-1, statement 2-5, comment 7-9, html 10-14, section:A 15-15");
+  check_markdown("<Tabs>\n    <Tab>\n        - a\n        - b\n    </Tab>\n</Tabs>\n",
+                 "environment 1-6, environment 2-5, list 3-4, item 3-3, item 4-4");
+  check_markdown("# T\n<Steps>\n## A\n- a\n  </Steps>\nb\n",
+                 "section:T 1-6, html 2-2, section:A 3-4, list 4-4, item 4-4, html 5-5, paragraph 6-6");
+}
+
 TEST(Outline, PlainTextHasParagraphs) {
   EXPECT_EQ(listing("a.txt", "a\nb\n\n\n# c", true), "paragraph 1-2, paragraph 5-5");
 }
@@ -115,6 +163,18 @@ TEST(FindBlock, ReadsHeadingsPathsIdsAndLines) {
   EXPECT_THAT(found("a.md", kText, "Use"), HasSubstr(R"("B > Use" (section:use~2, lines 5-6))"));
   EXPECT_THAT(found("a.md", kText, "2. Set-up"), HasSubstr("Nearest: \"A > 1."));
   EXPECT_THAT(found("a.md", kText, "7-9"), HasSubstr("has 6 lines"));
+}
+
+TEST(FindBlock, ReadsAHeadingByItsVisibleWords) {
+  for (const std::string title :
+       {"Meet [[People/Ann Lee|Ann]]", "[[Meet]] Ann", "Meet [Ann]{.caps}", "Meet <span class=\"a\">Ann</span>",
+        "Meet Ann {#ann}", "Meet Ann { #ann .wide }", "Meet Ann \\{#ann}", "Meet Ann {/* #ann */}", "Meet Ann ^a1",
+        "Meet <Name of={a > b}>Ann</Name>", "<Icon /> Meet <mark>Ann</mark>", "Meet Ann {{< badge >}} {% icon a %}",
+        "Meet Ann[^1] %%draft%% <!-- omit -->", "![logo](a.png) Meet *Ann*", "Meet&nbsp;==Ann=="}) {
+    EXPECT_EQ(found("a.md", "# T\n## " + title + "\n", "meet ann"), "2-2") << title;
+  }
+  EXPECT_THAT(found("a.md", "# List<Int>\n", "List<Long>"), HasSubstr("no block"));
+  EXPECT_THAT(found("a.md", "# GET /a/{id}\n", "GET /a/{name}"), HasSubstr("no block"));
 }
 
 TEST(FindBlock, ReadsSymbols) {
@@ -233,6 +293,37 @@ TEST(Outline, BlocksNestAndNeverOverlapWhateverTheText) {
       SCOPED_TRACE(fmt::format("{}\n{}", file, text));
       ASSERT_NO_FATAL_FAILURE(check_shape(Outline(file, text), text));
     }
+  }
+}
+
+TEST(MarkdownDialects, BlocksNestAndNeverOverlapWhateverTheText) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 5000; ++round) {
+    const std::string text = jumble(random, {"\n",          "\n",           "\n",
+                                             "\n",          "\r\n",         "\n# a\n",
+                                             "\n## b\n",    "    ",         " ",
+                                             "- ",          "> ",           "x",
+                                             "```",         "<Tab>",        "</Tab>",
+                                             "<Tab\n",      "/>",           "{",
+                                             "}",           "{/*",          "*/}",
+                                             "%%",          "$$",           ":::",
+                                             ":::a",        "!!! a",        "[^a]: ",
+                                             "[a]:",        "{% if %}",     "{% else %}",
+                                             "{% endif %}", "{{< code >}}", "{{< /code >}}",
+                                             "{{< a >}}",   "{{< /a >}}",   "import 'a'",
+                                             "<div>",       "<!--",         "-->",
+                                             "---"});
+    SCOPED_TRACE(text);
+    const Outline outline("a.md", text);
+    ASSERT_NO_FATAL_FAILURE(check_shape(outline, text));
+    std::vector<Span> sections;
+    for (const Block& block : outline.blocks()) {
+      if (block.kind == BlockKind::Section) sections.push_back(block.span);
+    }
+    std::vector<Span> alone;
+    const Outline quick = Outline::of_sections(text);
+    for (const Block& block : quick.blocks()) alone.push_back(block.span);
+    ASSERT_EQ(alone, sections);
   }
 }
 

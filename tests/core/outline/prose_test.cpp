@@ -48,15 +48,51 @@ TEST(Prose, LeavesOutFrontMatterAndABom) {
   check_prose("---\n\n⟦After a rule⟧\n\n---\n");
 }
 
+TEST(Prose, LeavesOutMdx) {
+  check_prose("import A from './a'\nexport const b = {\n\n  c: 1 }\n\n⟦import duties are high⟧\n");
+  check_prose(
+      "<Tabs items={['a b']}>\n    <Tab\n      name=\"a\">\n        ⟦Deep text⟧\n\n        ```\n        no\n        "
+      "```\n"
+      "    </Tab>\n</Tabs>\n");
+  check_prose(
+      "⟦Hello ⟧{user.name}⟦ ⟧<Badge of={a + b} />⟦ ⟧{/* no */}⟦ there⟧\n\n{list.map(a => (\n\n  <b>no</b>\n))}\n");
+}
+
+TEST(Prose, LeavesOutObsidiansMarks) {
+  check_prose("⟦Met ⟧[[Ann Lee]]⟦ ⟧%%no%%⟦ today ⟧^a1b2\n\n%%\nno\n\nno\n%%\n⟦Seen⟧ %% no\n\nno %%\n");
+  check_prose("⟦Print 5%% or 100%% of them.⟧\n");
+}
+
+TEST(Prose, ReadsAdmonitionsAndFootnotesAsTheAuthorsOwn) {
+  check_prose("!!! note \"Title\"\n\n    ⟦Inside⟧\n\n        code\n\n:::tip\n⟦Also⟧\n:::\n");
+  check_prose("⟦A claim.⟧[^a]\n\n[^a]: ⟦Source⟧\n[^b]: ⟦Other⟧\n\n    ⟦More⟧\n");
+  const Prose prose = find_prose("> [!tip]- Title\n> Mine.\n\n> Theirs.\n");
+  ASSERT_EQ(prose.blocks.size(), 2U);
+  EXPECT_FALSE(prose.blocks[0].quoted);
+  EXPECT_TRUE(prose.blocks[1].quoted);
+}
+
+TEST(Prose, LeavesOutCodeBetweenTemplateTags) {
+  check_prose(
+      "{% highlight sh %}\nno\n\nno\n{% endhighlight %}\n{{< note >}}\n⟦Yes⟧\n{{< /note >}}\n"
+      "{{< tab lang=\"go\" >}}\nno\n{{< /tab >}}\n{% comment %}\nno\n{% endcomment %}\n");
+}
+
+TEST(Prose, FindsTheCommentsOfDialects) {
+  const Marked doc("%%⟦ a ⟧%%\nText %%⟦b⟧%% {/*⟦ c ⟧*/} `%%no%%`\n\n{/*⟦\nd\n⟧*/}\n");
+  EXPECT_EQ(find_prose(doc.text).comments, doc.spans);
+}
+
 TEST(Prose, FindsCommentsOutsideCode) {
   const Marked doc("<!--⟦ one\ntwo ⟧-->\nText <!--⟦x⟧--> `<!-- no -->`\n\n```\n<!-- no -->\n```\n");
   EXPECT_EQ(find_prose(doc.text).comments, doc.spans);
 }
 
 TEST(Prose, RunsAreOrderedAndInsideTheirBlockWhateverTheText) {
-  const std::vector<std::string> parts = {"a",   " ",    "\n",  "\n\n", "*",  "`",    "$", "$$",
-                                          "[",   "](u)", "\\(", "\\)",  "> ", "- ",   "|", "<!--",
-                                          "-->", "://",  "@",   "www.", "é",  "&amp;"};
+  const std::vector<std::string> parts = {"a",   " ",     "\n",     "\n\n", "*",  "`",     "$",       "$$",
+                                          "[",   "](u)",  "\\(",    "\\)",  "> ", "- ",    "|",       "<!--",
+                                          "-->", "://",   "@",      "www.", "é",  "&amp;", "%%",      "{",
+                                          "}",   "<Tab>", "</Tab>", "[^a]", ":",  "^",     "{% a %}", "{% enda %}"};
   std::mt19937 random(1);
   for (int round = 0; round < 3000; ++round) {
     std::string text;

@@ -107,6 +107,62 @@ TEST(SectionTools, MoveCarriesSubsections) {
   check_sections(text, {tool_on(SectionAction::Move, "A", "", {"A1"})}, "malformed");
 }
 
+TEST(SectionTools, DefinitionsThatOthersUseStay) {
+  const std::string first = "# A\n\nSee[^n] the [Big\nDocs].\n\n";
+  const std::string shared = "[^n]: A [note][deep].\n\n    More.\n\n[big docs]: /d\n[deep]:\n  /e\n";
+  const std::string text = first + "# B\n\n[own] `[code]`\n\n" + shared + "[own]: /o\n";
+  check_sections(text, {tool_on(SectionAction::Delete, "B")}, first + shared);
+  check_sections(text, {tool_on(SectionAction::Replace, "B", "new")}, first + "# B\n\nnew\n\n" + shared);
+  check_sections(text, {tool_on(SectionAction::Replace, "B", "[own]")},
+                 first + "# B\n\n[own]\n\n" + shared + "[own]: /o\n");
+  check_sections(text, {tool_on(SectionAction::Replace, "B", "[^n]: New.\n\n[BIG docs]: /n")},
+                 first + "# B\n\n[^n]: New.\n\n[BIG docs]: /n\n");
+  check_sections("# A\n\n[a]\n\n# B\n\n# C\n\n[c]\n\n[a]: /a\n[c]: /c\n",
+                 {tool_on(SectionAction::Move, "C", "", {"A"})},
+                 "# A\n\n[a]\n\n# C\n\n[c]\n\n[c]: /c\n\n# B\n\n[a]: /a\n");
+  check_sections("# A\n[a]\n# B\n\n[a]: /a\n\nb\n# C\n", {tool_on(SectionAction::Delete, "B")},
+                 "# A\n[a]\n\n[a]: /a\n# C\n");
+  check_sections("# A\n`[a]`\n# B\n[a]: /a\n", {tool_on(SectionAction::Delete, "B")}, "# A\n`[a]`\n");
+}
+
+TEST(SectionTools, ImportsThatOthersUseStay) {
+  check_sections("# A\n\nimport X from './x'\nimport { Y } from './y'\n\n<X />\n\n# B\n\n<Y />\n",
+                 {tool_on(SectionAction::Delete, "A")}, "import { Y } from './y'\n\n# B\n\n<Y />\n");
+}
+
+TEST(SectionTools, NeverTakeHalfOfAPair) {
+  const std::string steps = "# T\n\nt\n\n<Steps>\n\n## A\n\na\n\n## B\n\nb\n\n</Steps>\n\nafter\n";
+  check_sections(steps, {tool_on(SectionAction::Delete, "B")}, replace_all(steps, "## B\n\nb\n\n", ""));
+  check_sections(steps, {tool_on(SectionAction::Replace, "T", "new")}, replace_all(steps, "\nt\n", "\nnew\n"));
+  check_sections(steps, {tool_on(SectionAction::Append, "T", "more")}, replace_all(steps, "\nt\n", "\nt\n\nmore\n"));
+  check_sections(steps, {tool_on(SectionAction::Append, "B", "more")}, replace_all(steps, "\nb\n", "\nb\n\nmore\n"));
+  const std::string tail = "{% if a %}\n## B\n{% else %}\n## C\n{% endif %}\n";
+  check_sections("## A\n\na\n\n" + tail, {tool_on(SectionAction::Delete, "A")}, tail);
+  check_sections("## A\n\n" + tail, {tool_on(SectionAction::Add, "N", "", {"A"})}, "## A\n\n## N\n\n" + tail);
+  check_sections(tail, {tool_on(SectionAction::Delete, "B")}, replace_all(tail, "## B\n", ""));
+  check_sections("<details>\n\n# A\n\na\n\n</details>\n\n# B\n", {tool_on(SectionAction::Delete, "A")},
+                 "<details>\n\n</details>\n\n# B\n");
+  check_sections("# A\n{% highlight sh %}\n# fetch it\n{% endhighlight %}\n# B\n",
+                 {tool_on(SectionAction::Replace, "A", "new")}, "# A\nnew\n# B\n");
+}
+
+TEST(SectionTools, AppendGoesAboveARuleAndDefinitions) {
+  const auto append = [](std::string text) { return tool_on(SectionAction::Append, "A", std::move(text)); };
+  check_sections("# A\n\na\n\n---\n\n# B\n", {append("b")}, "# A\n\na\n\nb\n\n---\n\n# B\n");
+  check_sections("# A\n- a\n***\n", {append("- b")}, "# A\n- a\n- b\n***\n");
+  check_sections("# A\n---\n", {append("b")}, "# A\n\nb\n\n---\n");
+  check_sections("# A\n\na[^1]\n\n---\n\n[^1]: n\n", {append("b")}, "# A\n\na[^1]\n\nb\n\n---\n\n[^1]: n\n");
+  check_sections("# A\n\n[^1]: n\n", {append("[^2]: m")}, "# A\n\n[^1]: n\n\n[^2]: m\n");
+}
+
+TEST(SectionTools, RenameKeepsTheIdThatLinksLeadTo) {
+  for (const std::string id : {" {#old}", " {: #old .wide }", " \\{#old}", " {/* #old */}", " ^old"}) {
+    check_sections("## Old" + id + "\n", {tool_on(SectionAction::Rename, "Old", "New")}, "## New" + id + "\n");
+  }
+  check_sections("## Old {#old}\n", {tool_on(SectionAction::Rename, "Old", "New {#new}")}, "## New {#new}\n");
+  check_sections("## Cost x^2\n", {tool_on(SectionAction::Rename, "Cost x^2", "Cost")}, "## Cost\n");
+}
+
 TEST(SectionTools, TwinsNeedAPathOrAnId) {
   const std::string text = "# A\n## U\n1\n# B\n## U\n2\n## U\n3\n";
   check_sections(text, {{SectionAction::Replace, {"A", "U"}, "", "x"}}, "# A\n## U\nx\n# B\n## U\n2\n## U\n3\n");
@@ -121,12 +177,41 @@ TEST(SectionTools, TwinsNeedAPathOrAnId) {
 }
 
 TEST(SectionTools, WritingBackWhatWasReadChangesNothing) {
-  const std::vector<std::string_view> pieces = {"\n",        "\r\n",    "text  \n", "# A\n",      "## A\r\n",
-                                                "### B #\n", "C\n--\n", "- item\n", "    code\n", "```\n# no\n```\n"};
+  const std::vector<std::string_view> pieces = {"\n",
+                                                "\r\n",
+                                                "text  \n",
+                                                "# A\n",
+                                                "## A\r\n",
+                                                "### B #\n",
+                                                "C\n--\n",
+                                                "- item\n",
+                                                "    code\n",
+                                                "```\n# no\n```\n",
+                                                "## [[D|d]] {#d}\n",
+                                                "[a] [^n]\n",
+                                                "\n[a]: /a\n",
+                                                "[^n]: note\n",
+                                                "***\n",
+                                                "<Tabs>\n",
+                                                "</Tabs>\n",
+                                                "{% if a %}\n",
+                                                "{% else %}\n",
+                                                "{% endif %}\n",
+                                                "{{< highlight sh >}}\n# no\n{{< /highlight >}}\n",
+                                                ":::tip\n",
+                                                ":::\n",
+                                                "!!! note\n",
+                                                "%%\n",
+                                                "$$\n",
+                                                "<details>\n\n",
+                                                "</details>\n\n",
+                                                "\nimport Tabs from 't'\n\n",
+                                                "> [!tip]\n",
+                                                "    ## deep\n"};
   std::mt19937 random(3);
-  for (int round = 0; round < 500; ++round) {
+  for (int round = 0; round < 1500; ++round) {
     std::string text;
-    for (std::size_t count = random() % 12; count > 0; --count) text += pieces[random() % pieces.size()];
+    for (std::size_t count = random() % 16; count > 0; --count) text += pieces[random() % pieces.size()];
     const auto outline = outline::Outline::of_sections(text);
     for (const auto& section : outline.blocks()) {
       const std::string whole(section.span.in(text));

@@ -25,6 +25,13 @@ struct Soundness {
   std::vector<Finding> references;  ///< By the label's name. One without a label is no fault: it may be elsewhere.
 };
 
+/// Whole lines of a section that the rest of the document needs, and that stay when the section goes.
+struct SharedLines {
+  enum class Kind { Definition, Opener, Closer };
+  Span span;
+  Kind kind = Kind::Definition;
+};
+
 /// None of these fails, and each takes time in step with its text.
 struct DocumentFormat {
   /// Reports the blocks. A section's head is all the lines of its heading.
@@ -41,6 +48,10 @@ struct DocumentFormat {
   /// The lines of a heading, joined by LF. If it replaces `old`, it keeps what that has besides a level and a title.
   std::string (*write_heading)(const Header& header, const Ranks& ranks, std::string_view old) = nullptr;
   std::size_t deepest_level = 6;
+  /// Those in `part` that `replacement`, which takes its place, does not make up for. In order, and disjoint.
+  std::vector<SharedLines> (*shared_lines)(std::string_view text, Span part, std::string_view replacement) = nullptr;
+  /// The end of the line after which `addition` joins `part`, a heading and its text. Null for the end of `part`.
+  std::size_t (*append_point)(std::string_view text, Span part, std::string_view addition) = nullptr;
 };
 
 extern const DocumentFormat kMarkdown;

@@ -5,7 +5,9 @@
 #include "core/base/strings.h"
 #include "core/outline/documents/format.h"
 #include "core/outline/markdown_lines.h"
+#include "core/outline/markdown_shared.h"
 #include "core/outline/words.h"
+#include "core/text/dialects.h"
 
 namespace stet::outline {
 namespace {
@@ -42,16 +44,31 @@ std::vector<Span> markdown_literals(std::string_view text) {
   return spans;
 }
 
-/// Closing hashes and a setext underline stay, as long as the level does.
+/// The `{#id}` or `^id` that ends a title, with the space before it.
+std::string_view anchor_of(std::string_view title) {
+  std::size_t at = title.find_last_of("{^");
+  if (at == std::string_view::npos) return {};
+  const std::string_view tail = title.substr(at);
+  const auto comment = read_dialect_comment(tail);
+  const bool is_comment = comment && tail.ends_with("*/}") && is_blank(tail.substr(comment->end + 3));
+  const bool is_list = attribute_list_size(tail) == tail.size() || is_comment;
+  const bool is_block_id = title.substr(0, at).ends_with(' ') && block_id_size(tail) == tail.size();
+  if (!(is_list && tail.contains('#')) && !is_block_id) return {};
+  if (title.substr(0, at).ends_with('\\')) --at;
+  return title.substr(trim_end(title.substr(0, at)).size());
+}
+
+/// Closing hashes and a setext underline stay, as long as the level does. So does an id, since links lead to it.
 std::string write_markdown_heading(const Header& header, const Ranks& /*ranks*/, std::string_view old) {
   const Header was = read_header(old);
   const auto atx = read_atx_heading(old);
   const std::size_t last_break = old.find_last_of('\n');
   const std::size_t level =
       atx || last_break == std::string_view::npos ? was.level : setext_level(trim(old.substr(last_break)));
-  if (level != header.level || was.title.empty()) return std::string(header.level, '#') + " " + header.title;
+  const std::string wanted = header.title + std::string(anchor_of(header.title).empty() ? anchor_of(was.title) : "");
+  if (level != header.level || was.title.empty()) return std::string(header.level, '#') + " " + wanted;
   const Span title = span_of(atx ? atx->title : trim_end(old.substr(0, last_break)), old);
-  return std::string(old).replace(title.begin, title.size(), header.title);
+  return std::string(old).replace(title.begin, title.size(), wanted);
 }
 
 }  // namespace
@@ -59,6 +76,8 @@ std::string write_markdown_heading(const Header& header, const Ranks& /*ranks*/,
 constinit const DocumentFormat kMarkdown = {.outline = outline_markdown,
                                             .prose = [](std::string_view text) { return find_prose(text); },
                                             .literals = markdown_literals,
-                                            .write_heading = write_markdown_heading};
+                                            .write_heading = write_markdown_heading,
+                                            .shared_lines = markdown_shared_lines,
+                                            .append_point = markdown_append_point};
 
 }  // namespace stet::outline
