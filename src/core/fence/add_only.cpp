@@ -66,10 +66,13 @@ class Entries {
   std::map<std::string, const Block*> places;
 
  private:
-  /// Without a grammar, a file that defines nothing is a list of lines, such as SQL or a .gitignore.
+  /// Without a grammar, a file that defines nothing is a list of lines, such as a .gitignore. So is markup, outside
+  /// its scripts.
   static bool is_code(const OutlinedText& file) {
     const outline::Language& language = file.language();
-    if (language.structure == outline::Structure::Grammar) return !language.traits.is_json;
+    const outline::Traits& traits = language.traits;
+    if (traits.is_json || traits.is_style_sheet || traits.is_yaml || traits.is_markup) return false;
+    if (language.structure == outline::Structure::Grammar || traits.is_sql) return true;
     return !language.is_prose() && std::ranges::any_of(file.blocks(), [&](const Block& block) {
       return (!block.name.empty() && block.kind != BlockKind::Key) || test_call_in(block, file.text());
     });
@@ -91,8 +94,16 @@ class Entries {
     if (block.kind == BlockKind::Import) return imports.push_back(&block);
     const auto call = is_code_ ? test_call_in(block, file_.text()) : std::nullopt;
     const std::string identity = call                 ? std::string(call->label)
-                                 : block.name.empty() ? block.header
+                                 : block.name.empty() || block.kind == BlockKind::Statement ? block.header
                                                       : block.name + signature_of(file_, block);
+    // In SQL, any whole statement may be added, and nothing inside one.
+    if (file_.language().traits.is_sql) return all.push_back({place, identity, text_of(block.own_span(), &block), &block, true});
+    if (!is_code_ && block.kind == BlockKind::Html && block.header.starts_with("<script")) {
+      is_code_ = true;
+      add_contents(&block, block.own_span(), place + '\n' + block.header);
+      is_code_ = false;
+      return;
+    }
     if (!is_code_ || block.kind == BlockKind::Class || block.kind == BlockKind::Module || (call && call->is_group)) {
       return add_contents(&block, block.own_span(), is_code_ || !block.name.empty() ? place + '\n' + identity : place);
     }

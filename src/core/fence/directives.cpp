@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/fence/keep_comments.h"
 #include "core/outline/outline.h"
+#include "core/outline/survey.h"
 #include "core/text/lines.h"
 
 namespace stet::fence {
@@ -36,8 +37,7 @@ bool is_comment_in(const outline::Language& language, std::string_view line) {
   if (language.line_comment.empty() && language.comment_open.empty()) return true;
   line = trim_start(line);
   if (line.starts_with("{/*")) line.remove_prefix(1);
-  return (!language.line_comment.empty() && line.starts_with(language.line_comment)) ||
-         (!language.comment_open.empty() && line.starts_with(language.comment_open));
+  return outline::opens_comment(language, line);
 }
 
 /// The lines that hold a directive's name, in order.
@@ -61,8 +61,10 @@ std::vector<Span> directive_lines(std::string_view name, std::string_view text) 
   if (lines.empty()) return lines;
   const outline::Language& language = outline::language_of(name, text);
   const outline::Literals literals(language, text);
+  const auto embedded = language.traits.is_markup ? outline::survey_of(language, text).embedded : std::vector<outline::Embedded>();
   std::erase_if(lines, [&](Span line) {
-    return !is_comment_in(language, line.in(text)) || literals.contain(line.begin + indent_of(line.in(text)).size());
+    const std::size_t at = line.begin + indent_of(line.in(text)).size();
+    return !is_comment_in(outline::language_at(language, embedded, at), line.in(text)) || literals.contain(at);
   });
   return lines;
 }
@@ -70,7 +72,7 @@ std::vector<Span> directive_lines(std::string_view name, std::string_view text) 
 /// The end of the statement at `at`, where the outline has no block for it: its line, those indented deeper, and
 /// closing brackets at its own depth. `at` itself, if the line there only closes what is around it.
 std::size_t indented_run_after(std::string_view text, std::size_t at) {
-  const auto closes = [](std::string_view line) { return trim_start(line).find_first_of(")]}") == 0; };
+  const auto closes = [](std::string_view line) { return trim_start(line).find_first_of(")]}") == 0 || trim_start(line).starts_with("</"); };
   const Span first = line_around(text, at);
   if (is_blank(first.in(text)) || closes(first.in(text))) return at;
   const std::size_t depth = indent_of(first.in(text)).size();
@@ -124,8 +126,9 @@ struct MarkedText {
       // Inside a function's body, the next block is not the one that the comment speaks of.
       cover_lines_up_to(std::min(indented_run_after(file.text(), comment.end), around->span.end));
     } else if (block != nullptr) {
-      const Span above{std::min(comment.begin, block->span.begin), comment.begin};
-      mark.span = {deletes && is_only_comments(above) ? comment.begin : above.begin, block->span.end};
+      // A deletion spares the comments above its directive, which may be a licence, but not a decorator.
+      const bool spares_above = deletes && block->own_begin >= comment.begin;
+      mark.span = {spares_above ? comment.begin : std::min(comment.begin, block->span.begin), block->span.end};
       mark.target = block->label();
     }
     return mark;
@@ -153,14 +156,6 @@ struct MarkedText {
     if (remarks == nullptr || remarks->kind != outline::BlockKind::Comment) return 0;
     const auto next = std::ranges::upper_bound(comments, comment);
     return next == comments.end() || next->begin >= remarks->span.end ? remarks->span.end : 0;
-  }
-
-  /// A deletion spares the comments above its directive, which may be a licence, but not a decorator.
-  [[nodiscard]] bool is_only_comments(Span span) const {
-    const outline::Language& language = file.language();
-    return std::ranges::all_of(split_lines(span.in(file.text())), [&](std::string_view line) {
-      return is_comment_in(language, line) || trim_start(line).starts_with('*');
-    });
   }
 };
 

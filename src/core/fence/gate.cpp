@@ -60,10 +60,12 @@ struct Gate::Comparison {
   /// `Cart.total = ...` after a class, or `[tool.ruff.lint]` after the table `[tool.ruff]`.
   [[nodiscard]] static std::ptrdiff_t parts_added_from_outside(const outline::OutlinedText& text, const Block& block) {
     const outline::Traits& traits = text.language().traits;
-    if (block.name.empty() || !(traits.rebinds_names || traits.has_nested_tables)) return 0;
+    if (!block.is_scope() || !(traits.rebinds_names || traits.has_nested_tables)) return 0;
     const std::string prefix = block.name + '.';
     return std::ranges::count_if(text.blocks(), [&](const Block& other) {
-      return other.name.starts_with(prefix) && !block.span.contains(other.span);
+      // A style sheet's `.tab.active` is no part of `.tab`.
+      const bool may_be_part = other.kind != BlockKind::Key || traits.has_nested_tables;
+      return may_be_part && other.name.starts_with(prefix) && !block.span.contains(other.span);
     });
   }
 

@@ -7,6 +7,7 @@
 #include "core/anchor/scan.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/outline/grammars.h"
 #include "core/text/lines.h"
 
 namespace stet::fence {
@@ -53,6 +54,12 @@ bool is_an_order(std::string_view lead, std::string_view phrase) {
   return lead.ends_with(':') && !lead.contains(' ');
 }
 
+/// Its files hold other languages too, or it has no line comments, so that people borrow some.
+bool may_have_any_comment(const outline::Language& language) {
+  return language.structure != outline::Structure::Grammar || language.line_comment.empty() ||
+         !language.traits.grammar->nodes.foreign.empty();
+}
+
 class KeepReader {
  public:
   explicit KeepReader(const outline::OutlinedText& file) : file_(file), text_(file.text()) {}
@@ -84,7 +91,7 @@ class KeepReader {
     std::vector<Delimiters> forms = {{language.comment_open, language.comment_close}, {language.line_comment}};
     if (language.structure == outline::Structure::Markdown && !is_in_front_matter(offset)) {
       forms.assign(kMarkdownComment.begin(), kMarkdownComment.end());
-    } else if (language.structure != outline::Structure::Grammar || language.traits.is_json) {
+    } else if (may_have_any_comment(language)) {
       forms.insert(forms.end(), kAnyComment.begin(), kAnyComment.end());
     } else {
       forms.insert(forms.begin(), {"{/*", "*/}"});

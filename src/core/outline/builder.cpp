@@ -31,8 +31,7 @@ Place Builder::add(Draft draft, Place parent) {
     return parent;
   }
   if (draft.head.first == 0) draft.head = {draft.lines.first, draft.lines.first};
-  const bool parent_is_scope = parent && (!at(*parent).name.empty() || at(*parent).kind == BlockKind::Section);
-  const Place scope = parent_is_scope || !parent ? parent : scopes_[*parent];
+  const Place scope = !parent || at(*parent).is_scope() ? parent : scopes_[*parent];
 
   Block block{.kind = draft.kind, .level = is_section ? draft.level : depth, .parent = parent, .lines = draft.lines};
   block.head = index_.span_of(draft.head);
@@ -64,22 +63,22 @@ void Builder::extend(Place place, std::size_t line) {
 
 void assign_ids(std::vector<Block>& blocks) {
   std::unordered_map<std::string, std::size_t> uses;
-  const auto is_scope = [](const Block& block) { return !block.name.empty() || block.kind == BlockKind::Section; };
   for (Block& block : blocks) {
-    block.id = name_of(block.kind);
-    if (is_scope(block)) {
-      const std::string wanted = block.id + ":" + key_of(block);
-      block.id = wanted;
-      for (std::size_t count = ++uses[wanted]; count > 1; count = ++uses[block.id]) {
-        block.id += "~" + std::to_string(count);
-      }
-      continue;
+    const std::string kind(name_of(block.kind));
+    if (!block.is_scope()) {
+      Place scope = block.parent;
+      while (scope && !blocks[*scope].is_scope()) scope = blocks[*scope].parent;
+      block.id = kind;
+      if (scope) block.id.append(blocks[*scope].id, blocks[*scope].id.find(':'));
+      block.id += ':';
+      // An item with a name is counted too, so that the numbers of the others are their places.
+      block.id += std::to_string(++uses[block.id]);
+      if (block.name.empty()) continue;
     }
-    Place scope = block.parent;
-    while (scope && !is_scope(blocks[*scope])) scope = blocks[*scope].parent;
-    if (scope) block.id.append(blocks[*scope].id, blocks[*scope].id.find(':'));
-    block.id += ':';
-    block.id += std::to_string(++uses[block.id]);
+    block.id = kind + ":" + key_of(block);
+    for (std::size_t count = ++uses[block.id]; count > 1; count = ++uses[block.id]) {
+      block.id += "~" + std::to_string(count);
+    }
   }
 }
 

@@ -52,15 +52,23 @@ class Builder {
   bool sections_only_;
   std::vector<Block> blocks_;
   std::vector<std::size_t> depths_;
-  std::vector<Place> scopes_;  ///< For each block, its nearest ancestor with a name.
+  std::vector<Place> scopes_;  ///< For each block, its nearest ancestor that is a scope.
 };
 
 void assign_ids(std::vector<Block>& blocks);
 
 void outline_markdown(Builder& builder);
+
+/// The text as a whole, or a script or a style sheet in it.
+struct Part {
+  Span span;
+  Place parent;
+  std::size_t taken = 0;  ///< The last line that an earlier child of `parent` holds.
+};
+
 enum class Parse { GaveUp, WithErrors, Clean };
-/// Adds nothing if the parser gave up.
-[[nodiscard]] Parse outline_by_grammar(Builder& builder, const Language& language);
-void outline_by_indentation(Builder& builder, const Language& language);
+/// By the grammar where that will do, and else by indentation.
+Parse outline_code(Builder& builder, const Language& language, const Part& part);
+void outline_by_indentation(Builder& builder, const Language& language, const Part& part);
 
 }  // namespace stet::outline

@@ -4,7 +4,9 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/annotations.h"
 #include "core/outline/builder.h"
+#include "core/outline/respelling.h"
 #include "core/outline/symbols.h"
 #include "core/outline/words.h"
 
@@ -14,22 +16,18 @@ namespace {
 /// The walk recurses, so it stops at this depth of nodes.
 constexpr std::size_t kDeepestNode = 150;
 
-constexpr std::string_view kBodyTypes =
-    "block statement_block compound_statement class_body interface_body enum_body_declarations constructor_body "
-    "annotation_type_body declaration_list field_declaration_list interface_type statement_list switch_body "
-    "switch_block match_block do_group object object_type var_spec_list";
 /// These hold blocks without being a body: what they hold counts as written in their place.
 constexpr std::string_view kTransparentTypes =
     "ERROR statement_list preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef";
-constexpr std::string_view kPrefixTypes = "decorator attribute_item";
 constexpr std::string_view kStrudelSetUp = "setcps setcpm setCps setCpm samples hush initHydra register await console";
 
 class CodeOutliner {
  public:
-  CodeOutliner(Builder& builder, const Language& language) : builder_(builder), language_(language) {}
+  CodeOutliner(Builder& builder, const Language& language, const Part& part)
+      : builder_(builder), language_(language), nodes_(language.traits.grammar->nodes), part_(part) {}
 
   void run(TSNode root) {
-    Scope top;
+    Scope top{.parent = part_.parent, .taken = part_.taken};
     for (const TSNode child : named_children(root)) {
       if (language_.traits.is_json && is_body(child)) {
         add_children(child, top, 0);
@@ -53,27 +51,32 @@ class CodeOutliner {
     std::size_t conditions = 0;
   };
 
+  /// Up to the end of the part.
+  [[nodiscard]] std::string_view text() const { return builder_.text().substr(0, part_.span.end); }
   [[nodiscard]] LineRange lines_of(TSNode node) const {
     const Span extent = extent_of(node);
-    return builder_.index().lines_of({extent.begin, extent.begin + trim_end(extent.in(builder_.text())).size()});
+    return builder_.index().lines_of({extent.begin, extent.begin + trim_end(source_of(node)).size()});
   }
   [[nodiscard]] std::string_view source_of(TSNode node) const {
-    return ts_node_is_null(node) ? "" : extent_of(node).in(builder_.text());
+    return source_in(node, text());
   }
-  [[nodiscard]] bool begins_its_line(TSNode node) const {
-    const std::string_view before = builder_.text().substr(0, extent_of(node).begin);
-    const std::size_t last = before.find_last_not_of(" \t");
-    return last == std::string_view::npos || before[last] == '\n' || before[last] == '\r';
-  }
+  [[nodiscard]] bool begins_its_line(TSNode node) const { return begins_line(text(), extent_of(node).begin); }
   [[nodiscard]] bool is_body(TSNode node) const {
-    return is_among(type_of(node), kBodyTypes) || (language_.traits.is_json && type_of(node) == "array");
+    return is_among(type_of(node), nodes_.bodies) || is_among(type_of(node), nodes_.lists);
+  }
+  /// Kotlin's grammar takes some annotations for statements.
+  [[nodiscard]] bool is_prefix(TSNode node, Listing listing) const {
+    if (is_among(type_of(node), nodes_.prefixes)) return true;
+    if (type_of(node) == "annotated_expression") return without_annotations(language_, source_of(node)).empty();
+    return listing == Listing::None && is_preamble(language_, source_of(node));
   }
 
   void add_children(TSNode body, Scope& scope, std::size_t depth) {
     if (depth > kDeepestNode) return;
     const std::size_t conditions = scope.conditions;
     if (type_of(body).starts_with("preproc_")) ++scope.conditions;
-    const Listing listing = is_among(type_of(body), "object array object_type") ? Listing::Commas : Listing::None;
+    scope.is_local |= is_among(type_of(body), nodes_.locals);
+    const Listing listing = is_among(type_of(body), nodes_.lists) ? Listing::Commas : Listing::None;
     for (const TSNode child : named_children(body)) add_item(child, scope, depth + 1, listing);
     scope.conditions = conditions;
   }
@@ -88,7 +91,7 @@ class CodeOutliner {
     }
     LineRange lines = lines_of(node);
     if (lines.first <= scope.taken) return join_previous(scope, lines);
-    if (is_comment_node(node) || is_among(type, kPrefixTypes)) return add_leading(node, scope, lines);
+    if (is_comment_node(node) || is_prefix(node, listing)) return add_leading(node, scope, lines);
 
     Symbol symbol =
         is_member ? Symbol{.kind = BlockKind::Member, .head = extent_of(node).begin} : describe(node, scope);
@@ -110,8 +113,10 @@ class CodeOutliner {
                                   scope.parent);
     if (is_one_line || scope.previous == scope.parent) return;
 
-    const bool runs =
-        symbol.kind == BlockKind::Function || symbol.kind == BlockKind::Method || symbol.kind == BlockKind::Statement;
+    // In a component, `export default {` holds its definitions.
+    const bool is_component = part_.parent && scope.parent == part_.parent && type == "export_statement";
+    const bool runs = symbol.kind == BlockKind::Function || symbol.kind == BlockKind::Method ||
+                      (symbol.kind == BlockKind::Statement && !is_component);
     Scope inside{.parent = scope.previous, .is_local = runs || (scope.is_local && symbol.kind != BlockKind::Class)};
     find_bodies(node, inside, depth);
     flush_leading(inside);
@@ -136,19 +141,20 @@ class CodeOutliner {
   void flush_leading(Scope& scope) {
     if (scope.leading.first == 0) return;
     scope.taken = scope.leading.last;
-    scope.previous =
-        builder_.add({.kind = BlockKind::Comment, .lines = std::exchange(scope.leading, {})}, scope.parent);
-    scope.decorated = 0;
+    const BlockKind kind = std::exchange(scope.decorated, 0) > 0 ? BlockKind::Statement : BlockKind::Comment;
+    scope.previous = builder_.add({.kind = kind, .lines = std::exchange(scope.leading, {})}, scope.parent);
   }
 
   void find_bodies(TSNode node, Scope& scope, std::size_t depth) {
-    if (depth > kDeepestNode || is_string_node(node)) return;
+    if (depth > kDeepestNode) return;
+    if (is_string_node(*language_.traits.grammar, node)) {
+      // A here-document's text may come after the body that holds its statement.
+      if (lines_of(node).first <= scope.taken) join_previous(scope, lines_of(node));
+      return;
+    }
     if (is_body(node)) return add_children(node, scope, depth);
     const bool is_stack = is_stack_call(node);
-    // Shell branches and the cases of a switch hold their statements directly.
-    const bool holds_statements =
-        is_among(type_of(node), "switch_case switch_default case_statement case_item") ||
-        (language_.traits.grammar == Grammar::Bash && is_among(type_of(node), "if_statement else_clause"));
+    const bool holds_statements = is_among(type_of(node), nodes_.branches);
     for (const TSNode child : named_children(node)) {
       const LineRange lines = lines_of(child);
       if (is_stack && type_of(child) == "arguments") {
@@ -168,14 +174,14 @@ class CodeOutliner {
   }
 
   [[nodiscard]] Symbol describe(TSNode node, const Scope& scope) const {
-    Symbol symbol = symbol_of(node, builder_.text());
+    Symbol symbol = symbol_of(language_, node, text());
     const bool is_value = symbol.kind == BlockKind::Variable || symbol.kind == BlockKind::Key;
     if (is_value && (symbol.name.empty() || (scope.is_local && !language_.traits.is_json)))
       return {.head = symbol.head};
     if (symbol.kind == BlockKind::Function && scope.parent && builder_.at(*scope.parent).kind == BlockKind::Class) {
       symbol.kind = BlockKind::Method;
     }
-    if (symbol.kind != BlockKind::Statement || scope.parent) return symbol;
+    if (symbol.kind != BlockKind::Statement || scope.parent != part_.parent) return symbol;
     if (is_import_line(language_, builder_.line(lines_of(node).first))) symbol.kind = BlockKind::Import;
     if (language_.traits.has_patterns) describe_pattern(node, symbol);
     return symbol;
@@ -193,15 +199,45 @@ class CodeOutliner {
 
   Builder& builder_;
   const Language& language_;
+  const NodeTypes& nodes_;
+  const Part& part_;
 };
+
+bool has_foreign_text(const Grammar& grammar, TSNode root, std::string_view text) {
+  if (grammar.nodes.foreign.empty()) return false;
+  bool found = false;
+  walk(root, [&](TSNode node) {
+    const std::string_view source = source_in(node, text);
+    if (type_of(node) == grammar.nodes.foreign) {
+      found |= !is_blank(source.starts_with("#!") ? source.substr(line_around(source, 0).end) : source);
+    }
+    return !found && (node.id == root.id || source.contains("?>"));
+  });
+  return found;
+}
+
+/// Adds nothing if it gives up.
+Parse outline_by_grammar(Builder& builder, const Language& language, const Part& part) {
+  const Grammar& grammar = *language.traits.grammar;
+  const std::string_view text = part.span.in(builder.text());
+  auto tree = SyntaxTree::parse(language, text);
+  const Parse parse = tree && !ts_node_has_error(tree->root()) ? Parse::Clean : Parse::WithErrors;
+  const auto is_usable = [&] { return tree && !(grammar.recovers_badly && is_badly_damaged(tree->root(), text)); };
+  if (grammar.recovers_badly && tree && !is_usable()) {
+    if (const auto other_spelling = respelled(language, text)) tree = SyntaxTree::parse(language, *other_spelling);
+  }
+  if (!is_usable() || has_foreign_text(grammar, tree->root(), text)) return Parse::GaveUp;
+  CodeOutliner(builder, language, part).run(tree->root(part.span.begin));
+  return parse;
+}
 
 }  // namespace
 
-Parse outline_by_grammar(Builder& builder, const Language& language) {
-  const auto tree = SyntaxTree::parse(language, builder.text());
-  if (!tree) return Parse::GaveUp;
-  CodeOutliner(builder, language).run(tree->root());
-  return ts_node_has_error(tree->root()) ? Parse::WithErrors : Parse::Clean;
+Parse outline_code(Builder& builder, const Language& language, const Part& part) {
+  const Parse parse =
+      language.structure == Structure::Grammar ? outline_by_grammar(builder, language, part) : Parse::GaveUp;
+  if (parse == Parse::GaveUp) outline_by_indentation(builder, language, part);
+  return parse;
 }
 
 }  // namespace stet::outline

@@ -24,6 +24,25 @@ std::string without_spaces(std::string_view text) {
   return dense;
 }
 
+/// From the name to the parenthesis that closes its parameters, with the `IList.` of C#'s `IList.Add`.
+std::string_view parameters_in(std::string_view source, std::string_view title) {
+  const std::string_view head = line_around(source, 0).in(source);
+  std::size_t begin = find_keyword(head, title);
+  if (begin == std::string_view::npos) begin = std::min(source.find('('), source.size());
+  std::size_t end = begin;
+  for (std::size_t depth = 0; end < source.size() && (depth > 0 || (source[end] != '{' && source[end] != ';')); ++end) {
+    if (source[end] == '(') ++depth;
+    if (source[end] == ')' && (depth == 0 || --depth == 0)) break;
+  }
+  if (source.substr(0, begin).ends_with('.')) begin = source.find_last_of(" \t", begin) + 1;
+  return Span{begin, end}.in(source);
+}
+
+/// A list item and an element only bear a label, and a statement is named after what it acts on.
+bool is_a_definition(const Block& block) {
+  return !block.name.empty() && block.name != "_" && block.kind != BlockKind::Html && block.kind != BlockKind::Statement;
+}
+
 }  // namespace
 
 std::vector<std::string_view> import_entries(std::string_view statement) {
@@ -70,19 +89,25 @@ std::string signature_of(const OutlinedText& text, const Block& block) {
     return without_spaces(std::string_view(block.header).substr(0, block.header.find('{')));
   }
   if (block.kind != BlockKind::Function && block.kind != BlockKind::Method) return {};
+  const Block* parent = text.parent_of(block);
+  if (block.header.contains("def self.") || (parent != nullptr && parent->header == "class << self")) return " of self";
   const std::string_view source = trim_end(Span{block.head.begin, block.span.end}.in(text.text()));
   const std::string prototype = traits.has_macros && source.ends_with(';') ? ";" : "";
   if (traits.overloads != Overloads::Definitions) return prototype;
-  const std::string_view parameters = source.substr(std::min(source.find('('), source.size()));
-  return without_spaces(parameters.substr(0, parameters.find(')'))) + prototype;
+  const std::string parameters = without_spaces(parameters_in(source, block.title));
+  return (traits.is_sql ? to_lower(parameters) : parameters) + prototype;
 }
 
 Definitions::Definitions(const OutlinedText& text) : text_(text) {
   for (const Block& block : text.blocks()) {
-    if (!block.name.empty() && block.name != "_") ++counts_[key_of(block)];
+    if (text.language().traits.is_yaml && !block.parent && block.header.starts_with("---")) {
+      document_starts_.push_back(block.span.begin);
+    }
+    if (is_a_definition(block)) ++counts_[key_of(block)];
     if (block.kind != BlockKind::Import) continue;
-    const Block* scope = block.parent ? text.outline().named_around(block.span) : nullptr;
-    const std::string prefix = scope == nullptr || scope == &block ? "" : scope->name + ".";
+    const Block* scope = text.parent_of(block);
+    while (scope != nullptr && !scope->is_scope()) scope = text.parent_of(*scope);
+    const std::string prefix = scope == nullptr ? "" : scope->name + ".";
     for (const std::string_view name : imported_names(text, block)) {
       if (name != block.title) ++counts_[prefix + std::string(name)];
     }
@@ -96,9 +121,15 @@ std::size_t Definitions::count_of(const std::string& name) const {
 
 std::string Definitions::key_of(const Block& block) const {
   // Each list item has keys of its own, and each chapter may have a "Summary".
-  if (block.parent && (block.kind == BlockKind::Key || block.kind == BlockKind::Section)) {
+  if (!is_a_definition(block)) return {};
+  if (block.parent && (block.kind == BlockKind::Key || block.kind == BlockKind::Section || !block.is_scope())) {
     return std::to_string(*block.parent) + '\n' + block.name;
   }
+  if (!document_starts_.empty()) {
+    const auto document = std::ranges::upper_bound(document_starts_, block.span.begin) - document_starts_.begin();
+    if (document > 0) return std::to_string(document) + "---" + block.name;
+  }
+  if (text_.language().traits.is_sql) return to_lower(block.name) + signature_of(text_, block);
   return block.name + signature_of(text_, block);
 }
 

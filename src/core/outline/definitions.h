@@ -31,6 +31,7 @@ class Definitions {
 
   const OutlinedText& text_;
   std::unordered_map<std::string, std::size_t> counts_;
+  std::vector<std::size_t> document_starts_;  ///< Of YAML, where each document has keys of its own.
 };
 
 }  // namespace stet::outline

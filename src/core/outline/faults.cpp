@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/outline/respelling.h"
+#include "core/outline/words.h"
 #include "core/text/lines.h"
 
 namespace stet::outline {
@@ -18,33 +20,11 @@ Fault fault_of(TSNode node, std::string_view text) {
     return {extent, fmt::format(fmt::runtime(ts_node_is_named(node) ? "missing {}" : "missing \"{}\""), type_of(node))};
   }
   if (!ts_node_is_error(node)) return {{extent.end, extent.end}, "a statement is not finished"};
-  const std::string_view source = trim(extent.in(text));
+  const std::string_view source = trim(source_in(node, text));
   if (source.empty() || source.size() > kLongestQuoted || source.contains('\n')) {
     return {extent, std::string(kGarbled)};
   }
   return {extent, fmt::format("unexpected `{}`", source)};
-}
-
-std::vector<Fault> parse_faults(TSNode root, std::string_view text) {
-  std::vector<Fault> faults;
-  // The deepest node with an error so far. A missing token may be hidden, and then only its parent shows it.
-  std::optional<TSNode> suspect;
-  const auto settle = [&](std::size_t before) {
-    if (suspect && extent_of(*suspect).end < before) faults.push_back(fault_of(*suspect, text));
-    suspect.reset();
-  };
-  walk(root, [&](TSNode node) {
-    if (!ts_node_has_error(node) && !ts_node_is_error(node)) return false;
-    settle(extent_of(node).begin);
-    if (ts_node_is_error(node) || ts_node_is_missing(node)) {
-      faults.push_back(fault_of(node, text));
-      return false;
-    }
-    suspect = node;
-    return true;
-  });
-  settle(text.size() + 1);
-  return faults;
 }
 
 /// Python's rules for indentation, which its grammar does not enforce.
@@ -55,7 +35,7 @@ class PythonIndents {
   std::vector<Fault> check(TSNode root) && {
     walk(root, [&](TSNode node) {
       if (is_comment_node(node) || type_of(node) == "line_continuation") return false;
-      if (ts_node_child_count(node) > 0 && !is_string_node(node)) return true;
+      if (ts_node_child_count(node) > 0 && !is_string_node(grammars::kPython, node)) return true;
       if (!extent_of(node).empty()) take(extent_of(node));
       return false;
     });
@@ -104,11 +84,26 @@ class PythonIndents {
   std::vector<Fault> faults_;
 };
 
+std::vector<Fault> stray_closers(TSNode root, std::string_view text, std::string_view closer) {
+  for (std::size_t at = text.find(closer); at != std::string_view::npos; at = text.find(closer, at + 1)) {
+    if (!begins_line(text, at)) continue;
+    const Span word{at, at + closer.size()};
+    const TSNode node = ts_node_descendant_for_byte_range(root, static_cast<std::uint32_t>(word.begin),
+                                                          static_cast<std::uint32_t>(word.end));
+    if (type_of(node) != "identifier" || extent_of(node) != word) continue;
+    const bool is_a_name = trim_end(text.substr(0, at)).ends_with('.') || text.substr(word.end).starts_with(':');
+    if (!is_a_name) return {{word, fmt::format("unexpected `{}`", closer)}};
+  }
+  return {};
+}
+
 std::expected<std::vector<Fault>, NoTree> faults_as_spelled(const Language& language, std::string_view text) {
   const auto tree = SyntaxTree::parse(language, text);
   if (!tree) return std::unexpected(tree.error());
   std::vector<Fault> faults = parse_faults(tree->root(), text);
   if (faults.empty() && language.traits.indents_blocks) return PythonIndents(text).check(tree->root());
+  const std::string_view closer = language.traits.grammar->closer;
+  if (faults.empty() && !closer.empty()) return stray_closers(tree->root(), text, closer);
   return faults;
 }
 
@@ -120,8 +115,29 @@ std::size_t bytes_at_fault(const std::vector<Fault>& faults) {
 
 }  // namespace
 
+std::vector<Fault> parse_faults(TSNode root, std::string_view text) {
+  std::vector<Fault> faults;
+  // The deepest node with an error so far. A missing token may be hidden, and then only its parent shows it.
+  std::optional<TSNode> suspect;
+  const auto settle = [&](std::size_t before) {
+    if (suspect && extent_of(*suspect).end < before) faults.push_back(fault_of(*suspect, text));
+    suspect.reset();
+  };
+  walk(root, [&](TSNode node) {
+    if (!ts_node_has_error(node) && !ts_node_is_error(node)) return false;
+    settle(extent_of(node).begin);
+    if (ts_node_is_error(node) || ts_node_is_missing(node)) {
+      faults.push_back(fault_of(node, text));
+      return false;
+    }
+    suspect = node;
+    return true;
+  });
+  settle(text.size() + 1);
+  return faults;
+}
+
 std::expected<std::vector<Fault>, NoTree> faults_in(const Language& language, std::string_view text) {
-  // Several grammars want a line break after the last statement or directive.
   const std::string ended = ending_of(text).empty() ? std::string(text) + "\n" : "";
   if (!ended.empty()) text = ended;
   auto faults = faults_as_spelled(language, text);
@@ -131,6 +147,11 @@ std::expected<std::vector<Fault>, NoTree> faults_in(const Language& language, st
   auto second = faults_as_spelled(language, *other_spelling);
   if (second && (!faults || bytes_at_fault(*second) < bytes_at_fault(*faults))) return second;
   return faults;
+}
+
+bool has_template_tags(std::string_view text) {
+  static const Regex kTag(R"((?m)^[ \t]*(?:\{[{#]|% *(?:if|for)\b)|\{\{-|\{%|<%|<\?(?:php|=))");
+  return kTag.search(text).has_value();
 }
 
 }  // namespace stet::outline

@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/declarations.h"
 #include "core/outline/headers.h"
 #include "core/outline/outline.h"
 #include "core/outline/words.h"
@@ -70,20 +71,66 @@ std::string as_symbol(std::string_view argument) {
   return symbol;
 }
 
+/// Of namesakes, a definition goes before a list item, a statement about it, and its own constructor.
+Blocks foremost_of(const Outline& outline, Blocks found) {
+  Blocks kept = found;
+  std::erase_if(kept, [&](const Block* block) {
+    const Block* parent = outline.parent_of(*block);
+    const bool constructs = block->kind == BlockKind::Method && std::ranges::binary_search(found, parent) &&
+                            parent->title == block->title;
+    return constructs || block->kind == BlockKind::Item || block->kind == BlockKind::Statement;
+  });
+  return kept.empty() ? found : kept;
+}
+
 Blocks match_symbols(const Outline& outline, std::string_view argument) {
   const std::string symbol = as_symbol(argument);
-  const auto is_symbol = [](const Block& block) { return block.kind != BlockKind::Section && !block.name.empty(); };
-  for (const std::string& name : {std::string(argument), symbol, replace_all(symbol, "#", ".")}) {
+  const auto symbols_where = [&](auto fits) {
+    return foremost_of(outline, blocks_where(outline, [&](const Block& block) {
+                         return block.kind != BlockKind::Section && !block.name.empty() && fits(block);
+                       }));
+  };
+  // `Cache#get` is a method, and `#cart` an element.
+  const std::string unhashed = symbol.starts_with('#') ? symbol.substr(1) : replace_all(symbol, "#", ".");
+  for (const std::string& name : {std::string(argument), symbol, unhashed}) {
     const std::string tail = "." + name;
-    Blocks found = blocks_where(outline, [&](const Block& b) { return is_symbol(b) && b.name == name; });
+    Blocks found = symbols_where([&](const Block& b) { return b.name == name && b.kind != BlockKind::Item; });
     if (found.empty()) {
-      found = blocks_where(outline, [&](const Block& b) { return is_symbol(b) && b.name.ends_with(tail); });
+      found = symbols_where([&](const Block& b) { return b.name == name || b.name.ends_with(tail) || b.title == name; });
     }
     if (!found.empty()) return found;
   }
+  // PHP's properties are known without their `$` too.
   const std::string tail = "." + to_lower(symbol);
-  return blocks_where(outline,
-                      [&](const Block& b) { return is_symbol(b) && ("." + to_lower(b.name)).ends_with(tail); });
+  return symbols_where([&](const Block& b) {
+    return ("." + replace_all(to_lower(b.name), "$", "")).ends_with(tail) || ("." + to_lower(b.name)).ends_with(tail) ||
+           equals_ignoring_case(b.title, symbol);
+  });
+}
+
+/// An item that has both is named by its `name`, and found by its `id` too.
+Blocks match_item_ids(const Outline& outline, std::string_view argument) {
+  Blocks items;
+  for (const Block& key : outline.blocks()) {
+    const Block* item = key.kind == BlockKind::Key && key.title == "id" ? outline.parent_of(key) : nullptr;
+    if (item != nullptr && item->kind == BlockKind::Item && yaml_value(key.header) == argument) items.push_back(item);
+  }
+  return items;
+}
+
+/// "Run tests > run", where the one is not the scope of the other.
+Blocks match_inside(const Outline& outline, std::string_view argument) {
+  const std::size_t step = argument.rfind(" > ");
+  if (step == std::string_view::npos) return {};
+  const Blocks holders = blocks_named(outline, argument.substr(0, step));
+  const std::string_view name = trim(argument.substr(step + 3));
+  const std::string tail = "." + std::string(name);
+  return blocks_where(outline, [&](const Block& block) {
+    if (block.kind == BlockKind::Section || (block.name != name && !block.name.ends_with(tail))) return false;
+    const Block* above = outline.parent_of(block);
+    while (above != nullptr && !std::ranges::binary_search(holders, above)) above = outline.parent_of(*above);
+    return above != nullptr;
+  });
 }
 
 std::string listed(const Outline& outline, const Blocks& blocks) {
@@ -122,11 +169,13 @@ std::vector<const Block*> blocks_named(const Outline& outline, std::string_view 
   Blocks found = blocks_where(outline, [&](const Block& block) { return block.id == argument; });
   if (found.empty() && read_line_range(argument)) {
     // A changelog may have a heading "2024", and a table of codes a key "404".
-    return blocks_where(outline, [&](const Block& block) { return !block.name.empty() && block.title == argument; });
+    return blocks_where(outline, [&](const Block& block) { return block.is_scope() && block.title == argument; });
   }
   if (found.empty()) found = match_sections(outline, std::array{std::string(argument)});
   if (found.empty() && !argument.empty()) found = match_symbols(outline, argument);
   if (found.empty()) found = blocks_where(outline, [&](const Block& block) { return block.header == argument; });
+  if (found.empty() && !argument.empty()) found = match_item_ids(outline, argument);
+  if (found.empty()) found = match_inside(outline, argument);
   return found;
 }
 

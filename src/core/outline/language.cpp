@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/documents/format.h"
+#include "core/outline/grammars.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 
@@ -24,34 +25,51 @@ constexpr std::array kLanguages = std::to_array<Language>({
     {"latex", Structure::Prose, "%", "", "", "tex", "", {.document = &kPlainText}},
     {"typst", Structure::Prose, "//", "/*", "*/", "typ", "", {.document = &kPlainText}},
     {"javascript", Structure::Grammar, "//", "/*", "*/", "js mjs cjs jsx", "javascriptreact node nodejs",
-     {.grammar = Grammar::JavaScript, .rebinds_names = true, .may_be_strudel = true}},
+     {.grammar = &grammars::kJavaScript, .annotation = "@", .rebinds_names = true, .may_be_strudel = true}},
     {"typescript", Structure::Grammar, "//", "/*", "*/", "ts mts cts", "deno ts-node",
-     {.grammar = Grammar::TypeScript, .overloads = Overloads::Signatures, .rebinds_names = true}},
+     {.grammar = &grammars::kTypeScript, .overloads = Overloads::Signatures, .annotation = "@", .rebinds_names = true}},
     {"tsx", Structure::Grammar, "//", "/*", "*/", "tsx", "typescriptreact",
-     {.grammar = Grammar::Tsx, .overloads = Overloads::Signatures, .rebinds_names = true}},
+     {.grammar = &grammars::kTsx, .overloads = Overloads::Signatures, .annotation = "@", .rebinds_names = true}},
     {"strudel", Structure::Grammar, "//", "/*", "*/", "strudel str", "",
-     {.grammar = Grammar::Strudel, .rebinds_names = true, .has_patterns = true}},
+     {.grammar = &grammars::kJavaScript, .rebinds_names = true, .has_patterns = true}},
     {"python", Structure::Grammar, "#", "", "", "py pyi pyw", "",
-     {.grammar = Grammar::Python, .rebinds_names = true, .indents_blocks = true}},
-    {"go", Structure::Grammar, "//", "/*", "*/", "go", "golang", {.grammar = Grammar::Go, .imports = Imports::Grouped}},
-    {"rust", Structure::Grammar, "//", "/*", "*/", "rs", "", {.grammar = Grammar::Rust, .imports = Imports::PublicUse}},
-    {"c", Structure::Grammar, "//", "/*", "*/", "c", "", {.grammar = Grammar::C, .has_macros = true}},
+     {.grammar = &grammars::kPython, .annotation = "@", .rebinds_names = true, .indents_blocks = true}},
+    {"go", Structure::Grammar, "//", "/*", "*/", "go", "golang",
+     {.grammar = &grammars::kGo, .imports = Imports::Grouped}},
+    {"rust", Structure::Grammar, "//", "/*", "*/", "rs", "",
+     {.grammar = &grammars::kRust, .imports = Imports::PublicUse, .annotation = "#["}},
+    {"c", Structure::Grammar, "//", "/*", "*/", "c", "", {.grammar = &grammars::kC, .has_macros = true}},
     {"cpp", Structure::Grammar, "//", "/*", "*/", "cpp cc cxx c++ h hh hpp hxx ipp inl", "",
-     {.grammar = Grammar::Cpp, .overloads = Overloads::Definitions, .has_macros = true}},
+     {.grammar = &grammars::kCpp, .overloads = Overloads::Definitions, .has_macros = true}},
     {"java", Structure::Grammar, "//", "/*", "*/", "java", "",
-     {.grammar = Grammar::Java, .overloads = Overloads::Definitions}},
+     {.grammar = &grammars::kJava, .overloads = Overloads::Definitions, .annotation = "@"}},
     {"json", Structure::Grammar, "", "", "", "json", "",
-     {.grammar = Grammar::Json, .is_json = true, .has_quoted_keys = true}},
+     {.grammar = &grammars::kJson, .is_json = true, .has_quoted_keys = true}},
     {"bash", Structure::Grammar, "#", "", "", "sh bash bashrc", "shell shellscript dash",
-     {.grammar = Grammar::Bash, .imports = Imports::Source}},
+     {.grammar = &grammars::kBash, .imports = Imports::Source}},
+    {"csharp", Structure::Grammar, "//", "/*", "*/", "cs", "c#",
+     {.grammar = &grammars::kCSharp, .imports = Imports::Using, .overloads = Overloads::Definitions, .annotation = "[",
+      .has_conditions = true}},
+    {"ruby", Structure::Grammar, "#", "=begin", "=end", "rb rake gemspec gemfile rakefile", "",
+     {.grammar = &grammars::kRuby, .preambles = "sig desc", .rebinds_names = true, .has_here_documents = true}},
+    {"php", Structure::Grammar, "//", "/*", "*/", "php phtml", "",
+     {.grammar = &grammars::kPhp, .imports = Imports::Use, .annotation = "#[", .other_line_comment = "#",
+      .has_here_documents = true}},
+    {"kotlin", Structure::Grammar, "//", "/*", "*/", "kt kts", "",
+     {.grammar = &grammars::kKotlin, .overloads = Overloads::Definitions, .annotation = "@"}},
+    {"swift", Structure::Grammar, "//", "/*", "*/", "swift", "",
+     {.grammar = &grammars::kSwift, .overloads = Overloads::Definitions, .annotation = "@", .has_conditions = true}},
+    {"css", Structure::Grammar, "", "/*", "*/", "css", "", {.grammar = &grammars::kCss, .is_style_sheet = true}},
     {"jsonc", Structure::Indented, "//", "/*", "*/", "jsonc json5 tsconfig.json jsconfig.json devcontainer.json", "",
      {.is_json = true, .has_quoted_keys = true}},
     {"jsonl", Structure::Indented, "", "", "", "jsonl ndjson", "", {.is_json = true}},
     {"csv", Structure::Indented, "", "", "", "csv tsv", "", {.is_tabular = true, .declares_nothing = true}},
-    {"yaml", Structure::Indented, "#", "", "", "yaml yml clang-format clang-tidy", "", {.is_yaml = true}},
-    {"toml", Structure::Indented, "#", "", "", "toml", "", {.has_tables = true, .has_nested_tables = true}},
+    {"yaml", Structure::Indented, "#", "", "", "yaml yml clang-format clang-tidy", "",
+     {.grammar = &grammars::kYaml, .is_yaml = true, .may_be_template = true}},
+    {"toml", Structure::Indented, "#", "", "", "toml", "",
+     {.grammar = &grammars::kToml, .may_be_template = true, .has_tables = true, .has_nested_tables = true}},
     {"ini", Structure::Indented, "#", "", "", "ini cfg conf properties editorconfig gitconfig env", "",
-     {.has_tables = true, .has_semicolon_comments = true}},
+     {.other_line_comment = ";", .has_tables = true}},
     {"make", Structure::Indented, "#", "", "", "mk makefile gnumakefile", "", {.has_targets = true}},
     {"cmake", Structure::Indented, "#", "", "", "cmake cmakelists.txt", ""},
     {"dockerfile", Structure::Indented, "#", "", "", "dockerfile containerfile", "docker",
@@ -62,24 +80,16 @@ constexpr std::array kLanguages = std::to_array<Language>({
     {"zsh", Structure::Indented, "#", "", "", "zsh zshrc", "",
      {.imports = Imports::Source, .has_here_documents = true}},
     {"fish", Structure::Indented, "#", "", "", "fish", "", {.imports = Imports::Source}},
-    {"powershell", Structure::Indented, "#", "<#", "#>", "ps1 psm1", "pwsh"},
-    {"ruby", Structure::Indented, "#", "=begin", "=end", "rb rake gemspec gemfile rakefile", "",
-     {.has_here_documents = true}},
+    {"powershell", Structure::Indented, "#", "<#", "#>", "ps1 psm1", "pwsh", {.annotation = "["}},
     {"perl", Structure::Indented, "#", "", "", "pl pm", "", {.imports = Imports::Use, .has_here_documents = true}},
     {"r", Structure::Indented, "#", "", "", "r", ""},
-    {"julia", Structure::Indented, "#", "#=", "=#", "jl", ""},
-    {"elixir", Structure::Indented, "#", "", "", "ex exs", "", {.imports = Imports::Use}},
+    {"julia", Structure::Indented, "#", "#=", "=#", "jl", "", {.preambles = R"(""" @doc)"}},
+    {"elixir", Structure::Indented, "#", "", "", "ex exs", "",
+     {.imports = Imports::Use, .preambles = "@doc @typedoc @spec @impl @deprecated @tag @decorate attr slot"}},
     {"nix", Structure::Indented, "#", "/*", "*/", "nix", ""},
-    {"hcl", Structure::Indented, "#", "/*", "*/", "tf hcl", "terraform", {.has_here_documents = true}},
-    {"graphql", Structure::Indented, "#", "", "", "graphql gql", ""},
-    {"php", Structure::Indented, "//", "/*", "*/", "php", "",
-     {.imports = Imports::Use, .annotation = "#[", .has_here_documents = true}},
-    {"csharp", Structure::Indented, "//", "/*", "*/", "cs", "c#",
-     {.imports = Imports::Using, .overloads = Overloads::Definitions, .annotation = "["}},
-    {"kotlin", Structure::Indented, "//", "/*", "*/", "kt kts", "",
-     {.overloads = Overloads::Definitions, .annotation = "@"}},
-    {"swift", Structure::Indented, "//", "/*", "*/", "swift", "",
-     {.overloads = Overloads::Definitions, .annotation = "@"}},
+    {"hcl", Structure::Indented, "#", "/*", "*/", "tf hcl", "terraform",
+     {.other_line_comment = "//", .has_here_documents = true}},
+    {"graphql", Structure::Indented, "#", "", "", "graphql gql", "", {.preambles = R"(""")"}},
     {"scala", Structure::Indented, "//", "/*", "*/", "scala sbt", "",
      {.overloads = Overloads::Definitions, .annotation = "@"}},
     {"groovy", Structure::Indented, "//", "/*", "*/", "groovy gradle jenkinsfile", "",
@@ -88,15 +98,22 @@ constexpr std::array kLanguages = std::to_array<Language>({
     {"objective-c", Structure::Indented, "//", "/*", "*/", "m mm", "objc"},
     {"zig", Structure::Indented, "//", "", "", "zig", ""},
     {"protobuf", Structure::Indented, "//", "/*", "*/", "proto", ""},
-    {"css", Structure::Indented, "", "/*", "*/", "css", "", {.is_style_sheet = true}},
     {"scss", Structure::Indented, "//", "/*", "*/", "scss sass less", "", {.is_style_sheet = true}},
-    {"html", Structure::Indented, "", "<!--", "-->", "html htm vue svelte astro", "", {.declares_nothing = true}},
+    {"html", Structure::Indented, "", "<!--", "-->", "html htm", "",
+     {.grammar = &grammars::kHtml, .rebinds_names = true, .is_markup = true, .may_be_template = true,
+      .declares_nothing = true}},
+    {"vue", Structure::Indented, "", "<!--", "-->", "vue", "",
+     {.grammar = &grammars::kHtml, .rebinds_names = true, .is_markup = true, .declares_nothing = true}},
+    {"svelte", Structure::Indented, "", "<!--", "-->", "svelte astro", "",
+     {.grammar = &grammars::kHtml, .rebinds_names = true, .is_markup = true, .has_brace_expressions = true,
+      .declares_nothing = true}},
     {"xml", Structure::Indented, "", "<!--", "-->", "xml svg xsd xsl plist csproj", "", {.declares_nothing = true}},
-    {"sql", Structure::Indented, "--", "/*", "*/", "sql", ""},
+    {"sql", Structure::Indented, "--", "/*", "*/", "sql psql pgsql ddl", "postgresql mysql sqlite plsql tsql",
+     {.overloads = Overloads::Definitions, .rebinds_names = true, .is_sql = true, .declares_nothing = true}},
     {"lua", Structure::Indented, "--", "--[[", "]]", "lua", ""},
     {"haskell", Structure::Indented, "--", "{-", "-}", "hs tidal", ""},
     {"ocaml", Structure::Indented, "", "(*", "*)", "ml mli", ""},
-    {"erlang", Structure::Indented, "%", "", "", "erl hrl", ""},
+    {"erlang", Structure::Indented, "%", "", "", "erl hrl", "", {.preambles = "-spec -doc"}},
     {"lisp", Structure::Indented, ";", "", "", "lisp el scm clj cljs rkt", "clojure scheme"},
 });
 // clang-format on
@@ -169,6 +186,13 @@ const Language& language_of(std::string_view file_name, std::string_view text) {
   return *language_named(has_headings(text) ? "markdown" : "text");
 }
 
+bool opens_comment(const Language& language, std::string_view code) {
+  const auto opens = [&](std::string_view sign) { return !sign.empty() && code.starts_with(sign); };
+  const Traits& traits = language.traits;
+  return (opens(language.line_comment) || opens(language.comment_open) || opens(traits.other_line_comment)) &&
+         !opens(traits.annotation);
+}
+
 bool is_import_line(const Language& language, std::string_view line) {
   if (language.is_prose()) return false;
   line = trim(line);
@@ -179,6 +203,7 @@ bool is_import_line(const Language& language, std::string_view line) {
   }
   if (line.starts_with("@import ") || line.starts_with("@use ")) return true;
   if (imports == Imports::PublicUse && line.starts_with("pub ")) line.remove_prefix(4);
+  if (imports == Imports::Using && line.starts_with("global ")) line.remove_prefix(7);
   const std::string_view word = leading_identifier(line);
   const std::string_view rest = trim_start(line.substr(word.size()));
   if (rest.empty() || std::string_view("=:").contains(rest.front())) return false;

@@ -5,16 +5,14 @@
 namespace stet::outline {
 
 struct DocumentFormat;
+struct Grammar;
 
 enum class Structure {
   Markdown,
   Prose,     ///< Any other document: see Traits::document.
-  Grammar,   ///< Parsed by tree-sitter, so it has a syntax check.
-  Indented,  ///< Any other code or data, outlined by its indentation.
+  Grammar,   ///< Outlined by its syntax tree.
+  Indented,  ///< Any other code or data, outlined by its indentation and its Survey.
 };
-
-/// The tree-sitter grammar, which decides what the nodes of a syntax tree are called.
-enum class Grammar { None, Bash, C, Cpp, Go, Java, JavaScript, Json, Python, Rust, Strudel, Tsx, TypeScript };
 
 /// How an import is written, where that is not just `import`, `#include` or `require`.
 enum class Imports {
@@ -35,27 +33,33 @@ enum class Overloads {
 /// What sets a language apart. Code asks for these, and never compares a language's name.
 struct Traits {
   const DocumentFormat* document = nullptr;  ///< Set for all prose, and for nothing else.
-  Grammar grammar = Grammar::None;
+  const Grammar* grammar = nullptr;  ///< With one, it has a syntax check.
   Imports imports = Imports::Common;
   Overloads overloads = Overloads::None;
-  std::string_view annotation;  ///< What opens one above a definition: "@", "[". Not set where a grammar finds them.
+  std::string_view annotation;  ///< What opens one, before or above a definition: "@", "[", "#[".
+  std::string_view preambles;   ///< The first words of statements that are about the next one: "@doc @spec".
+  std::string_view other_line_comment;
   bool rebinds_names = false;   ///< A later definition, import or assignment replaces an earlier one.
   bool is_plain_text = false;   ///< It has no markup. Whatever is not recognised counts as this.
   bool is_json = false;         ///< JSON or a dialect of it.
   bool is_yaml = false;
   bool is_style_sheet = false;
+  bool is_sql = false;
+  bool is_markup = false;  ///< HTML or a kind of it, with scripts and styles inside.
+  bool has_brace_expressions = false;  ///< In markup, `{code}`.
+  bool may_be_template = false;  ///< A file may have Jinja's tags or their like, and is then valid only once rendered.
+  bool has_conditions = false;  ///< `#if`, where the grammar does not always find what it holds.
   bool is_tabular = false;        ///< A line is a row of cells, and may start with any sign.
   bool declares_nothing = false;  ///< Its lines are content, however much they look like definitions.
   bool indents_blocks = false;    ///< Only the indentation says where a function ends.
   bool may_be_strudel = false;    ///< Strudel is often saved under its extensions.
   bool has_patterns = false;      ///< `$:` lines and `stack(...)`.
-  bool has_macros = false;        ///< The grammar misreads them, so a syntax fault is only a warning.
+  bool has_macros = false;        ///< The grammar misreads them, so valid code often has faults.
   bool has_quoted_keys = false;   ///< `"key": value`
   bool has_tables = false;        ///< `[table]`, then `key = value`.
   bool has_nested_tables = false;
   bool has_targets = false;             ///< `target: prerequisites`
-  bool has_semicolon_comments = false;  ///< As well as its line comment.
-  bool has_here_documents = false;      ///< `<<END`. Not set where a grammar finds them.
+  bool has_here_documents = false;      ///< `<<END`.
 };
 
 /// Each is a constant that lives as long as the program.
@@ -80,6 +84,8 @@ struct Language {
 /// By a name, an alias or an extension, in any case: "Python", "c++", "typescriptreact", "md". Null if unknown.
 [[nodiscard]] const Language* language_named(std::string_view name);
 
+/// Whether `code` begins with the sign of a comment.
+[[nodiscard]] bool opens_comment(const Language& language, std::string_view code);
 /// Whether the line opens an import, an include, a `use` or a `require` binding.
 [[nodiscard]] bool is_import_line(const Language& language, std::string_view line);
 

@@ -1,3 +1,5 @@
+#include "core/outline/literals.h"
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -5,14 +7,13 @@
 #include "core/base/strings.h"
 #include "core/outline/documents/format.h"
 #include "core/outline/outline.h"
-#include "core/outline/syntax_tree.h"
+#include "core/outline/survey.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
 
-/// Guesses the strings of a language without a grammar. One that never closes is taken for none.
 class StringScanner {
  public:
   StringScanner(const Language& language, std::string_view text) : language_(language), text_(text) {}
@@ -114,17 +115,22 @@ class StringScanner {
 
 }  // namespace
 
+std::vector<Span> guess_strings(const Language& language, std::string_view text) {
+  return StringScanner(language, text).run();
+}
+
 Literals::Literals(const Language& language, std::string_view text) {
   if (const DocumentFormat* format = language.traits.document) {
     if (format->literals != nullptr) spans_ = format->literals(text);
-  } else if (const auto tree = SyntaxTree::parse(language, text)) {
-    walk(tree->root(), [&](TSNode node) {
-      if (!is_string_node(node)) return true;
-      spans_.push_back(extent_of(node));
-      return false;
-    });
   } else {
-    spans_ = StringScanner(language, text).run();
+    Survey survey = survey_of(language, text);
+    spans_ = std::move(survey.literals);
+    for (const auto& [part, inner, extent] : survey.embedded) {
+      for (const Span span : survey_of(*inner, part.in(text)).literals) {
+        spans_.push_back({part.begin + span.begin, part.begin + span.end});
+      }
+    }
+    std::ranges::sort(spans_);
   }
 }
 

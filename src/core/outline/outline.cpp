@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/outline/builder.h"
+#include "core/outline/conditions.h"
 #include "core/outline/documents/format.h"
 
 namespace stet::outline {
@@ -14,13 +15,11 @@ Outline::Outline(const Language& language, std::string_view text) : format_(lang
   if (format_ != nullptr) {
     format_->outline(builder);
     ranks_ = std::move(builder.ranks);
-  } else {
-    const Parse parse =
-        language.structure == Structure::Grammar ? outline_by_grammar(builder, language) : Parse::GaveUp;
-    if (parse == Parse::GaveUp) outline_by_indentation(builder, language);
-    if (parse == Parse::Clean) parsed_cleanly_as_ = &language;
+  } else if (outline_code(builder, language, {{0, text.size()}}) == Parse::Clean) {
+    parsed_cleanly_as_ = &language;
   }
   blocks_ = std::move(builder).finish();
+  if (language.traits.has_conditions) count_conditions(blocks_, text);
 }
 
 Outline Outline::of_sections(std::string_view text, const DocumentFormat* format) {

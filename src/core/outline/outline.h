@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/enums.h"
@@ -68,10 +69,14 @@ struct Block {
   Span head;
   std::size_t head_line = 0;
   std::size_t own_begin = 0;   ///< After its leading comments: at its first decorator, or else at its head.
-  std::size_t conditions = 0;  ///< The preprocessor's `#if`s and `#else`s around it, within its parent.
+  std::size_t conditions = 0;  ///< The preprocessor's `#if`s and `#else`s around it.
   bool is_listed = false;      ///< A comma, which is no part of it, separates it from the next.
 
   [[nodiscard]] Span own_span() const { return {own_begin, span.end}; }
+  /// Whether the names of the blocks inside begin with its own. A list item and an element only bear a label.
+  [[nodiscard]] bool is_scope() const {
+    return kind == BlockKind::Section || (!name.empty() && kind != BlockKind::Item && kind != BlockKind::Html);
+  }
   /// What to call it before people: its name, or else its first words.
   [[nodiscard]] const std::string& label() const { return name.empty() ? title : name; }
 };
@@ -132,6 +137,8 @@ class Outline {
 class Literals {
  public:
   Literals(const Language& language, std::string_view text);
+  /// Sorted and disjoint.
+  explicit Literals(std::vector<Span> spans) : spans_(std::move(spans)) {}
   /// Whether the byte at `offset` lies in one, its quotes or fence lines included.
   [[nodiscard]] bool contain(std::size_t offset) const;
 

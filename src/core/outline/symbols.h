@@ -1,5 +1,4 @@
-// What a node of a syntax tree declares. A table of node types does this in no time; a tags query takes milliseconds
-// just to compile.
+// What a node of a syntax tree declares.
 #pragma once
 #include <string>
 #include <string_view>
@@ -16,6 +15,6 @@ struct Symbol {
   std::size_t head = 0;  ///< An offset on the line that opens it, after any decorators.
 };
 
-[[nodiscard]] Symbol symbol_of(TSNode node, std::string_view text);
+[[nodiscard]] Symbol symbol_of(const Language& language, TSNode node, std::string_view text);
 
 }  // namespace stet::outline

@@ -6,8 +6,10 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/outline/brackets.h"
 #include "core/outline/documents/document_check.h"
 #include "core/outline/faults.h"
+#include "core/outline/markup_check.h"
 #include "core/outline/problem_at.h"
 #include "core/outline/shell_pairs.h"
 #include "core/outline/words.h"
@@ -21,7 +23,7 @@ bool looks_top_level(std::string_view line) {
     return false;
   }
   return !is_among(leading_identifier(line),
-                   "else elif except finally catch where then do done fi esac public private protected");
+                   "else elif except finally catch where then do done fi esac end public private protected");
 }
 
 /// Whether the line at `at` can only belong to the one before it, as a decorated function does.
@@ -130,7 +132,8 @@ Problem problem_of(const Language& language, const Fault& fault, std::string_vie
   const std::size_t line =
       std::min(index.line_of(likely_cause(fault, change)), std::max<std::size_t>(index.count(), 1));
   Problem problem = problem_at(ProblemKind::SyntaxError, fault.message, after, index, line);
-  problem.warning_only = language.traits.has_macros;
+  problem.warning_only = language.traits.grammar->trust == Trust::None ||
+ (language.traits.may_be_template && has_template_tags(after));
   return problem;
 }
 
@@ -153,16 +156,16 @@ std::optional<Problem> check_by_grammar(const Language& language, std::string_vi
   const auto windows = language.traits.is_json
                            ? std::vector<Window>{{{0, before.size()}, {0, change.map(before.size(), Side::After)}}}
                            : windows_of(before, change);
-  if (std::ranges::all_of(windows, [&](const Window& w) { return stays_clean(language, before, change, w.before); })) {
-    return std::nullopt;
-  }
+  const Grammar& grammar = *language.traits.grammar;
+  const auto is_clean = [&](const Window& window) { return stays_clean(language, before, change, window.before); };
+  if (!grammar.needs_whole_text && std::ranges::all_of(windows, is_clean)) return std::nullopt;
   const std::string after = change.apply(before);
   auto now = faults_in(language, after);
   if (now && now->empty()) return std::nullopt;
   const auto then = faults_in(language, before);
   if (!then) return check_skipped(language);
   if (!now) {
-    const bool is_broken = now.error() == NoTree::Garbled || (is_slight(change) && after.size() < kLargestParsed);
+    const bool is_broken = now.error() == NoTree::Garbled || (is_slight(change) && can_parse(grammar, after));
     if (!is_broken) return check_skipped(language);
     now = std::vector<Fault>{{{0, after.size()}, std::string(kGarbled)}};
   }
@@ -183,12 +186,34 @@ std::optional<Problem> check_shell(const Language& language, std::string_view be
   return problem;
 }
 
+std::optional<Problem> check_brackets(const Language& language, std::string_view before, const ChangeSet& change) {
+  auto problem = check_by_grammar(language, before, change);
+  const bool is_broken = unpairs_a_bracket(language, before, change);
+  if (is_broken && (!problem || problem->warning_only)) {
+    const std::string after = change.apply(before);
+    return problem_of(language, {{0, after.size()}, "a bracket lacks its other half"}, after, change);
+  }
+  if (problem) problem->warning_only = !is_broken;
+  return problem;
+}
+
+Trust trust_in(const Language& language, std::string_view before, const ChangeSet& change) {
+  const auto has_condition = [](const Splice& splice) { return splice.text.contains("#if"); };
+  // An `#if` may split any construct, which no grammar allows for.
+  const bool is_conditional =
+      language.traits.has_conditions && (before.contains("#if") || std::ranges::any_of(change.splices(), has_condition));
+  return is_conditional ? Trust::Brackets : language.traits.grammar->trust;
+}
+
 }  // namespace
 
 std::optional<Problem> check_syntax(const Language& language, std::string_view before, const ChangeSet& change) {
   if (const DocumentFormat* format = language.traits.document) return check_soundness(*format, before, change);
-  if (language.structure != Structure::Grammar || change.empty()) return std::nullopt;
-  if (language.traits.grammar == Grammar::Bash) return check_shell(language, before, change);
+  if (language.traits.grammar == nullptr || change.empty()) return std::nullopt;
+  if (language.traits.is_markup) return check_markup(language, before, change);
+  const Trust trust = trust_in(language, before, change);
+  if (trust == Trust::ShellPairs) return check_shell(language, before, change);
+  if (trust == Trust::Brackets) return check_brackets(language, before, change);
   return check_by_grammar(language, before, change);
 }
 

@@ -19,7 +19,7 @@ struct Problem {
   std::string message;    ///< One lower-case clause: `missing ")"`.
   std::size_t line = 0;   ///< In the text that has the problem: for a change, its result. 0 for the text as a whole.
   std::string line_text;  ///< That line, without its ending, shortened if long.
-  /// The check was skipped, or the grammar is not to be trusted: those of C and C++ misread macros.
+  /// The check was skipped, or the grammar is not to be trusted with such a text.
   bool warning_only = false;
 };
 

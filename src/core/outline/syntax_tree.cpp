@@ -7,54 +7,10 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
-
-extern "C" {
-const TSLanguage* tree_sitter_bash();
-const TSLanguage* tree_sitter_c();
-const TSLanguage* tree_sitter_cpp();
-const TSLanguage* tree_sitter_go();
-const TSLanguage* tree_sitter_java();
-const TSLanguage* tree_sitter_javascript();
-const TSLanguage* tree_sitter_json();
-const TSLanguage* tree_sitter_python();
-const TSLanguage* tree_sitter_rust();
-const TSLanguage* tree_sitter_tsx();
-const TSLanguage* tree_sitter_typescript();
-}
+#include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
-
-const TSLanguage* grammar_of(const Language& language) {
-  switch (language.traits.grammar) {
-    case Grammar::Bash:
-      return tree_sitter_bash();
-    case Grammar::C:
-      return tree_sitter_c();
-    case Grammar::Cpp:
-      return tree_sitter_cpp();
-    case Grammar::Go:
-      return tree_sitter_go();
-    case Grammar::Java:
-      return tree_sitter_java();
-    case Grammar::JavaScript:
-    case Grammar::Strudel:
-      return tree_sitter_javascript();
-    case Grammar::Json:
-      return tree_sitter_json();
-    case Grammar::Python:
-      return tree_sitter_python();
-    case Grammar::Rust:
-      return tree_sitter_rust();
-    case Grammar::Tsx:
-      return tree_sitter_tsx();
-    case Grammar::TypeScript:
-      return tree_sitter_typescript();
-    case Grammar::None:
-      break;
-  }
-  return nullptr;
-}
 
 /// All that tree-sitter has asked for on this thread. Its allocator takes no payload, so a parse reads the difference.
 thread_local std::size_t bytes_allocated = 0;
@@ -83,8 +39,10 @@ class Feed {
 
   static const char* read(void* payload, std::uint32_t at, TSPoint /*point*/, std::uint32_t* size) {
     auto& feed = *static_cast<Feed*>(payload);
-    const std::string_view piece = feed.text_.substr(std::min<std::size_t>(at, feed.text_.size()), kPiece);
-    *size = feed.spend(piece.size() / 4) ? static_cast<std::uint32_t>(piece.size()) : 0;
+    std::string_view piece = feed.text_.substr(std::min<std::size_t>(at, feed.text_.size()), kPiece);
+    // Kotlin's scanner never returns from an annotation that no line break follows, so a text cut short gets one.
+    if (!feed.spend(piece.size() / 4)) piece = std::exchange(feed.gave_break_, true) ? "" : "\n";
+    *size = static_cast<std::uint32_t>(piece.size());
     return piece.data();
   }
   static bool should_stop(TSParseState* state) {
@@ -118,6 +76,7 @@ class Feed {
   std::size_t allocated_before_ = bytes_allocated;
   std::size_t reached_ = 0;
   std::size_t rounds_in_error_ = 0;
+  bool gave_break_ = false;
 };
 
 /// The grammars end lines at LF only. Offsets stay the same: the CR of a CRLF is left for them to skip.
@@ -133,14 +92,20 @@ std::string with_lone_cr_as_lf(std::string_view text) {
 
 }  // namespace
 
+bool can_parse(const Grammar& grammar, std::string_view text) {
+  return text.size() <= kLargestParsed && (grammar.can_read == nullptr || grammar.can_read(text));
+}
+
 std::expected<SyntaxTree, NoTree> SyntaxTree::parse(const Language& language, std::string_view text) {
-  const TSLanguage* grammar = grammar_of(language);
+  const Grammar* grammar = language.traits.grammar;
   if (grammar == nullptr) return std::unexpected(NoTree::NoGrammar);
-  if (text.size() > kLargestParsed) return std::unexpected(NoTree::TooCostly);
+  if (!can_parse(*grammar, text)) return std::unexpected(NoTree::TooCostly);
   count_allocations();
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
-  ts_parser_set_language(parser.get(), grammar);
-  const std::string converted = with_lone_cr_as_lf(text);
+  ts_parser_set_language(parser.get(), grammar->load());
+  std::string converted = with_lone_cr_as_lf(text);
+  // Several grammars want a line break after the last statement or directive.
+  if (ending_of(text).empty()) converted = (converted.empty() ? std::string(text) : converted) + '\n';
   Feed feed(converted.empty() ? text : converted);
   TSTree* parsed = ts_parser_parse_with_options(
       parser.get(), nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr}, {&feed, Feed::should_stop});
@@ -169,11 +134,19 @@ std::vector<TSNode> named_children(TSNode node) {
 
 bool is_comment_node(TSNode node) { return type_of(node).ends_with("comment"); }
 
-bool is_string_node(TSNode node) {
-  return ts_node_is_named(node) &&
-         is_among(type_of(node),
-                  "string template_string string_literal raw_string_literal interpreted_string_literal raw_string "
-                  "ansi_c_string heredoc_body jsx_text");
+bool is_string_node(const Grammar& grammar, TSNode node) {
+  return ts_node_is_named(node) && is_among(type_of(node), grammar.nodes.strings);
+}
+
+bool is_badly_damaged(TSNode root, std::string_view text) {
+  bool is_bad = false;
+  walk(root, [&](TSNode node) {
+    if (ts_node_is_missing(node)) is_bad |= is_among(type_of(node), "} end \"");
+    if (!ts_node_is_error(node)) return !is_bad && ts_node_has_error(node);
+    is_bad |= trim(source_in(node, text)).find_first_of("{}\r\n") != std::string_view::npos;
+    return false;
+  });
+  return is_bad;
 }
 
 }  // namespace stet::outline

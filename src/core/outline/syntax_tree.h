@@ -2,12 +2,15 @@
 #pragma once
 #include <tree_sitter/api.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <expected>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include "core/base/limits.h"
+#include "core/outline/grammars.h"
 #include "core/outline/language.h"
 #include "core/text/span.h"
 
@@ -22,11 +25,18 @@ enum class NoTree {
   Garbled,    ///< The parser met an error and never found its way back.
 };
 
+/// Whether the text is within the limits of size, Stet's and the grammar's.
+[[nodiscard]] bool can_parse(const Grammar& grammar, std::string_view text);
+
 class SyntaxTree {
  public:
-  /// The work is counted and not timed, so a text always gets the same answer.
+  /// The work is counted and not timed, so a text always gets the same answer. A text that lacks a final line
+  /// break is given one, so a node may end one byte past it.
   [[nodiscard]] static std::expected<SyntaxTree, NoTree> parse(const Language& language, std::string_view text);
-  [[nodiscard]] TSNode root() const { return ts_tree_root_node(tree_.get()); }
+  /// Its nodes' offsets count from `start`.
+  [[nodiscard]] TSNode root(std::size_t start = 0) const {
+    return ts_tree_root_node_with_offset(tree_.get(), static_cast<std::uint32_t>(start), {});
+  }
 
  private:
   explicit SyntaxTree(TSTree* tree) : tree_(tree, ts_tree_delete) {}
@@ -35,11 +45,17 @@ class SyntaxTree {
 
 [[nodiscard]] inline std::string_view type_of(TSNode node) { return ts_node_is_null(node) ? "" : ts_node_type(node); }
 [[nodiscard]] inline Span extent_of(TSNode node) { return {ts_node_start_byte(node), ts_node_end_byte(node)}; }
+/// Empty for a null node.
+[[nodiscard]] inline std::string_view source_in(TSNode node, std::string_view text) {
+  return ts_node_is_null(node) || extent_of(node).begin > text.size() ? "" : extent_of(node).in(text);
+}
 /// Null if `node` is null or has no such field.
 [[nodiscard]] TSNode field_of(TSNode node, std::string_view name);
 [[nodiscard]] std::vector<TSNode> named_children(TSNode node);
 [[nodiscard]] bool is_comment_node(TSNode node);
-[[nodiscard]] bool is_string_node(TSNode node);
+[[nodiscard]] bool is_string_node(const Grammar& grammar, TSNode node);
+/// Whether a fault reaches over lines or takes in a brace, so that the blocks around it cannot be trusted.
+[[nodiscard]] bool is_badly_damaged(TSNode root, std::string_view text);
 
 /// Calls `enter` on each node in document order, and passes over the children of one for which it gives false.
 template <class Enter>

@@ -132,6 +132,7 @@ std::optional<std::string_view> comment_text(std::string_view line) {
                                                                                  {"%", ""},
                                                                                  {"REM ", ""}}};
   line = trim(line);
+  if (line.starts_with("#[") || line.starts_with("#![")) return std::nullopt;  // An attribute of Rust or PHP.
   for (const auto& [open, close] : kSyntaxes) {
     if (line.size() < open.size() + close.size() || !line.starts_with(open) || !line.ends_with(close)) continue;
     line = line.substr(open.size(), line.size() - open.size() - close.size());

@@ -1,0 +1,53 @@
+// All that Stet knows about each tree-sitter grammar. A table of node types finds the blocks in no time; a tags query
+// takes milliseconds just to compile.
+#pragma once
+#include <string_view>
+
+struct TSLanguage;
+
+namespace stet::outline {
+
+/// What a fault that the grammar finds is worth.
+enum class Trust {
+  Full,
+  Brackets,    ///< It rejects valid code, so only a bracket without its other half counts.
+  ShellPairs,  ///< Likewise, for the pairs of shell_pairs.h.
+  None,
+};
+
+/// Each is a list of node types.
+struct NodeTypes {
+  std::string_view functions;
+  std::string_view methods;
+  std::string_view classes;
+  std::string_view types;
+  std::string_view modules;
+  std::string_view imports;
+  std::string_view variables;
+  std::string_view keys;
+  std::string_view wrappers;  ///< Stand for their child, if they have just one.
+  std::string_view bodies;    ///< Each child is a block.
+  std::string_view lists;     ///< Bodies with commas between the blocks.
+  std::string_view locals;    ///< What these hold is run, so its variables are no symbols.
+  std::string_view branches;  ///< Each child that begins a line is a block.
+  std::string_view prefixes;  ///< Belong to the block below.
+  std::string_view strings;
+  std::string_view foreign;  ///< Text in another language. A file with any is outlined by indentation.
+};
+
+struct Grammar {
+  const TSLanguage* (*load)() = nullptr;
+  NodeTypes nodes;
+  Trust trust = Trust::Full;
+  bool needs_whole_text = false;  ///< A top-level block does not parse alone as it does in its place.
+  bool recovers_badly = false;    ///< Around a large fault, indentation gives a better outline than its tree does.
+  std::string_view closer;        ///< A keyword that it takes for a name where there is nothing to close.
+  bool (*can_read)(std::string_view text) = nullptr;  ///< Set if its scanner has limits.
+};
+
+namespace grammars {
+extern const Grammar kBash, kC, kCpp, kCSharp, kCss, kGo, kHtml, kJava, kJavaScript, kJson, kKotlin, kPhp, kPython,
+    kRuby, kRust, kSwift, kToml, kTsx, kTypeScript, kYaml;
+}
+
+}  // namespace stet::outline
