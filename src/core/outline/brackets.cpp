@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
+#include "core/outline/respelling.h"
 #include "core/outline/syntax_tree.h"
 
 namespace stet::outline {
@@ -23,6 +25,9 @@ struct Surplus {
 
 /// A broken parse may misread a string, so the count that knows none has a say too.
 bool brackets_pair(const Language& language, std::string_view text) {
+  // The branches of an `#if` may each open the same bracket.
+  const auto one_branch = language.traits.has_conditions ? respelled(language, text) : std::nullopt;
+  if (one_branch) text = *one_branch;
   Surplus surplus;
   surplus.add(text);
   if (surplus.is_none()) return true;

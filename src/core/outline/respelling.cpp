@@ -5,6 +5,7 @@
 
 #include "core/base/regex.h"
 #include "core/outline/grammars.h"
+#include "core/outline/syntax_tree.h"
 #include "core/text/span.h"
 
 namespace stet::outline {
@@ -84,6 +85,8 @@ constexpr auto kRespellings = std::to_array<Respelling>({
 
 std::optional<std::string> respelled(const Language& language, std::string_view text) {
   if (language.traits.grammar == nullptr) return std::nullopt;
+  const std::string converted = with_lone_cr_as_lf(text);
+  if (!converted.empty()) text = converted;
   std::optional<std::string> result;
   for (const auto& [applies_to, pattern, spelling] : kRespellings) {
     if (std::ranges::count(applies_to, language.traits.grammar) == 0) continue;

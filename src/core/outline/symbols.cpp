@@ -38,6 +38,7 @@ TSNode first_field(TSNode node, std::initializer_list<std::string_view> names) {
 TSNode wrapped_by(const NodeTypes& nodes, TSNode node) {
   const std::string_view type = type_of(node);
   if (is_among(type, "export_statement decorated_definition")) return first_field(node, {"declaration", "definition"});
+  if (is_among(type, "if_modifier unless_modifier")) return field_of(node, "body");
   const std::uint32_t count = ts_node_named_child_count(node);
   if (count == 0) return {};
   if (is_among(type, "template_declaration linkage_specification")) return ts_node_named_child(node, count - 1);

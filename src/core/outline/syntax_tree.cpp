@@ -79,7 +79,8 @@ class Feed {
   bool gave_break_ = false;
 };
 
-/// The grammars end lines at LF only. Offsets stay the same: the CR of a CRLF is left for them to skip.
+}  // namespace
+
 std::string with_lone_cr_as_lf(std::string_view text) {
   std::string converted;
   for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
@@ -89,8 +90,6 @@ std::string with_lone_cr_as_lf(std::string_view text) {
   }
   return converted;
 }
-
-}  // namespace
 
 bool can_parse(const Grammar& grammar, std::string_view text) {
   return text.size() <= kLargestParsed && (grammar.can_read == nullptr || grammar.can_read(text));

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <expected>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,10 @@ enum class NoTree {
   TooCostly,  ///< It is too large, or takes far more work than code of its size does. It may yet be valid.
   Garbled,    ///< The parser met an error and never found its way back.
 };
+
+/// The grammars end lines at LF only. Offsets stay the same: the CR of a CRLF is left for them to skip.
+/// Empty if the text has no lone CR.
+[[nodiscard]] std::string with_lone_cr_as_lf(std::string_view text);
 
 /// Whether the text is within the limits of size, Stet's and the grammar's.
 [[nodiscard]] bool can_parse(const Grammar& grammar, std::string_view text);

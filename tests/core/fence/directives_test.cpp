@@ -40,6 +40,37 @@ TEST(TypedMarks, AreOnlyTextInStringsFencesAndHeadings) {
   check_typed("a.md", "```\n<!-- DELETE THIS -->\n```\n\n# DELETE THIS\n\ntext\n");
 }
 
+TEST(TypedMarks, TakeAMethodsAttributesWithIt) {
+  check_typed("a.cs", "class A {\n⟦  // DELETE THIS\n  [AllowAnonymous]\n  void F() {}\n⟧  void G() {}\n}\n");
+  check_typed("a.cs", "class A {\n⟦  [AllowAnonymous]\n  // DELETE THIS\n  void F() {}\n⟧  void G() {}\n}\n");
+  check_typed("a.php", "<?php\n⟦#[Route('/')]\n# DELETE THIS\nfunction f() {}\n⟧function g() {}\n");
+  check_typed("a.rs", "⟦#[must_use]\n// DELETE THIS\nfn f() {}\n⟧fn g() {}\n");
+  check_typed("a.kt", "⟦// MODIFY THIS\n@A(\"b\")\nfun f() {\n}\n⟧fun g() {}\n");
+  check_typed("a.swift", "⟦@MainActor\n// KEEP AS-IS\nfunc f() {\n}\n⟧func g() {}\n");
+  check_typed("a.rb", "class A\n⟦  # KEEP AS-IS\n  def f\n    <<A\n# DELETE THIS\nA\n  end\n⟧  def g; end\nend\n");
+}
+
+TEST(TypedMarks, AreReadInEachPartOfAPage) {
+  for (const std::string name : {"a.vue", "a.svelte", "a.html"}) {
+    check_typed(name,
+                "⟦<!-- KEEP AS-IS -->\n<div>\n<p>a</p>\n</div>\n⟧<pre>\n// DELETE THIS\n</pre>\n<script>\n"
+                "⟦// KEEP AS-IS\nfunction f() {\nreturn `\n// DELETE THIS\n`\n}\n⟧⟦// MODIFY THIS\nlet a = 1\n⟧</script>\n"
+                "<style>\n⟦/* DELETE THIS */\na {\n}\n⟧b {}\n</style>\n");
+  }
+  check_typed("a.svelte", "⟦<!-- KEEP AS-IS -->\n{#if a}<b>c</b>\n  d\n{:else}\n  e\n{/if}\n⟧<p>f</p>\n");
+  check_typed("a.php", "⟦<!-- KEEP AS-IS -->\n<div>\n  <?= $a ?>\n</div>\n⟧<p>b</p>\n");
+}
+
+TEST(TypedMarks, CoverAWholeStatementOrValue) {
+  check_typed("a.sql", "⟦-- KEEP AS-IS\nDELETE FROM t\nWHERE a;\n⟧SELECT 1;\n");
+  check_typed("a.sql", "DO $$\nBEGIN\n⟦  -- KEEP AS-IS\n  DELETE FROM t\n  WHERE a;\n⟧⟦  -- DELETE THIS\n  IF b THEN\n"
+                       "    c := 1;\n  END IF;\n⟧END $$;\n");
+  check_typed("a.sql", "CREATE TABLE t (\n⟦  -- KEEP AS-IS\n  a int,\n⟧  b int\n);\n");
+  check_typed("a.toml", "⟦# KEEP AS-IS\na = [\n1,\n]\n⟧b = 2\n");
+  check_typed("a.yml", "steps:\n⟦# DELETE THIS\n- name: a\n  run: b\n⟧- name: c\n");
+  check_typed("a.css", "⟦/* KEEP AS-IS */\na,\nb {\n}\n⟧c {}\n");
+}
+
 TEST(TypedLocks, AreReadInEverySpelling) {
   for (const std::string words :
        {"Keep as-is", "KEEP AS IS", "keep_as_is", "Keep this as is: audited", "KEEP AS\u2011IS", "NOTE: keep as is",

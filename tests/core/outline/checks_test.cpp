@@ -22,7 +22,7 @@ TEST(CheckSyntax, NamesTheLineThatBreaks) {
   EXPECT_EQ(broken_line("a.js", kCode, "f(2)"), 0U);
   EXPECT_EQ(broken_line("a.js", kCode, "f(2"), 3U);
   EXPECT_EQ(broken_line("a.json", "{\n\"a\": 1⟦,⟧\n\"b\": 2\n}", ""), 2U);
-  EXPECT_EQ(broken_line("a.rb", kCode, "f(2"), 0U);
+  EXPECT_EQ(broken_line("a.lua", kCode, "f(2"), 0U);
 }
 
 TEST(CheckSyntax, ExcusesOnlyTheBlockThatWasBroken) {

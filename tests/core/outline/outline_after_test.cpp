@@ -61,5 +61,21 @@ TEST(OutlineAfter, IsThatOfTheNewTextInC) {
       {"", "\n", "#if 0\n", "#endif\n", "#else\n", "static\n", "/*\n", "int y;\n"});
 }
 
+TEST(OutlineAfter, IsThatOfTheNewTextInTheOtherLanguages) {
+  const std::vector<std::string> braces = {"", "\n", "}\n", "/*\n", "// c\n", "class B {}\n", "#if A\n", "#endif\n", "@C\n", "[C]\n"};
+  check_against_a_full_parse(
+      "a.cs", {"/// Doc.\n[A]\nclass A {\n  void F() {}\n}\n\n", "#if B\nenum E {}\n#endif\n", "// apart\n\n"}, braces);
+  check_against_a_full_parse("a.kt", {"@A(1)\nfun f() {\n  a()\n}\n\n", "class A\n", "val a = 1\n", "// apart\n\n"}, braces);
+  check_against_a_full_parse(
+      "a.swift", {"@A\nfunc f() {\n  a()\n}\n\n", "#if B\nlet b = 1\nlet c = 2\n#endif\n", "// apart\n\n"}, braces);
+  check_against_a_full_parse("a.css", {"a {\n  b: c;\n}\n\n", "@media x {\n  d {}\n}\n", "/* apart */\n\n"},
+                             {"", "\n", "}\n", "/*\n", "e,\n", "f {}\n", "g: h;\n"});
+  check_against_a_full_parse(
+      "a.rb", {"# Doc.\ndef f\n  a\nend\n\n", "class A\n  B = 1\nend\n", "s = <<A\nq\nA\n", "desc 'a'\ntask :a\n"},
+      {"", "\n", "end\n", "=begin\n", "__END__\n", "A\n", "sig { a }\n", "b(<<A)\n", "  .c\n", "def g; end\n"});
+  check_against_a_full_parse("a.php", {"<?php\n", "function f() {\n  a();\n}\n", "class A {}\n"},
+                             {"", "?>\n", "#[A]\n", "/*\n", "b();\n"});
+}
+
 }  // namespace
 }  // namespace stet::outline

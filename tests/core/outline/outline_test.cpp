@@ -210,7 +210,10 @@ TEST(Literals, AreStringsAndFences) {
   check_literals("a.py", "x = ⟦'''\n# a\n'''⟧  # it's\n");
   check_literals("a.js", "x = /'/; y = ⟦`\n// a\n`⟧\n");
   check_literals("a.yaml", "a: |\n⟦  # b\n⟧c: it's ⟦\"d\"⟧ # 'e'\n");
-  check_literals("a.rb", "x = ⟦<<~END\n  # a\nEND\n⟧# b\n");
+  check_literals("a.pl", "x = ⟦<<~END\n  # a\nEND\n⟧# b\n");
+  check_literals("a.rb", "x = <<~END⟦\n  # a\nEND⟧\n# b\n");
+  check_literals("a.sql", "SELECT ⟦'it''s'⟧, ⟦$a$ -- b $a$⟧; DO $$ -- it's\nSELECT ⟦'c'⟧ $$;\n");
+  check_literals("a.vue", "<p a=⟦'b'⟧>it's</p>\n<script>\nx = ⟦`\n// a\n`⟧\n</script>\n");
 }
 
 TEST(Language, IsKnownByNameOrText) {
@@ -324,6 +327,30 @@ TEST(MarkdownDialects, BlocksNestAndNeverOverlapWhateverTheText) {
     const Outline quick = Outline::of_sections(text);
     for (const Block& block : quick.blocks()) alone.push_back(block.span);
     ASSERT_EQ(alone, sections);
+  }
+}
+
+TEST(Outline, BlocksNestAndNeverOverlapInMarkupSqlAndTheRest) {
+  const std::vector<std::string_view> markup = {
+      "\n", "\n", "\r\n", "\n  ", "<div id=a>", "</div>", "<p", ">", "<br>", "<script>", "</script>", "<style>", "</style>",
+      "<style lang=scss>", "<!--", "-->", "{{", "}}", "{", "}", "\"", "f()", "a {", "// b", "---\n", "é", "/*", "*/", ","};
+  const std::vector<std::string_view> sql = {
+      "\n", "\n", "\r\n", "\n  ", ";", ";", "CREATE FUNCTION f ", "CREATE TABLE é ", "AS $$", "$$", " BEGIN ", " END ", " CASE ",
+      "(", ")", "'", "-- a", "/*", "*/", "\nGO\n", "\nDELIMITER //\n", "//", " IF ", " SELECT ", " FROM stdin", "\\.", "[", "/"};
+  const std::vector<std::string_view> code = {
+      "\n", "\n", "\r\n", "\n  ", "{", "}", "(", ")", "[", "]", "@a", "#[", "class A ", "fun f() ", "func g() ", "def h", "end",
+      "<?php ", "?>", "#if A", "#endif", "/*", "*/", "// a", "\"", "<<A", "A", "sig ", ",", ";", "- name: a", "b = ", "é"};
+  std::mt19937 random(3);
+  for (const auto& [files, pieces] : {std::pair{"a.html a.vue a.svelte", markup},
+                                      {"a.sql", sql},
+                                      {"a.cs a.rb a.php a.kt a.swift a.css a.scss a.ex a.yml a.toml", code}}) {
+    for (const std::string_view file : split(files, ' ')) {
+      for (int round = 0; round < 400; ++round) {
+        const std::string text = jumble(random, pieces);
+        SCOPED_TRACE(fmt::format("{}\n{}", file, text));
+        ASSERT_NO_FATAL_FAILURE(check_shape(Outline(file, text), text));
+      }
+    }
   }
 }
 
