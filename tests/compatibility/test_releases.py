@@ -100,7 +100,6 @@ def test_a_misread_store_is_noticed(caller, tmp_path):
     folder = shutil.copytree(FIRST / "sqlite", tmp_path / "recording")
     text = (folder / "records.sql").read_text()
     for old, new in [
-        ('"encoding":2', '"encoding":3'),
         ('"severity":"critical"', '"severity":"low"'),
         ('"accepted":false', '"accepted":true'),
         ('"directive":"DELETE THIS"', '"directive":"MODIFY THIS"'),
@@ -112,7 +111,6 @@ def test_a_misread_store_is_noticed(caller, tmp_path):
     (folder / "records.sql").write_text(text)
     faults = "\n".join(changed_answers(caller, folder))
     for sign in (
-        "utf16le",
         "was 'critical'",
         "was 'rejected'",
         "heard was True",

@@ -228,6 +228,29 @@ ChangeSet diff_words(std::string_view before, std::string_view after, MatchFrom 
   return change;
 }
 
+ChangeSet narrowed(const ChangeSet& changes, std::string_view before) {
+  ChangeSet narrow;
+  for (const Splice& splice : changes.splices()) {
+    for (const ChangeSet words = diff_words(splice.span.in(before), splice.text);
+         const Splice& word : words.splices()) {
+      std::string_view old = word.span.in(splice.span.in(before));
+      std::string_view fresh = word.text;
+      while (!old.empty() && fresh.starts_with(old.substr(0, code_point_at(old, 0).size))) {
+        const std::size_t size = code_point_at(old, 0).size;
+        old.remove_prefix(size);
+        fresh.remove_prefix(size);
+      }
+      while (!old.empty() && fresh.ends_with(old.substr(old.size() - code_point_before(old, old.size()).size))) {
+        const std::size_t size = code_point_before(old, old.size()).size;
+        old.remove_suffix(size);
+        fresh.remove_suffix(size);
+      }
+      narrow.append({span_of(old, before), std::string(fresh)});
+    }
+  }
+  return narrow;
+}
+
 ChangeSet diff_phrases(std::string_view before, std::string_view after, MatchFrom from) {
   constexpr std::size_t kChanceBytes = 6;
   std::vector<Splice> phrases;

@@ -32,5 +32,7 @@ enum class MatchFrom { Start, End };
 /// words with the old one by chance, and another change must not slip in through those.
 [[nodiscard]] ChangeSet diff_phrases(std::string_view before, std::string_view after,
                                      MatchFrom from = MatchFrom::Start);
+/// The same change, with each splice cut down to the characters that differ.
+[[nodiscard]] ChangeSet narrowed(const ChangeSet& changes, std::string_view before);
 
 }  // namespace stet

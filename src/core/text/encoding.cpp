@@ -3,122 +3,123 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
+#include "core/base/strings.h"
 #include "core/base/utf8.h"
-#include "core/text/lines.h"
+#include "core/text/charset.h"
+#include "core/text/encoding_guess.h"
 
 namespace stet {
 namespace {
 
-constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
-constexpr std::string_view kUtf16LeBom = "\xFF\xFE";
-constexpr std::string_view kUtf16BeBom = "\xFE\xFF";
-/// Bytes 0x80 to 0x9F. The five that Windows leaves unassigned stand for themselves, so every byte comes back.
-constexpr std::u32string_view kWindows1252High = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-static_assert(kWindows1252High.size() == 32);
+using NamePair = std::pair<std::string_view, std::string_view>;
+
+/// UTF-32's come first, since one of them starts like UTF-16's.
+constexpr auto kBoms = std::to_array<NamePair>({{"utf-8", "\xEF\xBB\xBF"},
+                                                {"utf-32le", {"\xFF\xFE\0\0", 4}},
+                                                {"utf-32be", {"\0\0\xFE\xFF", 4}},
+                                                {"utf-16le", "\xFF\xFE"},
+                                                {"utf-16be", "\xFE\xFF"},
+                                                {"iso-2022-kr", "\x1B$)C"}});
+
+/// Names without their signs. iconv's own Shift-JIS has no backslash and no tilde.
+constexpr auto kOtherNames = std::to_array<NamePair>({{"utf8", "utf-8"},
+                                                      {"utf8sig", "utf-8-bom"},
+                                                      {"utf16", "utf-16le-bom"},
+                                                      {"utf16le", "utf-16le"},
+                                                      {"utf16be", "utf-16be"},
+                                                      {"utf32", "utf-32le-bom"},
+                                                      {"iso2022kr", "iso-2022-kr-bom"},
+                                                      {"cp1252", "windows-1252"},
+                                                      {"macroman", "macintosh"},
+                                                      {"shiftjis", "cp932"},
+                                                      {"sjis", "cp932"}});
 
 std::unexpected<Error> not_text(std::string message) {
-  return fail(ErrorKind::Usage, std::move(message), "Stet reads text in UTF-8, UTF-16 with a BOM, or Windows-1252.");
+  return fail(ErrorKind::Usage, std::move(message),
+              "Stet reads only text. For UTF-16 without a BOM, name the encoding with --encoding.");
 }
 
-Result<DecodedText> decode_utf16(std::string_view bytes, Encoding encoding) {
-  if (bytes.size() % 2 != 0) return not_text("starts like UTF-16 but ends in half a character");
-  const std::size_t high = encoding == Encoding::Utf16Le ? 1 : 0;
-  const auto unit_at = [&](std::size_t at) -> char32_t {
-    if (at >= bytes.size()) return 0;
-    return static_cast<unsigned char>(bytes[at + high]) << 8 | static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  DecodedText decoded{{}, encoding};
-  for (std::size_t at = 2; at < bytes.size(); at += 2) {
-    char32_t value = unit_at(at);
-    if (value >> 10 == 0x36 && unit_at(at + 2) >> 10 == 0x37) {
-      at += 2;
-      value = 0x10000 + ((value & 0x3FF) << 10 | (unit_at(at) & 0x3FF));
-    } else if (value == 0 || value >> 11 == 0x1B) {
-      return not_text("starts like UTF-16 but is binary or damaged");
-    }
-    append_utf8(decoded.text, value);
-  }
-  return decoded;
+bool is_wide(const Encoding& encoding) {
+  return encoding.name.starts_with("utf-16") || encoding.name.starts_with("utf-32");
 }
 
-Result<DecodedText> decode_windows_1252(std::string_view bytes) {
-  // Any bytes at all are valid here, so control characters are the only sign of binary data.
+/// Almost any bytes are valid in a legacy encoding, so control characters are the only sign of binary data.
+bool has_many_controls(std::string_view bytes) {
   const auto controls =
       std::ranges::count_if(bytes, [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1A); });
-  if (static_cast<std::size_t>(controls) * 50 > bytes.size()) return not_text("is a binary file");
-  DecodedText decoded{{}, Encoding::Windows1252};
-  for (const unsigned char byte : bytes) {
-    append_utf8(decoded.text, byte >= 0x80 && byte < 0xA0 ? kWindows1252High[byte - 0x80] : byte);
-  }
-  return decoded;
+  return static_cast<std::size_t>(controls) * 50 > bytes.size();
 }
 
-std::string encode_utf16(std::string_view text, Encoding encoding) {
-  std::string bytes;
-  const auto append_unit = [&](char32_t unit) {
-    const auto high = static_cast<char>(unit >> 8);
-    const auto low = static_cast<char>(unit);
-    bytes.append(encoding == Encoding::Utf16Le ? std::string{low, high} : std::string{high, low});
-  };
-  append_unit(0xFEFF);
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [value, size] = code_point_at(text, at);
-    if (value >= 0x10000) append_unit(0xD800 + ((value - 0x10000) >> 10));
-    append_unit(value >= 0x10000 ? 0xDC00 + (value & 0x3FF) : value);
-    at += size;
-  }
-  return bytes;
+/// One flag or one pattern covers many files, and some of them may plainly be UTF-8.
+std::optional<Encoding> held_against(Encoding declared, std::string_view bytes) {
+  if (declared.name == "utf-8" || bytes.contains('\0') || !is_valid_utf8(bytes)) return declared;
+  if (is_wide(declared) && bytes.contains('\n')) return std::nullopt;
+  const std::size_t evidence = evidence_in(bytes);
+  if (declared.basis == Encoding::Basis::Named)
+    return evidence < kEnoughEvidence ? std::optional(declared) : std::nullopt;
+  if (evidence > 0) declared.doubt = fmt::format("is declared to be in {}, but looks like UTF-8", declared.name);
+  return declared;
 }
 
-Result<std::string> encode_windows_1252(std::string_view text) {
-  std::string bytes;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [value, size] = code_point_at(text, at);
-    if (value < 0x80 || (value >= 0xA0 && value <= 0xFF)) {
-      bytes += static_cast<char>(value);
-    } else if (const auto index = kWindows1252High.find(value); index != std::u32string_view::npos) {
-      bytes += static_cast<char>(0x80 + index);
-    } else {
-      return fail(ErrorKind::Refused,
-                  fmt::format("is in Windows-1252, which cannot hold \"{}\" (U+{:04X}) on line {}",
-                              text.substr(at, size), static_cast<unsigned>(value), LineIndex(text).line_of(at)),
-                  "Use another character, or save the file as UTF-8 first.");
-    }
-    at += size;
+std::optional<Encoding> stated_encoding(std::string_view bytes, const std::optional<Encoding>& declared) {
+  for (const auto& [name, bom] : kBoms) {
+    if (bytes.starts_with(bom)) return Encoding{std::string(name), bom};
   }
-  return bytes;
+  auto encoding = declared ? held_against(*declared, bytes) : std::nullopt;
+  if (encoding && !bytes.empty()) encoding->bom = {};
+  return encoding;
 }
 
 }  // namespace
 
-Result<DecodedText> decode(std::string bytes) {
-  if (bytes.starts_with(kUtf16LeBom)) return decode_utf16(bytes, Encoding::Utf16Le);
-  if (bytes.starts_with(kUtf16BeBom)) return decode_utf16(bytes, Encoding::Utf16Be);
-  if (bytes.contains('\0')) return not_text("is a binary file");
-  if (!is_valid_utf8(bytes)) return decode_windows_1252(bytes);
-  if (!bytes.starts_with(kUtf8Bom)) return DecodedText{std::move(bytes), Encoding::Utf8};
-  bytes.erase(0, kUtf8Bom.size());
-  return DecodedText{std::move(bytes), Encoding::Utf8Bom};
+std::optional<Encoding> encoding_named(std::string_view name, Encoding::Basis basis) {
+  // A slash would bring in iconv's //TRANSLIT and //IGNORE.
+  const auto is_allowed = [](char c) { return is_alnum(c) || std::string_view("-_.:").contains(c); };
+  if (!std::ranges::all_of(name, is_allowed) || std::ranges::none_of(name, is_alnum)) return std::nullopt;
+  Encoding encoding{.name = replace_all(to_lower(name), "_", "-"), .basis = basis};
+  const std::string bare = replace_all(encoding.name, "-", "");
+  const auto other = std::ranges::find(kOtherNames, bare, &NamePair::first);
+  if (other != kOtherNames.end()) encoding.name = other->second;
+  for (const auto& [marked, bom] : kBoms) {
+    if (encoding.name == fmt::format("{}-bom", marked)) return Encoding{std::string(marked), bom, basis};
+  }
+  for (const std::string& spelling : {encoding.name, bare, to_lower(name)}) {
+    if (Charset::named(spelling)) return Encoding{.name = spelling, .basis = basis};
+  }
+  return std::nullopt;
 }
 
-Result<std::string> encode(std::string_view text, Encoding encoding) {
-  if (text.contains('\0') || !is_valid_utf8(text)) {
-    return fail(ErrorKind::Refused, "would hold a NUL or a broken character, and so no longer be text",
-                "Remove it from the new text.");
+bool is_plain_utf8(std::string_view bytes) {
+  return is_valid_utf8(bytes) && !bytes.contains('\0') && !bytes.contains('\x1B');
+}
+
+Result<DecodedText> decode(std::string bytes, const std::optional<Encoding>& declared) {
+  std::optional<Encoding> encoding = stated_encoding(bytes, declared);
+  const bool is_narrow = !encoding || !is_wide(*encoding);
+  if (is_narrow && bytes.contains('\0')) return not_text("is a binary file");
+  const std::string_view body = std::string_view(bytes).substr(encoding && !bytes.empty() ? encoding->bom.size() : 0);
+  if ((!encoding || encoding->name == "utf-8") && is_valid_utf8(body)) {
+    if (body.size() == bytes.size()) return DecodedText{std::move(bytes), encoding.value_or(Encoding())};
+    return DecodedText{std::string(body), *std::move(encoding), std::move(bytes)};
   }
-  switch (encoding) {
-    case Encoding::Utf8:
-      return std::string(text);
-    case Encoding::Utf8Bom:
-      return std::string(kUtf8Bom).append(text);
-    case Encoding::Utf16Le:
-    case Encoding::Utf16Be:
-      return encode_utf16(text, encoding);
-    case Encoding::Windows1252:
-      return encode_windows_1252(text);
+  if (!encoding && has_many_controls(body)) return not_text("is a binary file");
+  if (!encoding) encoding = guess_encoding(body);
+  auto charset = Charset::named(encoding->name);
+  if (!charset) {
+    return fail(ErrorKind::Io, fmt::format("is in {}, which this system's iconv cannot convert", encoding->name),
+                "Install the C library's gconv modules, or save the file as UTF-8.");
   }
-  std::unreachable();
+  auto [text, strays] = charset->read(body);
+  if (!is_narrow && (strays > 0 || text.contains('\0'))) {
+    return not_text(fmt::format("should be in {}, but is binary or damaged", encoding->name));
+  }
+  if (text.contains('\0') || !is_valid_utf8(text) || (is_narrow && strays > 0 && has_many_controls(body))) {
+    return not_text("is a binary file");
+  }
+  return DecodedText{std::move(text), *std::move(encoding), std::move(bytes)};
 }
 
 }  // namespace stet

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/utf8.h"
+#include "core/text/reencoding.h"
 
 namespace stet {
 namespace {
@@ -14,8 +15,6 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
   while (offset > 0 && offset < text.size() && is_continuation_byte(text[offset])) --offset;
   return offset;
 }
-
-bool is_utf8(Encoding encoding) { return encoding == Encoding::Utf8 || encoding == Encoding::Utf8Bom; }
 
 }  // namespace
 
@@ -49,22 +48,18 @@ std::size_t UnitCounter::offset_after(std::size_t units) const {
   return at;
 }
 
-StoredMap::StoredMap(std::string_view text, Encoding encoding)
-    : text_(text),
-      encoding_(encoding),
-      counter_(is_utf8(encoding) ? std::string_view() : text,
-               encoding == Encoding::Windows1252 ? UnitCounter::Unit::CodePoint : UnitCounter::Unit::Utf16) {}
+StoredMap::StoredMap(const Snapshot& file)
+    : text_(file.text), layers_{offset_pairs_of({file.text, file.bytes(), file.storage.encoding})} {}
 
 StoredOffset StoredMap::to_stored(std::size_t offset) const {
-  if (is_utf8(encoding_)) return {character_start(text_, offset) + (encoding_ == Encoding::Utf8Bom ? 3 : 0)};
-  const std::size_t units = counter_.units_before(offset);
-  return {encoding_ == Encoding::Windows1252 ? units : 2 + 2 * units};
+  offset = character_start(text_, offset);
+  for (const OffsetPairs& layer : layers_) offset = layer.to_stored(offset, Side::After);
+  return {offset};
 }
 
 std::size_t StoredMap::from_stored(StoredOffset offset) const {
-  const std::size_t bytes = offset.value - std::min(offset.value, to_stored(0).value);
-  if (is_utf8(encoding_)) return character_start(text_, bytes);
-  return counter_.offset_after(encoding_ == Encoding::Windows1252 ? bytes : bytes / 2);
+  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) offset.value = layer->to_text(offset.value);
+  return character_start(text_, offset.value);
 }
 
 }  // namespace stet

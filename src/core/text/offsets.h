@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text/encoding.h"
+#include "core/text/offset_pairs.h"
+#include "core/text/snapshot.h"
 #include "core/text/span.h"
 
 namespace stet {
@@ -38,14 +39,13 @@ class Utf16Map {
 /// Costs nothing to build for UTF-8.
 class StoredMap {
  public:
-  StoredMap(std::string_view text, Encoding encoding);
+  explicit StoredMap(const Snapshot& file);
   [[nodiscard]] StoredOffset to_stored(std::size_t offset) const;
   [[nodiscard]] std::size_t from_stored(StoredOffset offset) const;
 
  private:
   std::string_view text_;
-  Encoding encoding_;
-  UnitCounter counter_;
+  std::vector<OffsetPairs> layers_;  ///< From the text outwards.
 };
 
 }  // namespace stet

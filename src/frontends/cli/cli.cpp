@@ -97,7 +97,8 @@ config::Sources sources_of(const Command& command, const Arguments& arguments) {
           .config_file = arguments.text("--config"),
           .provider = arguments.text("--provider"),
           .model = arguments.text("--model"),
-          .max_cost = arguments.text("--max-cost")};
+          .max_cost = arguments.text("--max-cost"),
+          .encoding = arguments.text("--encoding")};
 }
 
 Result<Exit> invoke(const Command& command, const Arguments& arguments, Console& console, const std::stop_token& stop) {

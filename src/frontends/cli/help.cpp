@@ -36,6 +36,7 @@ std::vector<Option> options_of(const Command& command) {
   }
   add({"--json", "", "Print one JSON value, on failure too"});
   add({"--config", "FILE", "Read this config too, and trust it"});
+  add({"--encoding", "NAME", "Read and write files without a BOM in this encoding, such as cp1251"});
   add({"--verbose", "", "Log what is done, as JSON lines on stderr"});
   add({"-h,--help", "", "Show this help"});
   return options;

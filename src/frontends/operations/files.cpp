@@ -29,10 +29,13 @@ struct File {
   std::string path;
   std::string text;
   std::string revision;
-  Encoding encoding{};
+  std::string encoding;
   std::string language;
   bool prose = false;
-  static constexpr auto kFields = std::to_array<FieldNote>({{"text", "With LF line ends, whatever the file has."}});
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {"text", "With LF line ends, whatever the file has."},
+      {"encoding", "utf-8, utf-8-bom, utf-16le, windows-1252 or another of iconv's names."},
+  });
 };
 BOOST_DESCRIBE_STRUCT(File, (), (path, text, revision, encoding, language, prose))
 
@@ -41,7 +44,7 @@ File file_of(const Snapshot& file) {
   return {.path = file.name,
           .text = landing::buffer_text(file.text),
           .revision = file.revision(),
-          .encoding = file.encoding,
+          .encoding = file.storage.encoding.label(),
           .language = std::string(language.name),
           .prose = language.is_prose()};
 }

@@ -48,7 +48,7 @@ std::unexpected<Error> not_located(const anchor::Location& location, std::string
 
 Outcome<LocationInFile> locate_in_file(const LocateInFileRequest& request, const Call& call) {
   const Snapshot file = STET_TRY(call.services.workspace.read(request.path));
-  const StoredMap offsets(file.text, file.encoding);
+  const StoredMap offsets(file);
   anchor::Anchor query = request.anchor_for(request.quote);
   if (query.near) query.near = offsets.from_stored({*query.near});
   const anchor::Location location = anchor::locate(file.text, query);

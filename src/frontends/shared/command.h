@@ -53,7 +53,7 @@ struct Invocation {
 struct Command {
   std::string name;  ///< "undo", or "review merge" for a subcommand. The longest name that fits wins.
   std::string summary;
-  std::vector<Option> options;  ///< Besides `--json`, `--config` and `--verbose`, which all take.
+  std::vector<Option> options;  ///< Besides `--json`, `--config`, `--encoding` and `--verbose`, which all take.
   /// A returned Error is printed, as text or JSON, and decides the exit code.
   std::function<Result<Exit>(const Invocation&)> run;
   /// Adds `--provider`, `--model` and `--max-cost`, which reach the Config and the Run, and prints the total spent.

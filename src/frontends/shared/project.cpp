@@ -28,7 +28,7 @@ Result<std::unique_ptr<Project>> Project::open(config::Sources sources, const Ru
 
   std::vector<fs::path> own_paths = config::own_paths(sources);
   std::ranges::move(store->possible_folders(), std::back_inserter(own_paths));
-  auto workspace = STET_TRY(workspace::Workspace::open(typed_root, own_paths));
+  auto workspace = STET_TRY(workspace::Workspace::open(typed_root, own_paths, sources.encoding));
 
   if (!loaded && bad_config == BadConfig::GivesDefaults) loaded = config::Loaded{.config = {.sources = sources}};
   if (!loaded) return std::unexpected(std::move(loaded.error()));

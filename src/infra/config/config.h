@@ -176,6 +176,7 @@ struct Sources {
   std::string provider;  ///< `--provider`: a name, or several with commas, of which the first is the main one.
   std::string model;     ///< `--model`, for the main provider.
   std::string max_cost;  ///< `--max-cost`, as typed.
+  std::string encoding;  ///< `--encoding`, as typed.
 };
 
 struct Config {

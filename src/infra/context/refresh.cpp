@@ -14,6 +14,7 @@
 #include "core/base/strings.h"
 #include "infra/config/config.h"
 #include "infra/context/generated.h"
+#include "infra/system/declared_encoding.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
 #include "infra/workspace/listing.h"
@@ -93,6 +94,17 @@ std::string stamp_of(const fs::path& path) {
                      changed_ms);
 }
 
+/// Changes with what is said of encodings, by which the same bytes give other text.
+std::string stamp_of_declarations(const workspace::Workspace& workspace, const std::set<std::string>& names) {
+  std::string said = workspace.named_encoding() ? workspace.named_encoding()->name : "";
+  for (const std::string& name : names) {
+    if (!name.ends_with(".gitattributes") && !name.ends_with(".editorconfig")) continue;
+    const std::string text = read_bytes(workspace.path_of(name), limits::kMiB).value_or("");
+    if (text.contains("working-tree-encoding") || text.contains("charset")) said += name + text;
+  }
+  return said.empty() ? "" : ' ' + hash_hex(said);
+}
+
 /// Starred out byte for byte, so that spans still fit the file.
 void hide_secrets(std::string& text) {
   for (const Secret& secret : find_secrets(text)) {
@@ -108,7 +120,9 @@ struct StaleFile {
 
 /// One that is binary, too large or unreadable gets no chunks, and is not read again until it changes.
 void read_again(const workspace::Workspace& workspace, StaleFile& file) {
-  std::string text = read_text(workspace.path_of(file.name), kLargestIndexed).value_or("");
+  const fs::path path = workspace.path_of(file.name);
+  std::string bytes = read_bytes(path, kLargestIndexed).value_or("");
+  std::string text = snapshot_of_copy(path, std::move(bytes), workspace.named_encoding()).value_or(Snapshot()).text;
   std::string hash = hash_hex(text);
   if (hash == file.state.hash) return;
   file.state.hash = std::move(hash);
@@ -132,9 +146,12 @@ Result<> store_batch(Index& index, std::span<StaleFile> batch) {
 Result<> refresh_index(Index& index, const Corpus& corpus, const Run& run) {
   auto gone = STET_TRY(index.files());
   std::vector<StaleFile> stale;
-  for (const std::string& name : STET_TRY(searched_files(corpus, run))) {
+  const std::set<std::string> names = STET_TRY(searched_files(corpus, run));
+  const std::string declarations = stamp_of_declarations(corpus.workspace, names);
+  for (const std::string& name : names) {
     const auto known = gone.extract(name);
     std::string stamp = stamp_of(corpus.workspace.path_of(name));
+    if (!stamp.empty()) stamp += declarations;
     if (known && !stamp.empty() && known.mapped().stamp == stamp) continue;
     stale.push_back({name, {std::move(stamp), known ? known.mapped().hash : ""}});
   }

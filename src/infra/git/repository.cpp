@@ -6,9 +6,8 @@
 #include <span>
 
 #include "core/base/strings.h"
-#include "core/base/utf8.h"
 #include "core/text/diff.h"
-#include "core/text/encoding.h"
+#include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
 #include "infra/system/process.h"
 
@@ -25,18 +24,21 @@ std::vector<std::string> split_listing(std::string_view output, char separator) 
 
 bool needs_decoding(const FileDiff& file) {
   return file.binary || std::ranges::any_of(file.hunks, [](const Hunk& hunk) {
-           return std::ranges::any_of(
-               hunk.lines, [](const HunkLine& line) { return line.text.contains('\0') || !is_valid_utf8(line.text); });
+           return std::ranges::any_of(hunk.lines, [](const HunkLine& line) { return !is_plain_utf8(line.text); });
          });
 }
 
 /// Makes the hunks anew from the decoded text, or marks the file as binary or unreadable.
-void diff_decoded(FileDiff& file, std::optional<std::string> before, std::optional<std::string> after) {
+void diff_decoded(FileDiff& file, std::optional<std::string> before, std::optional<std::string> after,
+                  const fs::path& root, const std::optional<Encoding>& named) {
   file.hunks.clear();
   file.unreadable = !before || !after;
   if (file.unreadable) return;
-  const auto old_text = decode(*std::move(before));
-  const auto new_text = decode(*std::move(after));
+  const auto new_text = snapshot_of_copy(root / file.path, *std::move(after), named);
+  // Two guesses that differ would show every line outside ASCII as changed.
+  const bool is_guess = new_text && new_text->storage.encoding.basis == Encoding::Basis::Guessed;
+  const auto old_text =
+      snapshot_of_copy(root / file.old_path, *std::move(before), is_guess ? new_text->storage.encoding : named);
   file.binary = !new_text || (!old_text && file.status == FileDiff::Status::Deleted);
   if (file.binary) return;
   if (old_text && !old_text->text.empty()) {
@@ -52,7 +54,7 @@ std::optional<std::string> bytes_on_disk(const fs::path& path) {
   return bytes ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
-FileDiff untracked_file(const fs::path& root, std::string path) {
+FileDiff untracked_file(const fs::path& root, std::string path, const std::optional<Encoding>& named) {
   const bool is_repository = path.ends_with('/');
   if (is_repository) path.pop_back();
   FileDiff file{.status = FileDiff::Status::Added, .path = path, .old_path = path, .mode = "100644"};
@@ -61,9 +63,9 @@ FileDiff untracked_file(const fs::path& root, std::string path) {
     file.mode = "160000";
   } else if (fs::is_symlink(root / path, ignored)) {
     file.mode = "120000";
-    diff_decoded(file, "", fs::read_symlink(root / path, ignored).string());
+    diff_decoded(file, "", fs::read_symlink(root / path, ignored).string(), root, named);
   } else {
-    diff_decoded(file, "", bytes_on_disk(root / path));
+    diff_decoded(file, "", bytes_on_disk(root / path), root, named);
   }
   return file;
 }
@@ -81,10 +83,10 @@ std::optional<std::pair<std::string, std::size_t>> take_blob_entry(std::string_v
 
 }  // namespace
 
-Result<Repository> Repository::open(const fs::path& root, Run run) {
+Result<Repository> Repository::open(const fs::path& root, Run run, std::optional<Encoding> encoding) {
   std::error_code ignored;
   for (fs::path around = fs::absolute(root, ignored);; around = around.parent_path()) {
-    if (fs::exists(around / ".git", ignored)) return Repository(root, std::move(run));
+    if (fs::exists(around / ".git", ignored)) return Repository(root, std::move(run), std::move(encoding));
     if (!around.has_relative_path()) break;
   }
   return fail(ErrorKind::Usage, fmt::format("{} is not in a git repository", root.string()),
@@ -172,7 +174,7 @@ Result<> Repository::decode_hunks(std::vector<FileDiff>& files, bool of_work_tre
       } else if (of_work_tree && !file.is_symlink()) {
         after = bytes_on_disk(root_ / file.path);
       }
-      diff_decoded(file, std::move(before), std::move(after));
+      diff_decoded(file, std::move(before), std::move(after), root_, encoding_);
     }
   }
   return {};
@@ -190,7 +192,7 @@ Result<std::vector<FileDiff>> Repository::diff_work_tree(const std::string& base
   auto files = STET_TRY(diff({"diff-index", base}, true));
   for (std::string& path : split_listing(STET_TRY(git({"ls-files", "-z", "--others", "--exclude-standard"})), '\0')) {
     STET_TRY(run_.check());
-    files.push_back(untracked_file(root_, std::move(path)));
+    files.push_back(untracked_file(root_, std::move(path), encoding_));
   }
   std::ranges::stable_sort(files, {}, &FileDiff::path);
   return files;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/text/encoding.h"
 #include "infra/git/file_diff.h"
 #include "infra/system/run.h"
 
@@ -16,8 +17,9 @@ namespace stet::git {
 /// Immutable, so safe to share between threads. Paths are relative to the root.
 class Repository {
  public:
-  /// Starts no process. Fails (Usage) unless `root` is in a git work tree.
-  [[nodiscard]] static Result<Repository> open(const std::filesystem::path& root, Run run = {});
+  /// Starts no process. Fails (Usage) unless `root` is in a git work tree. `encoding` is what `--encoding` says.
+  [[nodiscard]] static Result<Repository> open(const std::filesystem::path& root, Run run = {},
+                                               std::optional<Encoding> encoding = {});
 
   /// The id of a commit, or a NotFound error that suggests a similar branch.
   [[nodiscard]] Result<std::string> resolve(std::string_view ref) const;
@@ -47,7 +49,8 @@ class Repository {
   [[nodiscard]] Result<> fetch(std::string_view remote, const std::vector<std::string>& refs) const;
 
  private:
-  Repository(std::filesystem::path root, Run run) : root_(std::move(root)), run_(std::move(run)) {}
+  Repository(std::filesystem::path root, Run run, std::optional<Encoding> encoding)
+      : root_(std::move(root)), run_(std::move(run)), encoding_(std::move(encoding)) {}
   /// What the command printed. Any exit code but 0 is an error.
   [[nodiscard]] Result<std::string> git(std::vector<std::string> arguments, std::string_view input = {}) const;
   [[nodiscard]] Result<std::vector<FileDiff>> diff(std::vector<std::string> arguments, bool of_work_tree) const;
@@ -55,6 +58,7 @@ class Repository {
 
   std::filesystem::path root_;
   Run run_;
+  std::optional<Encoding> encoding_;
 };
 
 /// "github.com/owner/name" for any spelling of a remote's URL, without its user name or password.

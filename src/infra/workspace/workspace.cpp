@@ -8,6 +8,7 @@
 
 #include "core/base/strings.h"
 #include "core/text/encoding.h"
+#include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
 
 namespace stet::workspace {
@@ -31,7 +32,8 @@ std::string hint_for_missing(const fs::path& path) {
 
 }  // namespace
 
-Result<Workspace> Workspace::open(const fs::path& root, const std::vector<fs::path>& own_paths) {
+Result<Workspace> Workspace::open(const fs::path& root, const std::vector<fs::path>& own_paths,
+                                  std::string_view encoding) {
   Workspace workspace;
   std::error_code error;
   workspace.root_ = fs::canonical(root, error);
@@ -40,6 +42,12 @@ Result<Workspace> Workspace::open(const fs::path& root, const std::vector<fs::pa
     return fail(ErrorKind::Usage, fmt::format("{} is not a folder", root.string()), "Name the folder to work in.");
   }
   for (const fs::path& own : own_paths) workspace.own_paths_.push_back(real_path(workspace.root_ / own));
+  workspace.named_encoding_ = encoding_named(encoding, Encoding::Basis::Named);
+  if (!encoding.empty() && !workspace.named_encoding_) {
+    return fail(ErrorKind::Usage,
+                fmt::format("--encoding names \"{}\", which is no known encoding", shortened(encoding, 40)),
+                "Give one such as windows-1251, shift_jis or utf-16le. `iconv -l` lists them all.");
+  }
   return workspace;
 }
 
@@ -81,9 +89,10 @@ Result<Snapshot> Workspace::read(std::string_view path) const { return read_exis
 Result<Snapshot> Workspace::read_typed(std::string_view path) const {
   // Standard input and a shell's <(...) have no real path.
   if (std::error_code ignored; path == "-" || fs::is_fifo(path, ignored)) {
-    auto decoded = decode(STET_TRY(read_bytes(path == "-" ? "/dev/stdin" : path)));
-    if (!decoded) return std::unexpected(about(std::string(path), decoded.error()));
-    return Snapshot{std::string(path), std::move(decoded->text), decoded->encoding};
+    auto piped = snapshot_of(path == "-" ? "standard input" : std::string(path),
+                             STET_TRY(read_bytes(path == "-" ? "/dev/stdin" : path)), named_encoding_);
+    if (piped) piped->name = path;
+    return piped;
   }
   return read_existing(name_of_typed(path));
 }
@@ -100,7 +109,7 @@ Result<Snapshot> Workspace::snapshot(const std::string& name) const {
   const fs::path path = path_of(name);
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
-    if (errno == ENOENT) return Snapshot{.name = name, .exists = false};
+    if (errno == ENOENT) return snapshot_of(name, std::nullopt, encoding_for(name, ""));
     return system_failure("read", name, errno);
   }
   if (!S_ISREG(status.st_mode)) {
@@ -108,9 +117,23 @@ Result<Snapshot> Workspace::snapshot(const std::string& name) const {
                 fmt::format("{} is {}", name, S_ISDIR(status.st_mode) ? "a folder" : "not a regular file"),
                 "Name a text file.");
   }
-  auto decoded = decode(STET_TRY(read_bytes(path)));
-  if (!decoded) return std::unexpected(about(name, decoded.error()));
-  return Snapshot{name, std::move(decoded->text), decoded->encoding};
+  std::string bytes = STET_TRY(read_bytes(path));
+  const auto declared = encoding_for(name, bytes);
+  return snapshot_of(name, std::move(bytes), declared);
+}
+
+Result<Snapshot> Workspace::read_again(const Snapshot& earlier) const {
+  if (named_encoding_ || earlier.storage.named_encoding().empty()) return snapshot(earlier.name);
+  Workspace as_then = *this;
+  as_then.named_encoding_ = earlier.storage.encoding;
+  return as_then.snapshot(earlier.name);
+}
+
+std::optional<Encoding> Workspace::encoding_for(const std::string& name, std::string_view bytes) const {
+  // Stet reads its own files with no regard to either, and must write them so.
+  const fs::path path = path_of(name);
+  if (path.filename() == ".stetlocks" || path.filename() == "stet.yaml") return std::nullopt;
+  return named_encoding_ ? named_encoding_ : declared_encoding(path, bytes);
 }
 
 }  // namespace stet::workspace

@@ -89,7 +89,7 @@ Result<std::vector<NoteName>> find_notes(const workspace::Workspace& workspace, 
 }
 
 Result<Snapshot> read_note(const workspace::Workspace& workspace, const NoteName& note) {
-  if (note.typed == "-") return Snapshot{note.name, STET_TRY(read_text("-"))};
+  if (note.typed == "-") return Snapshot{note.name, STET_TRY(workspace.read_typed("-")).text};
   if (note.typed.empty()) return workspace.snapshot(note.name);
   const outline::Language& language = outline::language_of(note.name);
   if (!language.is_prose() && !is_prose_file(note.name)) {

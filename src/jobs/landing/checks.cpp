@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/base/glob.h"
 #include "core/base/limits.h"
 #include "core/outline/document_rules.h"
 #include "core/outline/syntax.h"
 #include "infra/config/config.h"
+#include "infra/workspace/workspace.h"
 
 namespace stet::landing {
 namespace {
@@ -25,16 +24,18 @@ outline::DocumentRules rules_for(const config::Config& config, std::string_view 
   return rules;
 }
 
-std::optional<patch::Refusal> storage_refusal(const FileChange& file) {
+std::optional<patch::Refusal> storage_refusal(const Services& services, const FileChange& file) {
   const Snapshot& before = *file.before;
   if (file.changes.map(before.text.size(), Side::After) > limits::kFileBytes) {
     return patch::Refusal{0, file.name, patch::RefusalCode::TooLarge,
                           fmt::format("the file would pass the limit of {} MiB", limits::kFileBytes / limits::kMiB),
                           "Split it."};
   }
-  const auto fits = [&](const Splice& splice) { return encode(splice.text, before.encoding).has_value(); };
-  if (std::ranges::all_of(file.changes.splices(), fits)) return std::nullopt;
-  const auto whole = encode(file.changes.apply(before.text), before.encoding);
+  // If the file has moved on since a recalled text was read, the commit decides.
+  const auto again =
+      before.storage.is_recalled ? services.workspace.read_again(before).value_or(Snapshot()) : Snapshot();
+  if (before.storage.is_recalled && again.text != before.text) return std::nullopt;
+  const auto whole = bytes_after(before.storage.is_recalled ? again : before, file.changes);
   if (whole) return std::nullopt;
   return patch::Refusal{0, file.name, patch::RefusalCode::Encoding, "the file " + whole.error().message,
                         whole.error().hint};
@@ -69,7 +70,7 @@ Checked run_checks(const Services& services, const Proposal& proposal, const Acc
   Checked checked;
   for (const FileChange& file : file_changes(proposal, accepted)) {
     if (!file.exists) continue;
-    if (auto refusal = storage_refusal(file)) {
+    if (auto refusal = storage_refusal(services, file)) {
       checked.refusals.push_back(std::move(*refusal));
       continue;
     }

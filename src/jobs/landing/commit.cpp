@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/base/strings.h"
+#include "core/text/diff.h"
 #include "infra/system/environment.h"
 #include "infra/workspace/journal.h"
 #include "infra/workspace/workspace.h"
@@ -16,9 +17,10 @@ namespace {
 using workspace::Content;
 using workspace::FileWrite;
 
-Result<Content> stored_bytes(const Snapshot& file) {
-  if (!file.exists) return std::nullopt;
-  auto bytes = encode(file.text, file.encoding);
+Content content_of(const Snapshot& file) { return file.exists ? Content(file.bytes()) : std::nullopt; }
+
+Result<Content> content_after(const Snapshot& file, const ChangeSet& changes) {
+  auto bytes = bytes_after(file, changes);
   if (!bytes) return std::unexpected(about(file.name, bytes.error()));
   return std::move(*bytes);
 }
@@ -28,7 +30,7 @@ Result<std::vector<FileWrite>> writes_for(const workspace::Workspace& workspace,
   // By path, since one file may be renamed to the name that another gives up.
   std::map<fs::path, FileWrite> by_path;
   for (const FileOutcome& outcome : outcomes) {
-    by_path[workspace.path_of(outcome.before->name)].before = STET_TRY(stored_bytes(*outcome.before));
+    by_path[workspace.path_of(outcome.before->name)].before = content_of(*outcome.before);
   }
   for (const FileOutcome& outcome : outcomes) {
     if (!outcome.after.exists) continue;
@@ -38,7 +40,7 @@ Result<std::vector<FileWrite>> writes_for(const workspace::Workspace& workspace,
       return fail(ErrorKind::Refused, fmt::format("{} already exists", outcome.after.name),
                   "Nothing was written. Choose another name.");
     }
-    write.after = STET_TRY(stored_bytes(outcome.after));
+    write.after = STET_TRY(content_after(*outcome.before, outcome.changes));
     write.mode = workspace::mode_of(workspace.path_of(outcome.before->name));
   }
   std::vector<FileWrite> writes;
@@ -58,7 +60,7 @@ Result<Destination> open_files(const Services& services, const std::vector<Snaps
   for (const Snapshot& base : bases) paths.push_back(services.workspace.path_of(base.name));
   STET_TRY(journal->lock(paths));
   Destination files;
-  for (const Snapshot& base : bases) files.current.push_back(STET_TRY(services.workspace.snapshot(base.name)));
+  for (const Snapshot& base : bases) files.current.push_back(STET_TRY(services.workspace.read_again(base)));
   files.write = [&services, journal, summary, &notices](const Proposal& proposal,
                                                         const Accepted& accepted) -> Result<std::string> {
     auto writes = STET_TRY(writes_for(services.workspace, outcomes_of(proposal, accepted)));
@@ -88,8 +90,8 @@ Result<std::vector<std::string>> save(const Services& services, const Snapshot& 
                 fmt::format("{} would pass the limit of {} MiB", base.name, limits::kFileBytes / limits::kMiB),
                 "Split it.");
   }
-  FileWrite write{services.workspace.path_of(base.name), STET_TRY(stored_bytes(base))};
-  write.after = STET_TRY(stored_bytes({base.name, text, base.encoding}));
+  FileWrite write{services.workspace.path_of(base.name), content_of(base)};
+  write.after = STET_TRY(content_after(base, diff_lines(base.text, text)));
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
   STET_TRY(journal.lock({&write.path, 1}));
   if (STET_TRY(workspace::content_of(write.path)) != write.before) {

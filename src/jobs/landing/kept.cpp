@@ -60,7 +60,7 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
   }
   std::vector<std::size_t> sizes;
   for (const Snapshot* base : bases) {
-    rest.bases.push_back({base->name, {}, base->encoding, base->exists});
+    rest.bases.push_back({base->name, {}, base->storage, base->exists});
     sizes.emplace_back(base->text.size());
   }
   std::string bytes =

@@ -46,8 +46,8 @@ const std::string* name_used_since(const std::vector<std::string>& names, std::s
   return nullptr;
 }
 
-std::string text_in(const workspace::Content& content) {
-  return decode(content.value_or("")).value_or(DecodedText()).text;
+std::string text_in(const std::string& name, const workspace::Content& content) {
+  return snapshot_of(name, content).value_or(Snapshot()).text;
 }
 
 }  // namespace
@@ -74,7 +74,8 @@ Result<std::vector<std::string>> later_needs(const workspace::Workspace& workspa
     for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(entry.change_id))) {
       const std::string file = workspace.name_of_typed(write.path.native());
       if (!present.contains(file)) present[file] = workspace.snapshot(file).value_or(Snapshot()).text;
-      const std::string* name = name_used_since(removed, text_in(write.before), text_in(write.after), present[file]);
+      const std::string* name =
+          name_used_since(removed, text_in(file, write.before), text_in(file, write.after), present[file]);
       if (name == nullptr) continue;
       warned_of.insert(file);
       warnings.push_back(

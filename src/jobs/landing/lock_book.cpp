@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
 #include "infra/git/repository.h"
+#include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
 
 namespace stet::landing {
@@ -112,7 +113,8 @@ std::optional<std::string> LockBook::committed_text(const Snapshot& file) const 
       head ? repository->read_at(*head, {path.lexically_relative(root).native()}) : std::unexpected(head.error());
   if (!contents) return file.text;
   if (!contents->front()) return std::nullopt;
-  auto decoded = decode(std::move(*contents->front()));
+  auto decoded = snapshot_of_copy(path, std::move(*contents->front()),
+                                  file.storage.bytes ? std::optional(file.storage.encoding) : std::nullopt);
   return decoded ? std::move(decoded->text) : file.text;
 }
 

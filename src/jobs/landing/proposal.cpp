@@ -52,7 +52,7 @@ std::vector<FileChange> file_changes(const Proposal& proposal, const Accepted& a
 std::vector<FileOutcome> outcomes_of(const Proposal& proposal, const Accepted& accepted) {
   std::vector<FileOutcome> outcomes;
   for (auto& [before, name, exists, changes] : file_changes(proposal, accepted)) {
-    outcomes.push_back({before, {name, changes.apply(before->text), before->encoding, exists}, std::move(changes)});
+    outcomes.push_back({before, {name, changes.apply(before->text), before->storage, exists}, std::move(changes)});
   }
   return outcomes;
 }

@@ -93,7 +93,7 @@ struct FileChange {
 /// One file once the accepted changes are made. Creation, deletion and renaming show in `exists` and `name`.
 struct FileOutcome {
   const Snapshot* before = nullptr;  ///< In the Proposal.
-  Snapshot after;
+  Snapshot after;                    ///< Its storage is still that of `before`.
   ChangeSet changes;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 
 #include "core/base/strings.h"
 #include "core/text/diff.h"
@@ -51,11 +52,26 @@ Result<JournalEntry> entry_to_reverse(const std::vector<JournalEntry>& entries, 
   return *found;
 }
 
-Result<Snapshot> decoded(const std::string& name, const workspace::Content& content) {
-  if (!content) return Snapshot{.name = name, .exists = false};
-  auto text = decode(*content);
-  if (!text) return std::unexpected(about(name, text.error()));
-  return Snapshot{name, std::move(text->text), text->encoding};
+/// Several states of one file. They share one guess, or the same bytes would seem to have changed, and one that is
+/// plain ASCII shares it too.
+Result<std::vector<Snapshot>> decoded(const Services& services, const std::string& name,
+                                      const std::vector<const workspace::Content*>& contents) {
+  std::vector<Snapshot> states;
+  std::optional<Encoding> shared;
+  for (const workspace::Content* content : contents) {
+    states.push_back(
+        STET_TRY(snapshot_of(name, *content, services.workspace.encoding_for(name, content->value_or("")))));
+    const Encoding& encoding = states.back().storage.encoding;
+    if (!shared && encoding.basis == Encoding::Basis::Guessed)
+      shared = {.name = encoding.name, .basis = Encoding::Basis::Declared};
+  }
+  for (std::size_t i = 0; shared && i < states.size(); ++i) {
+    if (states[i].storage.encoding.basis == Encoding::Basis::Guessed ||
+        std::ranges::all_of(states[i].bytes(), is_ascii)) {
+      states[i] = STET_TRY(snapshot_of(name, *contents[i], shared));
+    }
+  }
+  return states;
 }
 
 struct FileUndo {
@@ -69,10 +85,10 @@ Result<std::vector<FileUndo>> file_undos(const Services& services, std::vector<w
   std::vector<FileUndo> files;
   for (workspace::FileWrite& write : writes) {
     const std::string name = name_in(services, write.path);
-    FileUndo file{.found = STET_TRY(workspace::content_of(write.path)),
-                  .original = STET_TRY(decoded(name, write.before))};
-    file.reversal =
-        reversal_of(file.original, STET_TRY(decoded(name, write.after)), STET_TRY(decoded(name, file.found)));
+    FileUndo file{.found = STET_TRY(workspace::content_of(write.path))};
+    auto states = STET_TRY(decoded(services, name, {&write.before, &write.after, &file.found}));
+    file.original = std::move(states[0]);
+    file.reversal = reversal_of(file.original, std::move(states[1]), std::move(states[2]));
     file.write = std::move(write);
     files.push_back(std::move(file));
   }
@@ -91,10 +107,7 @@ Result<workspace::FileWrite> reversed_write(FileUndo file) {
   if (file.found == write.after || !reversal.wanted.exists) {
     write.after = std::move(write.before);
   } else {
-    // Plain ASCII reads as UTF-8, whatever the file was before it lost its other characters.
-    const bool was_ansi =
-        file.original.encoding == Encoding::Windows1252 && std::ranges::all_of(file.found.value_or(""), is_ascii);
-    auto bytes = encode(reversal.wanted.text, was_ansi ? file.original.encoding : reversal.now.encoding);
+    auto bytes = bytes_after(reversal.now, reversal.changes, &file.original);
     if (!bytes) return std::unexpected(about(reversal.now.name, bytes.error()));
     write.after = std::move(*bytes);
   }
@@ -188,8 +201,9 @@ Result<Reverted> show(const Services& services, std::string_view change_id) {
   for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(entry->change_id))) {
     const std::string name = name_in(services, write.path);
     // The journal has the latest write, which for an undone change is its undo.
-    const Snapshot before = STET_TRY(decoded(name, entry->undone ? write.after : write.before));
-    const Snapshot after = STET_TRY(decoded(name, entry->undone ? write.before : write.after));
+    const auto states = STET_TRY(decoded(services, name, {&write.before, &write.after}));
+    const Snapshot& before = states[entry->undone ? 1 : 0];
+    const Snapshot& after = states[entry->undone ? 0 : 1];
     shown.diff += diff_of(FileChange{&before, name, after.exists, diff_lines(before.text, after.text)});
   }
   return shown;

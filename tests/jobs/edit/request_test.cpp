@@ -82,14 +82,15 @@ TEST(NameForLanguage, LeadsBackToTheLanguage) {
 
 TEST(StoredPlan, ComesBackAsItWas) {
   const fence::Mark mark{fence::Directive::Delete, fence::MarkSource::Model, "a.md", {2, 5}, "A", "It goes"};
-  const Plan plan{
-      .id = "p",
-      .request = {.message = "drop it", .files = {{"a.md", "é\r\n# A", Encoding::Utf16Le}}, .history = {{false, "Hi"}}},
-      .type = RequestType::Delete,
-      .marks = {mark},
-      .options = {{"first", {mark}}},
-      .confidence = 7,
-      .excerpts = {{"b.md", 1, 2, "B"}}};
+  const Plan plan{.id = "p",
+                  .request = {.message = "drop it",
+                              .files = {{"a.md", "é\r\n# A", {*encoding_named("cp1251", Encoding::Basis::Named)}}},
+                              .history = {{false, "Hi"}}},
+                  .type = RequestType::Delete,
+                  .marks = {mark},
+                  .options = {{"first", {mark}}},
+                  .confidence = 7,
+                  .excerpts = {{"b.md", 1, 2, "B"}}};
   const Plan read = from_json_leniently<Plan>(*parse_json(write_json(to_json(plan))));
   EXPECT_EQ(read.request.files, plan.request.files);
   EXPECT_EQ(read.marks, plan.marks);

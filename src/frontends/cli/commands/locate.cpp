@@ -19,7 +19,7 @@ namespace {
 /// A Locator that counts in bytes of the file as stored.
 class FileLocator {
  public:
-  explicit FileLocator(const Snapshot& file) : locator_(file.text), offsets_(file.text, file.encoding) {}
+  explicit FileLocator(const Snapshot& file) : locator_(file.text), offsets_(file) {}
 
   [[nodiscard]] anchor::Location locate(anchor::Anchor query) const {
     if (query.near) query.near = offsets_.from_stored({*query.near});
@@ -34,14 +34,6 @@ class FileLocator {
   anchor::Locator locator_;
   StoredMap offsets_;
 };
-
-Result<Snapshot> file_to_search(const frontend::Invocation& invocation) {
-  const std::string path = invocation.arguments.text("FILE");
-  if (path != "-") return invocation.services.workspace.read_typed(path);
-  auto decoded = decode(STET_TRY(read_bytes("/dev/stdin")));
-  if (!decoded) return fail(decoded.error().kind, "standard input " + decoded.error().message, decoded.error().hint);
-  return Snapshot{.name = path, .text = std::move(decoded->text), .encoding = decoded->encoding};
-}
 
 /// `exact` may stand for `quote`, as in a W3C TextQuoteSelector.
 struct BatchQuery : operations::QuoteContext {
@@ -77,7 +69,7 @@ Result<frontend::Exit> locate_batch(const frontend::Invocation& invocation) {
   if (arguments.text("FILE") == "-" && arguments.text("--batch") == "-") {
     return fail(ErrorKind::Usage, "the text and the queries cannot both be standard input", "Put one in a file.");
   }
-  const Snapshot file = STET_TRY(file_to_search(invocation));
+  const Snapshot file = STET_TRY(invocation.services.workspace.read_typed(arguments.text("FILE")));
   const FileLocator locator(file);
   std::string answers;
   for (anchor::Anchor& query : STET_TRY(read_queries(arguments.text("--batch")))) {
@@ -109,7 +101,7 @@ Result<frontend::Exit> locate_one(const frontend::Invocation& invocation) {
   }
   const anchor::Anchor query{arguments.text("--quote"), arguments.text("--prefix"), arguments.text("--suffix"),
                              STET_TRY(arguments.count("--near"))};
-  const Snapshot file = STET_TRY(file_to_search(invocation));
+  const Snapshot file = STET_TRY(invocation.services.workspace.read_typed(arguments.text("FILE")));
   const FileLocator locator(file);
   const anchor::Location location = locator.locate(query);
   frontend::Console& console = invocation.console;

@@ -6,7 +6,6 @@
 
 #include "frontends/operations/outline.h"
 #include "frontends/shared/command.h"
-#include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::cli {
@@ -40,8 +39,8 @@ void print_outline(frontend::Console& console, const outline::Outline& blocks, b
 
 Result<frontend::Exit> run_outline(const frontend::Invocation& call) {
   const std::string path = call.arguments.text("FILE");
-  const Snapshot file =
-      path == "-" ? Snapshot{.text = STET_TRY(read_text(path))} : STET_TRY(call.services.workspace.read_typed(path));
+  const Snapshot file = path == "-" ? Snapshot{.text = STET_TRY(call.services.workspace.read_typed(path)).text}
+                                    : STET_TRY(call.services.workspace.read_typed(path));
   const std::string chosen = call.arguments.text("--language");
   const outline::Language* language =
       chosen.empty() ? &outline::language_of(file.name, file.text) : outline::language_named(chosen);

@@ -14,7 +14,7 @@ namespace {
 Result<anchor::Anchor> highlight_argument(const frontend::Arguments& arguments, const Snapshot& file) {
   anchor::Anchor highlight{arguments.text("--quote"), arguments.text("--prefix"), arguments.text("--suffix")};
   if (const auto near = STET_TRY(arguments.count("--near"))) {
-    highlight.near = StoredMap(file.text, file.encoding).from_stored({*near});
+    highlight.near = StoredMap(file).from_stored({*near});
   }
   return highlight;
 }
@@ -65,7 +65,7 @@ Result<frontend::Exit> run_suggest(const frontend::Invocation& invocation) {
   STET_TRY(invocation.run.check());
   Settled settled = number ? STET_TRY(use_suggestion(invocation, file, *found, *number)) : Settled{};
   if (invocation.json) {
-    const StoredMap stored(file.text, file.encoding);
+    const StoredMap stored(file);
     settled.json["suggestions"] = to_json(found->items);
     settled.json["start"] = stored.to_stored(found->span.begin).value;
     settled.json["end"] = stored.to_stored(found->span.end).value;

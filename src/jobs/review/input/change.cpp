@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
-#include "core/text/encoding.h"
 #include "infra/config/load.h"
+#include "infra/system/declared_encoding.h"
 #include "infra/workspace/listing.h"
 #include "jobs/review/input/skip.h"
 
@@ -16,12 +16,6 @@ namespace {
 using Target = Request::Target;
 using TreeKind = Change::Tree::Kind;
 using Diffs = std::vector<git::FileDiff>;
-
-void decode_in_place(std::optional<std::string>& bytes) {
-  if (!bytes) return;
-  auto decoded = decode(*std::move(bytes));
-  bytes = decoded ? std::optional(std::move(decoded->text)) : std::nullopt;
-}
 
 Result<Texts> read_tree(const Services& services, const Change& change, const Change::Tree& tree,
                         const std::vector<std::string>& paths) {
@@ -39,7 +33,10 @@ Result<Texts> read_tree(const Services& services, const Change& change, const Ch
     if (tree.kind == TreeKind::GitHub && std::ranges::count(paths[i], '/') <= 1) {
       texts[i] = STET_TRY(change.github->file_at(tree.commit, paths[i]));
     }
-    decode_in_place(texts[i]);
+    if (!texts[i]) continue;
+    auto copy = snapshot_of_copy(services.workspace.path_of(paths[i]), *std::move(texts[i]),
+                                 services.workspace.named_encoding());
+    texts[i] = copy ? std::optional(std::move(copy->text)) : std::nullopt;
   }
   return texts;
 }
@@ -121,7 +118,7 @@ Result<Diffs> read_pull_request(const Request& request, Change& change, const Ru
 }
 
 Result<Diffs> read_diffs(const Services& services, const Request& request, Change& change, const Run& run) {
-  auto repository = git::Repository::open(services.workspace.root(), run);
+  auto repository = git::Repository::open(services.workspace.root(), run, services.workspace.named_encoding());
   if (repository) change.repository = *repository;
   if (request.target == Target::Diff) return read_patch(request, change);
   if (request.target == Target::PullRequest) return read_pull_request(request, change, run);
