@@ -62,9 +62,11 @@ std::vector<Span> directive_lines(std::string_view name, std::string_view text) 
   const outline::Language& language = outline::language_of(name, text);
   const outline::Literals literals(language, text);
   const auto embedded = language.traits.is_markup ? outline::survey_of(language, text).embedded : std::vector<outline::Embedded>();
+  const auto blocks = language.is_prose() ? outline::Outline(language, text) : outline::Outline();
   std::erase_if(lines, [&](Span line) {
     const std::size_t at = line.begin + indent_of(line.in(text)).size();
-    return !is_comment_in(outline::language_at(language, embedded, at), line.in(text)) || literals.contain(at);
+    const bool is_comment = is_comment_in(outline::language_at(language, embedded, at), line.in(text)) || is_among_code(blocks, line.begin);
+    return !is_comment || literals.contain(at);
   });
   return lines;
 }

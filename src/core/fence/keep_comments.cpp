@@ -89,7 +89,7 @@ class KeepReader {
   std::optional<Opener> opener_before(std::size_t offset, Span line) {
     const outline::Language& language = file_.language();
     std::vector<Delimiters> forms = {{language.comment_open, language.comment_close}, {language.line_comment}};
-    if (language.structure == outline::Structure::Markdown && !is_in_front_matter(offset)) {
+    if (language.structure == outline::Structure::Markdown && !is_among_code(file_.outline(), offset)) {
       forms.assign(kMarkdownComment.begin(), kMarkdownComment.end());
     } else if (may_have_any_comment(language)) {
       forms.insert(forms.end(), kAnyComment.begin(), kAnyComment.end());
@@ -115,11 +115,6 @@ class KeepReader {
     return std::nullopt;
   }
 
-  [[nodiscard]] bool is_in_front_matter(std::size_t offset) const {
-    const outline::Block* block = file_.outline().innermost_around({offset, offset});
-    return block != nullptr && block->kind == outline::BlockKind::FrontMatter;
-  }
-
   bool is_literal(std::size_t offset) {
     if (!literals_) literals_.emplace(file_.language(), text_);
     return literals_->contain(offset);
@@ -131,6 +126,15 @@ class KeepReader {
 };
 
 }  // namespace
+
+bool is_among_code(const outline::Outline& outline, std::size_t offset) {
+  const outline::Block* block = outline.innermost_around({offset, offset});
+  while (block != nullptr && block->kind != outline::BlockKind::Fence &&
+         block->kind != outline::BlockKind::FrontMatter) {
+    block = outline.parent_of(*block);
+  }
+  return block != nullptr;
+}
 
 std::vector<KeepComment> keep_comments(const outline::OutlinedText& file) {
   std::vector<KeepComment> comments;

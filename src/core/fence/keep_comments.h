@@ -17,4 +17,8 @@ struct KeepComment {
 /// In order. Costs three scans when the text has none.
 [[nodiscard]] std::vector<KeepComment> keep_comments(const outline::OutlinedText& file);
 
+/// Whether `offset` lies in a document's front matter or fenced code, such as a notebook's cell, where comments are
+/// not the document's own. Whether they count there is for its Literals to say.
+[[nodiscard]] bool is_among_code(const outline::Outline& outline, std::size_t offset);
+
 }  // namespace stet::fence

@@ -9,6 +9,7 @@
 #include "core/outline/grammars.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
+#include "core/text/notebook/cell_text.h"
 
 namespace stet::outline {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::array kLanguages = std::to_array<Language>({
      {.document = &kPlainText, .is_plain_text = true}},
     {"markdown", Structure::Markdown, "", "<!--", "-->", "md markdown mdx mdown mkd mdc qmd rmd", "gfm",
      {.document = &kMarkdown}},
+    {"notebook", Structure::Markdown, "", "<!--", "-->", "ipynb", "", {.document = &kNotebook}},
     {"restructuredtext", Structure::Prose, "..", "", "", "rst", "", {.document = &kPlainText}},
     {"asciidoc", Structure::Prose, "//", "", "", "adoc asciidoc", "", {.document = &kPlainText}},
     {"org", Structure::Prose, "#", "", "", "org", "", {.document = &kPlainText}},
@@ -177,6 +179,7 @@ const Language* language_named(std::string_view name) {
 
 const Language& language_of(std::string_view file_name, std::string_view text) {
   const Language* named = by_file_name(file_name);
+  if (notebook::is_notebook_name(file_name) && notebook::is_shown_as_json(text)) return *language_named("json");
   if (named != nullptr && !named->traits.may_be_strudel) return *named;
   if (named == nullptr) {
     if (const auto* script = by_interpreter(text)) return *script;

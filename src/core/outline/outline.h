@@ -141,6 +141,7 @@ class Literals {
   explicit Literals(std::vector<Span> spans) : spans_(std::move(spans)) {}
   /// Whether the byte at `offset` lies in one, its quotes or fence lines included.
   [[nodiscard]] bool contain(std::size_t offset) const;
+  [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
 
  private:
   std::vector<Span> spans_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/utf8.h"
-#include "core/text/reencoding.h"
 
 namespace stet {
 namespace {
@@ -48,8 +47,7 @@ std::size_t UnitCounter::offset_after(std::size_t units) const {
   return at;
 }
 
-StoredMap::StoredMap(const Snapshot& file)
-    : text_(file.text), layers_{offset_pairs_of({file.text, file.bytes(), file.storage.encoding})} {}
+StoredMap::StoredMap(const Snapshot& file) : text_(file.text), layers_(layers_of(file)) {}
 
 StoredOffset StoredMap::to_stored(std::size_t offset) const {
   offset = character_start(text_, offset);

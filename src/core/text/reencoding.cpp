@@ -254,13 +254,16 @@ OffsetPairs offset_pairs_of(const EncodedText& file) {
   return Source(file, charset).pairs;
 }
 
+Result<> check_is_text(std::string_view text) {
+  if (!text.contains('\0') && is_valid_utf8(text)) return {};
+  return fail(ErrorKind::Refused, "would hold a NUL or a broken character, and so no longer be text",
+              "Remove it from the new text.");
+}
+
 Result<std::string> reencode(const EncodedText& file, const ChangeSet& changes, const EncodedText* earlier) {
   if (changes.empty()) return std::string(file.bytes);
   std::string wanted = changes.apply(file.text);
-  if (wanted.contains('\0') || !is_valid_utf8(wanted)) {
-    return fail(ErrorKind::Refused, "would hold a NUL or a broken character, and so no longer be text",
-                "Remove it from the new text.");
-  }
+  STET_TRY(check_is_text(wanted));
   if (earlier != nullptr && earlier->encoding.name != file.encoding.name) earlier = nullptr;
   const auto is_clean_utf8 = [](const EncodedText& each) {
     return each.encoding.name == "utf-8" && body_of(each).size() == each.text.size();

@@ -20,6 +20,9 @@ struct EncodedText {
 
 [[nodiscard]] OffsetPairs offset_pairs_of(const EncodedText& file);
 
+/// Refuses a NUL and broken UTF-8.
+[[nodiscard]] Result<> check_is_text(std::string_view text);
+
 /// Refuses unless the result is sure to read back as the changed text. The message reads well after a file's name.
 /// Text that comes back from `earlier`, a former state of the file, gets the bytes that it had there.
 [[nodiscard]] Result<std::string> reencode(const EncodedText& file, const ChangeSet& changes,

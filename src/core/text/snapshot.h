@@ -3,11 +3,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/hash.h"
 #include "core/base/shape.h"
 #include "core/text/change_set.h"
 #include "core/text/encoding.h"
+#include "core/text/offset_pairs.h"
 
 namespace stet {
 
@@ -60,5 +62,10 @@ BOOST_DESCRIBE_STRUCT(Snapshot, (), (name, text, storage, exists))
 /// What comes back from `earlier`, a former state of the file, is stored as it was there.
 [[nodiscard]] Result<std::string> bytes_after(const Snapshot& file, const ChangeSet& changes,
                                               const Snapshot* earlier = nullptr);
+/// That of the file once it is written. A notebook then has the usual gaps between its cells, whatever was typed.
+[[nodiscard]] std::string revision_after(const Snapshot& file, const ChangeSet& changes);
+
+/// From the text outwards to the bytes. StoredMap puts them together.
+[[nodiscard]] std::vector<OffsetPairs> layers_of(const Snapshot& file);
 
 }  // namespace stet

@@ -78,7 +78,7 @@ Written written_of(const landing::Landed& landed, bool dry_run) {
   Revisions& revisions = written.revisions.emplace();
   for (const landing::FileOutcome& file : landing::outcomes_of(landed.proposal, landed.accepted)) {
     if (!file.after.exists) continue;
-    const std::string revision = file.after.revision();
+    const std::string revision = revision_after(*file.before, file.changes);
     revisions[file.after.name] = revision;
     written.content += fmt::format("{} is at revision {}\n", file.after.name, revision);
   }

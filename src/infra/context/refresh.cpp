@@ -12,6 +12,7 @@
 #include "core/base/hash.h"
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
+#include "core/text/notebook/cell_text.h"
 #include "infra/config/config.h"
 #include "infra/context/generated.h"
 #include "infra/system/declared_encoding.h"
@@ -121,8 +122,11 @@ struct StaleFile {
 /// One that is binary, too large or unreadable gets no chunks, and is not read again until it changes.
 void read_again(const workspace::Workspace& workspace, StaleFile& file) {
   const fs::path path = workspace.path_of(file.name);
-  std::string bytes = read_bytes(path, kLargestIndexed).value_or("");
+  // Most of a large notebook is outputs, which are left out.
+  std::string bytes =
+      read_bytes(path, notebook::is_notebook_name(file.name) ? limits::kFileBytes : kLargestIndexed).value_or("");
   std::string text = snapshot_of_copy(path, std::move(bytes), workspace.named_encoding()).value_or(Snapshot()).text;
+  if (text.size() > kLargestIndexed) text.clear();
   std::string hash = hash_hex(text);
   if (hash == file.state.hash) return;
   file.state.hash = std::move(hash);
@@ -151,7 +155,8 @@ Result<> refresh_index(Index& index, const Corpus& corpus, const Run& run) {
   for (const std::string& name : names) {
     const auto known = gone.extract(name);
     std::string stamp = stamp_of(corpus.workspace.path_of(name));
-    if (!stamp.empty()) stamp += declarations;
+    // An older index has a notebook's JSON.
+    if (!stamp.empty()) stamp += notebook::is_notebook_name(name) ? " cells" : declarations;
     if (known && !stamp.empty() && known.mapped().stamp == stamp) continue;
     stale.push_back({name, {std::move(stamp), known ? known.mapped().hash : ""}});
   }

@@ -7,6 +7,7 @@
 
 #include "core/base/strings.h"
 #include "core/text/diff.h"
+#include "core/text/notebook/cell_text.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
 #include "infra/system/process.h"
@@ -23,7 +24,7 @@ std::vector<std::string> split_listing(std::string_view output, char separator) 
 }
 
 bool needs_decoding(const FileDiff& file) {
-  return file.binary || std::ranges::any_of(file.hunks, [](const Hunk& hunk) {
+  return file.binary || notebook::is_notebook_name(file.path) || std::ranges::any_of(file.hunks, [](const Hunk& hunk) {
            return std::ranges::any_of(hunk.lines, [](const HunkLine& line) { return !is_plain_utf8(line.text); });
          });
 }

@@ -80,7 +80,7 @@ Result<Snapshot> create_visible(const Services& services, std::string_view path,
     return fail(ErrorKind::Refused, fmt::format("{} already exists", absent.name), "Open it, or choose another name.");
   }
   STET_TRY(save(services, absent, text));
-  return Snapshot{absent.name, text};
+  return services.workspace.snapshot(absent.name);
 }
 
 std::string buffer_text(std::string_view file_text) { return with_endings(file_text, "\n"); }
@@ -92,11 +92,10 @@ Result<SavedBuffer> save_buffer(const Services& services, const Buffer& buffer) 
   }
   const Snapshot file = STET_TRY(read_visible(services, buffer.path));
   ChangeSet incoming = STET_TRY(changes_on_disk(buffer, file));
-  Snapshot saved = file;
-  saved.text = with_buffer_changes(file.text, incoming.apply(buffer.text));
+  const std::string text = with_buffer_changes(file.text, incoming.apply(buffer.text));
   std::vector<std::string> notices;
-  if (saved.text != file.text) notices = STET_TRY(save(services, file, saved.text));
-  return SavedBuffer{saved.revision(), std::move(incoming), std::move(notices)};
+  if (text != file.text) notices = STET_TRY(save(services, file, text));
+  return SavedBuffer{revision_after(file, diff_lines(file.text, text)), std::move(incoming), std::move(notices)};
 }
 
 }  // namespace stet::landing

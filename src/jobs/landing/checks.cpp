@@ -6,6 +6,8 @@
 #include "core/base/limits.h"
 #include "core/outline/document_rules.h"
 #include "core/outline/syntax.h"
+#include "core/text/notebook/cell_edits.h"
+#include "core/text/notebook/cell_text.h"
 #include "infra/config/config.h"
 #include "infra/workspace/workspace.h"
 
@@ -37,8 +39,19 @@ std::optional<patch::Refusal> storage_refusal(const Services& services, const Fi
   if (before.storage.is_recalled && again.text != before.text) return std::nullopt;
   const auto whole = bytes_after(before.storage.is_recalled ? again : before, file.changes);
   if (whole) return std::nullopt;
-  return patch::Refusal{0, file.name, patch::RefusalCode::Encoding, "the file " + whole.error().message,
-                        whole.error().hint};
+  const auto code =
+      notebook::is_notebook_name(before.name) ? patch::RefusalCode::Malformed : patch::RefusalCode::Encoding;
+  return patch::Refusal{0, file.name, code, "the file " + whole.error().message, whole.error().hint};
+}
+
+std::optional<patch::Refusal> notebook_refusal(const FileChange& file) {
+  const Snapshot& before = *file.before;
+  if (!notebook::is_notebook_name(before.name) || notebook::is_shown_as_json(before.text)) return std::nullopt;
+  auto mistake = notebook::mistake_in(before.text, file.changes);
+  if (!mistake) return std::nullopt;
+  return patch::Refusal{
+      0, file.name, patch::RefusalCode::SyntaxError, *std::move(mistake),
+      fmt::format("{} If it is right as it is, turn the checks off (--no-check).", notebook::kHowToEdit)};
 }
 
 std::vector<outline::Problem> problems_of(const config::Config& config, const FileChange& file) {
@@ -75,6 +88,10 @@ Checked run_checks(const Services& services, const Proposal& proposal, const Acc
       continue;
     }
     if (!proposal.intent.check) continue;
+    if (auto refusal = notebook_refusal(file)) {
+      checked.refusals.push_back(std::move(*refusal));
+      continue;
+    }
     for (const outline::Problem& problem : problems_of(services.config, file)) {
       const std::string message = problem.line == 0 ? problem.message
                                                     : fmt::format("{} on line {} of the result: {}", problem.message,

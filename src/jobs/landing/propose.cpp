@@ -13,6 +13,8 @@
 #include "core/patch/placing/likeness.h"
 #include "core/reply/resolve_reply.h"
 #include "core/text/lines.h"
+#include "core/text/notebook/cell_edits.h"
+#include "core/text/notebook/cell_text.h"
 #include "infra/workspace/listing.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/checks.h"
@@ -71,6 +73,18 @@ void refuse_misplaced_files(const Services& services, patch::Resolution& resolut
            fmt::format("there is no such file, and the block is much like {}", *meant),
            "Give the path from the root. To create the file all the same, send its text with an empty SEARCH."});
     }
+  }
+}
+
+/// A reply may have been written for a notebook's JSON, or for a script.
+void read_as_cells(patch::Resolution& resolution) {
+  for (patch::ResolvedFile& file : resolution.files) {
+    if (notebook::is_notebook_name(file.base.name))
+      file.changes = notebook::with_cell_fences(file.base.text, file.changes);
+  }
+  for (patch::Refusal& refusal : resolution.refusals) {
+    if (notebook::is_notebook_name(refusal.file))
+      refusal.hint = trim(fmt::format("{} {}", refusal.hint, notebook::kHowToEdit));
   }
 }
 
@@ -166,6 +180,7 @@ patch::Reader workspace_reader(const Services& services, std::vector<Snapshot> k
 Result<Proposal> propose(const Services& services, Intent intent, const patch::Reader& read) {
   patch::Resolution resolution = STET_TRY(resolve(intent, read));
   refuse_misplaced_files(services, resolution, read);
+  read_as_cells(resolution);
   if (resolution.refusals.empty()) STET_TRY(add_marked_files(resolution.files, intent, read));
   return propose_resolved(services, std::move(intent), std::move(resolution));
 }

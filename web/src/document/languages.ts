@@ -48,7 +48,7 @@ const TOKENIZERS: Record<string, StreamParser<unknown>> = {
 };
 
 export function languageSupport(language: string): Extension {
-  if (language === "markdown") return markdown;
+  if (language === "markdown" || language === "notebook") return markdown;
   const tokenizer = TOKENIZERS[language];
   return [GRAMMARS[language] ?? (tokenizer ? StreamLanguage.define(tokenizer) : []), syntaxHighlighting(highlighter)];
 }

@@ -55,6 +55,7 @@ struct DocumentFormat {
 };
 
 extern const DocumentFormat kMarkdown;
+extern const DocumentFormat kNotebook;
 extern const DocumentFormat kPlainText;
 
 }  // namespace stet::outline
