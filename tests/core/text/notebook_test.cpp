@@ -242,8 +242,6 @@ RC_GTEST_PROP(Notebook, AnyChangeIsRefusedOrReadsBackAsANotebookWithDistinctIds,
     return text;
   };
   const std::string after = change.apply(file.text);
-  // A change inside a cell's opening line may give it another word for the same kind.
-  RC_PRE(!after.contains("`pytho cell") && !after.contains("`pyth cell") && !after.contains("`py cell"));
   RC_ASSERT(ink_of(opened(*bytes).text) == ink_of(after));
 }
 

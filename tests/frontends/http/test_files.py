@@ -99,3 +99,13 @@ def test_the_same_words_changed_twice_are_left_to_the_user(stet, server):
     path.unlink()
     save(server, file, "blue fox\n", 404)
     assert not path.exists()
+
+
+def test_a_notebook_is_opened_and_saved_as_its_cells(stet, server):
+    stored = '{"cells":[{"cell_type":"code","outputs":[1],"source":"r = 2"}],"nbformat":4}'
+    stet.write("a.ipynb", stored)
+    file = open_file(server, "a.ipynb")
+    assert file["text"] == "````python cell\nr = 2\n````\n"
+    saved = save(server, file, file["text"].replace("2", "3") + "\n\n")
+    assert stet.read("a.ipynb") == stored.replace("2", "3")
+    assert saved["revision"] == open_file(server, "a.ipynb")["revision"]

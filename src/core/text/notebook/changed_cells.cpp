@@ -45,6 +45,12 @@ class CellStarts {
       if (changes.alters({cell.body->begin, cell.body->begin})) continue;
       followed_.insert(changes.map(Span{cell.body->begin, cell.body->begin + 1}).begin);
     }
+    // To take out a mark and nothing else joins two cells. A rewrite that forgets it does not.
+    for (const auto& [span, text] : changes.splices()) {
+      if (!is_blank(text) || trim(span.in(notebook.text)) != kCellMark) continue;
+      const auto next = std::ranges::upper_bound(bodies_, span.begin, {}, &Span::begin);
+      if (next != bodies_.end()) followed_.erase(changes.map(next->begin, Side::After));
+    }
     for (std::size_t i = 0; i < changes.splices().size(); ++i) new_spans_.push_back(changes.span_after(i));
   }
 
@@ -86,7 +92,7 @@ Result<> check_fenced(const Notebook& notebook, const Part& part, std::string_vi
   };
   if (!part.is_closed()) return refuse("that is never closed", "End it with a line of as many backticks as open it.");
   const std::string word = to_lower(part.word);
-  if (!part.is_code() || word.starts_with(notebook.language) || notebook.language.starts_with(word)) return {};
+  if (!part.is_code() || word == notebook.language) return {};
   return refuse(fmt::format("in {}, but runs {}", word, notebook.language),
                 "Write it in the notebook's language, or leave out the word `cell` to show it as an example.");
 }

@@ -21,7 +21,13 @@ namespace {
 
 constexpr std::string_view kEmptyNotebook = R"({
  "cells": [],
- "metadata": {},
+ "metadata": {
+  "kernelspec": {
+   "display_name": "Python 3",
+   "language": "python",
+   "name": "python3"
+  }
+ },
  "nbformat": 4,
  "nbformat_minor": 5
 }

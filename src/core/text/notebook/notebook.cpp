@@ -22,6 +22,7 @@ std::string language_in(std::string_view json, Span metadata) {
   if (name.empty()) name = string_named(json, members_of(json, value_named(json, members, "language_info")), "name");
   std::erase_if(name, [](char c) { return !is_alnum(c) && !std::string_view("+#-_").contains(c); });
   name = to_lower(name);
+  if (name.empty()) return "python";
   return name == "raw" || name == "markdown" ? "code" : name;
 }
 
@@ -60,8 +61,7 @@ void show_cells(Notebook& notebook) {
     if (last != nullptr) text += '\n';
     const std::string fence = cell.is_fenced ? fence_around(shown) : "";
     if (cell.is_fenced) {
-      const std::string_view language = notebook.language.empty() ? "python" : std::string_view(notebook.language);
-      text.append(fence).append(cell.type == "code" ? language : cell.type).append(" cell\n");
+      text.append(fence).append(cell.type == "code" ? notebook.language : cell.type).append(" cell\n");
     } else if (last == nullptr ? is_shown_as_json(shown) : !last->is_fenced) {
       const auto headings = shape_of_markdown(shown, line_around(shown, 0)).headings;
       const bool is_parted = last != nullptr && !headings.empty() && shape_of_markdown(text, *last->body).is_closed;

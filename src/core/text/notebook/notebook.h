@@ -28,7 +28,7 @@ struct Notebook {
   std::string_view json;
   Span list;  ///< The array of cells.
   std::vector<Cell> cells;
-  std::string language;  ///< The kernel's. Empty if the file does not say.
+  std::string language;  ///< The kernel's. Python, if the file does not say.
   bool has_ids = false;  ///< Its version wants one for each cell.
   std::string text;
 

@@ -17,6 +17,13 @@ using Target = Request::Target;
 using TreeKind = Change::Tree::Kind;
 using Diffs = std::vector<git::FileDiff>;
 
+void decode_in_place(const Services& services, const std::string& path, std::optional<std::string>& bytes) {
+  if (!bytes) return;
+  auto copy =
+      snapshot_of_copy(services.workspace.path_of(path), *std::move(bytes), services.workspace.named_encoding());
+  bytes = copy ? std::optional(std::move(copy->text)) : std::nullopt;
+}
+
 Result<Texts> read_tree(const Services& services, const Change& change, const Change::Tree& tree,
                         const std::vector<std::string>& paths) {
   Texts texts(paths.size());
@@ -33,10 +40,7 @@ Result<Texts> read_tree(const Services& services, const Change& change, const Ch
     if (tree.kind == TreeKind::GitHub && std::ranges::count(paths[i], '/') <= 1) {
       texts[i] = STET_TRY(change.github->file_at(tree.commit, paths[i]));
     }
-    if (!texts[i]) continue;
-    auto copy = snapshot_of_copy(services.workspace.path_of(paths[i]), *std::move(texts[i]),
-                                 services.workspace.named_encoding());
-    texts[i] = copy ? std::optional(std::move(copy->text)) : std::nullopt;
+    decode_in_place(services, paths[i], texts[i]);
   }
   return texts;
 }
@@ -179,7 +183,7 @@ Result<> read_whole_files(const Services& services, Change& change, bool may_be_
     }
   }
   auto texts = STET_TRY(by_id ? change.repository->read(names) : read_after(services, change, names));
-  if (by_id) std::ranges::for_each(texts, decode_in_place);
+  for (std::size_t i = 0; by_id && i < wanted.size(); ++i) decode_in_place(services, wanted[i]->diff.path, texts[i]);
   for (std::size_t i = 0; i < wanted.size(); ++i) set_sides(*wanted[i], std::move(texts[i]), may_be_old);
   return {};
 }
