@@ -28,6 +28,7 @@ struct PlaceHints {
   std::vector<std::string> landmarks;  ///< Lines that come before the place, outermost first.
   bool at_end = false;
   bool every_fit = false;
+  bool starts_line = false;  ///< A line number stood before it, so it cannot start inside a line.
   bool operator==(const PlaceHints&) const = default;
 };
 
@@ -48,6 +49,7 @@ struct PairEdit {
   bool substring = false;  ///< They may start and stop inside a line. Otherwise every line has its ending.
   PlaceHints hints;
   std::size_t expected_count = 0;  ///< How many fits the reply counts on; 0 if it does not say.
+  bool may_append = false;         ///< With no old text, it may mean the end of a file that exists, as it does to aider.
   bool operator==(const PairEdit&) const = default;
 };
 
@@ -87,6 +89,7 @@ struct Edit {
   std::string file;  ///< As the reply spelled it; empty if it named none.
   Action action;
   bool may_be_recap = false;  ///< Only prose makes it an edit, and it may just show what an earlier one does.
+  bool follows_last = false;  ///< Its format puts this hunk further down the file than the one before it.
   bool operator==(const Edit&) const = default;
 };
 

@@ -69,7 +69,20 @@ struct Doubt {
   Refusal refusal;
 };
 
-/// Every refusal in full, and the fact that nothing was written. For people and models alike.
-[[nodiscard]] std::string explain(const std::vector<Refusal>& refusals);
+/// Whether the edit was understood, and only its place in its file is in doubt.
+[[nodiscard]] bool is_about_placing(RefusalCode code);
+
+/// Who reads a refusal.
+enum class Audience {
+  Author,     ///< The model that wrote the reply, or a script that will show it to that model.
+  Carrier,    ///< A person who brought the reply, and can correct it or ask its model again.
+  Requester,  ///< A person who asked for a change, and never saw a reply.
+};
+/// What this reader can do about the refusal. May be empty.
+[[nodiscard]] std::string way_out(const Refusal& refusal, Audience audience);
+/// Its subject, code and message, and the lines that it shows.
+[[nodiscard]] std::string describe(const Refusal& refusal);
+/// Every refusal in full, and the fact that nothing was written.
+[[nodiscard]] std::string explain(const std::vector<Refusal>& refusals, Audience audience = Audience::Author);
 
 }  // namespace stet::patch

@@ -11,11 +11,13 @@
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
+#include "core/patch/paths.h"
 #include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/new_side.h"
+#include "core/patch/placing/order.h"
 #include "core/patch/placing/quotes.h"
 #include "core/patch/sketch/sketch.h"
 #include "core/text/lines.h"
@@ -44,6 +46,8 @@ bool shows_old_text(const Edit& edit, const Draft& draft) {
   const auto* block = std::get_if<SketchEdit>(&edit.action);
   return block != nullptr && edit.may_be_recap && with_endings(draft.base().text, "\n").contains(trim(block->text));
 }
+
+bool asks_the_same(const Edit& a, const Edit& b) { return a.file == b.file && a.action == b.action; }
 
 class Resolver {
  public:
@@ -97,25 +101,30 @@ class Resolver {
     return target && (*target)->exists;
   }
 
-  /// The name as given, unless that is no file and one obvious respelling is.
-  std::string respelled(const Edit& edit) {
-    const std::string& name = edit.file;
-    if (std::holds_alternative<CreateEdit>(edit.action) || is_file(name)) return name;
-    if (default_file_.ends_with("/" + name)) return std::string(default_file_);
-    if (std::string slashed = replace_all(name, "\\", "/"); slashed != name && is_file(slashed)) return slashed;
-    return name;
+  std::expected<std::string, Refusal> path_for(std::string_view name) {
+    return path_meant_by(name, [&](std::string_view path) { return is_file(path); });
+  }
+
+  std::expected<std::string, Refusal> file_of(const Edit& edit) {
+    if (edit.file.empty()) {
+      return refused(RefusalCode::NoFile, "it does not say which file it is for",
+                     "Put the file's path, spelled as it is, on the line above the edit, or pass --file.");
+    }
+    const std::string name = STET_TRY(path_for(edit.file));
+    const bool is_tail = !std::holds_alternative<CreateEdit>(edit.action) && default_file_.ends_with("/" + name);
+    return is_tail && !is_file(name) ? std::string(default_file_) : name;
   }
 
   Result<> take_edit() {
     const std::size_t first = next_;
-    if (first > 0 && last_repeat_ == first - 1 && edits_[first] == edits_[first - 1]) {
+    if (first > 0 && last_repeat_ == first - 1 && asks_the_same(edits_[first], edits_[first - 1])) {
       last_repeat_ = first;
       return {};
     }
-    std::string name = edits_[first].file.empty() ? "" : respelled(edits_[first]);
-    Outcome outcome = refused(RefusalCode::NoFile, "it does not say which file it is for",
-                              "Put the file's path, spelled as it is, on the line above the edit, or pass --file.");
-    if (!name.empty()) {
+    const auto file = file_of(edits_[first]);
+    std::string name = file.value_or(edits_[first].file);
+    Outcome outcome = file ? Outcome() : std::unexpected(file.error());
+    if (file) {
       const auto& target = target_named(name);
       if (!target && target.error().kind != ErrorKind::Refused) return std::unexpected(target.error());
       if (target) name = (*target)->draft.base().name;
@@ -126,7 +135,9 @@ class Resolver {
         return {};
       }
     }
-    if (outcome || repeats_earlier_edit(first) || is_in_later_whole_file(first)) return {};
+    // Of hunks in order, a copy is meant for another place.
+    const bool may_repeat = !outcome && !(edits_[first].follows_last && outcome.error().code == RefusalCode::Ambiguous);
+    if (outcome || (may_repeat && repeats_earlier_edit(first)) || is_in_later_whole_file(first)) return {};
     outcome.error().index = first + std::max<std::size_t>(outcome.error().index, 1);
     outcome.error().file = std::move(name);
     resolution_.refusals.push_back(std::move(outcome.error()));
@@ -136,7 +147,7 @@ class Resolver {
   /// Models repeat themselves. The copy finds its work done, or else the first has been refused already.
   bool repeats_earlier_edit(std::size_t index) {
     const auto earlier = std::span(edits_).first(index);
-    const auto twin = std::ranges::find(earlier, edits_[index]);
+    const auto twin = std::ranges::find_if(earlier, [&](const Edit& edit) { return asks_the_same(edit, edits_[index]); });
     if (twin == earlier.end() || std::holds_alternative<SectionTool>(twin->action)) return false;
     last_repeat_ = index;
     resolution_.notices.push_back(
@@ -166,12 +177,13 @@ class Resolver {
     const Edit& edit = edits_[next_];
     const std::size_t first = next_;
     Draft& draft = target.draft;
-    if (const auto* pair = std::get_if<PairEdit>(&edit.action)) STET_TRY(check_new_side(draft.language(), *pair));
+    STET_TRY(check_new_side(draft, edit.action));
     if (target.exists && make_in_bulk(target)) {
       target.edits.push_back(first + 1);
       return {};
     }
-    if (const auto created = text_to_create(edit.action, draft, target.exists)) {
+    const auto appendix = target.exists ? as_appendix(edit.action, draft) : std::nullopt;
+    if (const auto created = appendix ? std::nullopt : text_to_create(edit.action, draft, target.exists)) {
       target.bulk.reset();
       const auto* block = std::get_if<SketchEdit>(&edit.action);
       target.is_presumed_new = block != nullptr && block->claim != SketchEdit::Claim::Declared && !block->is_called_new;
@@ -186,7 +198,8 @@ class Resolver {
     } else if (const auto* rename = std::get_if<RenameEdit>(&edit.action)) {
       STET_TRY(rename_to(target, rename->new_name));
     } else {
-      ChangeSet change = STET_TRY(place(draft, edit.action));
+      ChangeSet change = STET_TRY(appendix ? place_hunk(draft, *appendix) : place(draft, edit.action));
+      if (appendix) draft.notices.push_back(fmt::format("edit {} has an empty SEARCH, and went at the end", first + 1));
       if (!change.empty() && !target.edits.empty() && shows_old_text(edit, draft)) {
         return refused(RefusalCode::Ambiguous, "the block has the file's old lines, and would undo an earlier edit",
                        "Leave it out, or send a SEARCH/REPLACE block.");
@@ -218,7 +231,7 @@ class Resolver {
   }
 
   Placed place(Draft& draft, const Edit::Action& action) {
-    if (const auto* hunk = std::get_if<HunkEdit>(&action)) return place_hunk(draft, *hunk);
+    if (const auto* hunk = std::get_if<HunkEdit>(&action)) return place_in_order(draft, *hunk);
     if (const auto* pair = std::get_if<PairEdit>(&action)) return place_pair(draft, *pair);
     if (const auto* sketch = std::get_if<SketchEdit>(&action)) return place_sketch(draft, *sketch);
     // Tools in a row go together, so that a renamed heading still answers to its old name.
@@ -230,11 +243,34 @@ class Resolver {
     return place_section_tools(draft, tools);
   }
 
-  Outcome rename_to(Target& target, const std::string& name) {
+  /// Order only settles a tie. A hunk that fits once lands wherever it is.
+  Placed place_in_order(Draft& draft, const HunkEdit& hunk) {
+    Placed placed = place_hunk(draft, hunk);
+    if (placed || placed.error().code != RefusalCode::Ambiguous) return placed;
+    if (!lines_by_order_.contains(next_)) {
+      std::size_t begin = next_;
+      std::size_t end = next_ + 1;
+      while (begin > 0 && edits_[begin].follows_last) --begin;
+      while (end < edits_.size() && edits_[end].follows_last) ++end;
+      if (end - begin == 1) return placed;
+      for (const std::size_t line : lines_by_order(draft, std::span(edits_).subspan(begin, end - begin))) {
+        lines_by_order_[begin++] = line;
+      }
+    }
+    HunkEdit settled = hunk;
+    settled.hints.start_line = lines_by_order_[next_];
+    return settled.hints.start_line == 0 ? placed : place_hunk(draft, settled);
+  }
+
+  Outcome rename_to(Target& target, std::string_view spelled) {
+    const std::string name = STET_TRY(path_for(spelled));
     const auto& found = target_named(name);
     if (!found) return refused(RefusalCode::BadPath, found.error().message, found.error().hint);
     const Target* const other = *found;
-    if (other == &target) return {};
+    if (other == &target) {
+      if (name != target.draft.base().name) target.draft.notices.push_back(fmt::format("{} is its name already", name));
+      return {};
+    }
     if (other->exists || other->draft.base().exists) {
       return refused(RefusalCode::FileExists, fmt::format("its new name, {}, is taken", other->draft.base().name),
                      "Choose another name.");
@@ -261,6 +297,7 @@ class Resolver {
   std::vector<Edit> edits_;
   std::size_t next_ = 0;
   std::optional<std::size_t> last_repeat_;  ///< Further copies right after it are skipped without a search.
+  std::map<std::size_t, std::size_t> lines_by_order_;  ///< By the index of a hunk.
   std::deque<Target> targets_;
   std::map<std::string, Result<Target*>, std::less<>> by_name_;
   Resolution resolution_;

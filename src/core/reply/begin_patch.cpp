@@ -26,10 +26,18 @@ bool opens_patch(std::string_view line) {
   return patch_command(line, "Begin Patch") || (line.contains("apply_patch") && line.ends_with("*** Begin Patch"));
 }
 
+/// From `cd web && apply_patch <<'EOF'`, on the scanner's line or the one above.
+std::string_view folder_of_command(const Scanner& scanner) {
+  const std::string_view command = trim(scanner.line(scanner.at - (scanner.line().contains("apply_patch") ? 0 : 1)));
+  if (!command.starts_with("cd ") || !command.contains("apply_patch")) return {};
+  const std::string_view folder = trim(command.substr(3, command.find_first_of("&;") - 3));
+  return folder.size() > 2 && folder.find_first_of("\"'") == 0 ? folder.substr(1, folder.size() - 2) : folder;
+}
+
 std::size_t end_of_patch_hunk(const Scanner& scanner, bool at_headers) {
   std::size_t end = scanner.at;
   const auto ends = [&](std::string_view line) {
-    return line.starts_with("*** ") || (at_headers && line.starts_with("@@")) || trim_end(line) == "+*** End Patch";
+    return line.starts_with("*** ") || (at_headers && line == "***") || (at_headers && line.starts_with("@@")) || trim_end(line) == "+*** End Patch";
   };
   while (end < scanner.lines.size() && !ends(scanner.line(end)) && !scanner.closes_fence(end)) ++end;
   return end;
@@ -70,9 +78,11 @@ void read_updated_file(Scanner& scanner) {
   const auto new_name = patch_command(scanner.line(), "Move to:");
   if (new_name) ++scanner.at;
   if (scanner.line().starts_with("--- ") && scanner.line(scanner.at + 1).starts_with("+++ ")) scanner.at += 2;
+  const std::size_t first = scanner.parsed.edits.size();
   while (!scanner.done() &&
          end_of_patch_hunk(scanner, true) + (scanner.line().starts_with("@@") ? 1 : 0) > scanner.at) {
     read_patch_hunk(scanner);
+    if (scanner.parsed.edits.size() > first + 1) scanner.parsed.edits.back().follows_last = true;
   }
   if (new_name) scanner.add(RenameEdit{std::string(*new_name)});
 }
@@ -93,9 +103,14 @@ bool read_begin_patch(Scanner& scanner) {
     }
   }
   const bool is_opened = opens_patch(scanner.line());
+  const std::string_view folder = folder_of_command(scanner);
+  const std::size_t first = scanner.parsed.edits.size();
   while (!scanner.done() && (is_opened || !scanner.closes_fence(scanner.at))) {
     const std::string_view line = scanner.line(scanner.at++);
-    if (patch_command(line.substr(line.starts_with('+') ? 1 : 0), "End Patch")) return true;
+    if (patch_command(line.substr(line.starts_with('+') ? 1 : 0), "End Patch")) {
+      scanner.put_under(folder, first);
+      return true;
+    }
     if (const auto added = patch_command(line, "Add File:")) {
       scanner.file = *added;
       read_added_file(scanner);
@@ -108,7 +123,7 @@ bool read_begin_patch(Scanner& scanner) {
       read_updated_file(scanner);
     } else if (const auto moved = patch_command(line, "Move to:")) {
       scanner.add(RenameEdit{std::string(*moved)});
-    } else if (!is_blank(line) && !opens_patch(line) && !patch_command(line, "End of File")) {
+    } else if (!is_blank(line) && !opens_patch(line) && line != "***" && !patch_command(line, "End of File")) {
       if (scanner.done()) break;
       return scanner.malformed(scanner.at - 1, "a file's header or *** End Patch is due", std::string(kPatchShape));
     }

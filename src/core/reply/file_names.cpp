@@ -1,12 +1,14 @@
 #include "core/reply/file_names.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/language.h"
 #include "core/patch/elision.h"
+#include "core/patch/placing/likeness.h"
 #include "core/reply/lead_in.h"
 #include "core/text/code_fence.h"
 
@@ -45,6 +47,26 @@ std::string_view without_emphasis(std::string_view text) {
     text = text.substr(1, text.size() - 2);
   }
   return text;
+}
+
+/// A path with spaces or punctuation, such as `My Notes/a,b.md`. A sentence that ends in a path looks the same, so it
+/// must have no sign of one.
+bool is_unusual_path(const Scanner& scanner, std::string_view line) {
+  constexpr std::size_t kMostWordsInAFolder = 2;
+  if (!line.contains('/') || !has_extension(line) || line.size() > kLongestName || line.contains(", ") ||
+      line.find_first_of("<>|*?\"`:;#\t") != std::string_view::npos || line.contains(" /") || line.contains("/ ")) {
+    return false;
+  }
+  const auto words = split(line, ' ');
+  const auto top = split(line.substr(0, line.find('/')), ' ');
+  const bool is_sentence =
+      top.size() > kMostWordsInAFolder ||
+      (top.size() > 1 && (top[0].ends_with("ing") || top[0].ends_with("ed") || top[0].ends_with("ly") || !patch::is_wordy(top[0]) ||
+       top[0].ends_with('.') ||
+       is_among(to_lower(top[0]), "add make write save edit update change modify fix replace implement create new file open see "
+                                  "use put in into to for and also then now next first second last the here's")));
+  return !is_sentence && std::ranges::none_of(std::span(words).first(words.size() - 1), has_extension) &&
+         !scanner.is_file(words.back());
 }
 
 /// Takes off one layer of markup or wording. Gives the same text when none is left.
@@ -178,7 +200,7 @@ std::optional<std::string> name_on_line(const Scanner& scanner, std::string_view
     line = inner;
   }
   if (line.contains("\\_") && scanner.is_file(replace_all(line, "\\_", "_"))) return replace_all(line, "\\_", "_");
-  const bool is_spaced_name = is_quoted && has_extension(line) && looks_like_path(replace_all(line, " ", "_"));
+  const bool is_spaced_name = is_quoted && has_extension(line) && (looks_like_path(replace_all(line, " ", "_")) || is_unusual_path(scanner, line));
   if (is_spaced_name || is_name(scanner, line)) return std::string(line);
   return std::nullopt;
 }
@@ -246,6 +268,12 @@ void take_name(Scanner& scanner) {
   std::optional<std::string> name;
   if (scanner.at > scanner.prose_begin) name = name_in_comment(scanner, scanner.line(scanner.at - 1));
   if (!name && opens_fence) name = name_in_info(scanner, scanner.fence->info);
+  // The format has a line for the name, right above the block.
+  const std::size_t top = opens_fence && scanner.fence_at + 1 == scanner.at ? scanner.fence_at : scanner.at;
+  const std::string_view label = top > scanner.prose_begin ? trim(scanner.line(top - 1)) : "";
+  if (!name && is_search_marker(scanner.line()) && !name_on_line(scanner, label) && is_unusual_path(scanner, label)) {
+    name = label;
+  }
   if (name) {
     scanner.file = std::move(*name);
   } else if (auto above = name_above(scanner, scanner.at); above && (above->is_label || scanner.default_file.empty())) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "core/base/strings.h"
@@ -62,7 +63,9 @@ bool holds_marked_edits(const Scanner& scanner, const FenceLine& opener) {
     const bool is_diff = starts_unified_diff(scanner, index) ||
                          (line.starts_with("--- ") && trim(scanner.line(index + 1)).starts_with("+++ "));
     if (seen <= 3 && !is_patch_file && (is_diff || line.starts_with("DESIGN_DOC_UPDATE:"))) return true;
-    if (seen == 1 && starts_tagged_call(line)) return true;
+    // A block for an XML file may open with a `<file>` element of its own.
+    const bool names_another = line.starts_with("<file") && !line.contains(file.substr(file.rfind('/') + 1));
+    if (seen == 1 && starts_tagged_call(line) && !(names_another && name && name->is_label)) return true;
   }
   return false;
 }
@@ -80,6 +83,17 @@ void unindent_fence(Scanner& scanner, const FenceLine& opener) {
   }
 }
 
+/// A fence that the prose after the edits only mentions: no code is right below it, and a sentence ends the reply.
+bool is_stray_fence(const Scanner& scanner) {
+  if (scanner.parsed.edits.empty() || !is_blank(scanner.line(scanner.at + 1))) return false;
+  const auto rest = std::span(scanner.lines).subspan(scanner.at + 1);
+  const auto is_marked = [](std::string_view line) {
+    return fence_line(line) || is_search_marker(line) || starts_begin_patch(line) || line.starts_with("@@");
+  };
+  return trim_end(scanner.text).ends_with('.') && std::ranges::none_of(rest, is_marked) &&
+         !name_above(scanner, scanner.at);
+}
+
 /// Gives true only for a block of code. A fence around marked edits is just passed, and noted.
 bool read_fence(Scanner& scanner) {
   const auto fence = fence_line(scanner.line());
@@ -88,6 +102,7 @@ bool read_fence(Scanner& scanner) {
     if (fence->closes(*scanner.fence)) scanner.fence.reset();
     return false;
   }
+  if (is_stray_fence(scanner)) return false;
   if (!holds_marked_edits(scanner, *fence)) {
     read_code_block(scanner, *fence);
     return true;

@@ -34,7 +34,7 @@ class FilesInView {
   std::map<std::string, Result<Snapshot>, std::less<>> seen_;
 };
 
-ParsedReply read_reply(std::string_view text, std::string_view default_file, FilesInView& files) {
+ParsedReply read_in_view(std::string_view text, std::string_view default_file, FilesInView& files) {
   if (text.size() > limits::kMessageBytes) {
     return {.fault = Refusal{0, {}, RefusalCode::Limit, "it is larger than the limit of 16 MiB", "Send it in parts."}};
   }
@@ -54,10 +54,15 @@ ParsedReply read_reply(std::string_view text, std::string_view default_file, Fil
 
 }  // namespace
 
+ParsedReply read_reply(std::string_view text, std::string_view default_file, const patch::Reader& read) {
+  FilesInView files(read);
+  return read_in_view(text, default_file, files);
+}
+
 Result<patch::Resolution> resolve_reply(std::string_view text, std::string_view default_file,
                                         const patch::Reader& read) {
   FilesInView files(read);
-  ParsedReply parsed = read_reply(text, default_file, files);
+  ParsedReply parsed = read_in_view(text, default_file, files);
   patch::Resolution resolution{.edit_count = parsed.edits.size()};
   if (parsed.fault) {
     resolution.refusals.push_back(std::move(*parsed.fault));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "core/text/code_fence.h"
 #include "core/text/lines.h"
@@ -28,6 +29,24 @@ std::string Scanner::joined(std::size_t first, std::size_t last) const {
 void Scanner::move_to(std::size_t offset) {
   while (at < lines.size() && span_of(lines[at], text).end <= offset) ++at;
   if (at < lines.size() && this->offset() < offset) lines[at].remove_prefix(offset - this->offset());
+}
+
+void Scanner::put_under(std::string_view folder, std::size_t first) {
+  if (folder.empty()) return;
+  // The folder may be the root itself, under the name that it has on the model's machine.
+  const bool is_absolute = folder.find_first_of("/~$") == 0 || folder.contains(':');
+  const auto below = [&](const std::string& name) {
+    return name.starts_with('/') ? name : fmt::format("{}/{}", folder, name);
+  };
+  const auto edits = std::span(parsed.edits).subspan(first);
+  const bool is_there = std::ranges::any_of(edits, [&](const Edit& edit) { return is_file(below(edit.file)); });
+  if (!is_there && (is_absolute || std::ranges::any_of(edits, [&](const Edit& edit) { return is_file(edit.file); }))) {
+    return;
+  }
+  for (Edit& edit : edits) {
+    edit.file = below(edit.file);
+    if (auto* rename = std::get_if<RenameEdit>(&edit.action)) rename->new_name = below(rename->new_name);
+  }
 }
 
 bool Scanner::refuse(RefusalCode code, std::string message, std::string hint) {

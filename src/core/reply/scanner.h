@@ -66,6 +66,8 @@ struct Scanner {
   void move_to(std::size_t offset);
 
   void add(Edit::Action action) { parsed.edits.push_back({file, std::move(action)}); }
+  /// For the edits from `first` on, which a shell would make in `folder`.
+  void put_under(std::string_view folder, std::size_t first);
   // These end the scan. They give true, for a reader to return.
   bool refuse(RefusalCode code, std::string message, std::string hint);
   bool cut_off(std::string_view missing);

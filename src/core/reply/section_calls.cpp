@@ -47,6 +47,29 @@ std::expected<std::vector<std::string>, Refusal> header_path_in(const json::valu
                                 R"(Write it as "## Title", or as ["## Parent", "### Child"].)");
 }
 
+/// An argument that the action has no use for, and that says something of its own. Carrying out the action without it
+/// would do what the call did not mean: replace_section with a `find_text` would wipe the rest of the section.
+std::expected<SectionTool, Refusal> unless_contradicted(SectionTool read, const json::value& tool,
+                                                        std::string_view action) {
+  using enum SectionTool::Action;
+  const auto title_in = [](std::string_view header) {
+    return trim(header.substr(std::min(header.size(), header.find_first_not_of("# "))));
+  };
+  for (const std::string_view key :
+       {"find_text", "replace_text", "new_text", "new_content", "content", "new_header", "insert_after"}) {
+    const std::string value = string_field(tool, key).value_or("");
+    const bool is_used = key == "find_text"      ? read.action == Update
+                         : key == "insert_after" ? read.action == Add || read.action == Move
+                                                 : trim(value) == trim(read.text);
+    if (is_used || is_blank(value) || title_in(value) == title_in(read.header.back())) continue;
+    return malformed_section_tool(
+        fmt::format("{} takes no `{}`", action, key),
+        key == "find_text" ? "To change a part of a section, use update_section with `find_text` and `replace_text`."
+                           : "Leave it out, or use the action that takes it. Each action is a call of its own.");
+  }
+  return read;
+}
+
 }  // namespace
 
 bool is_section_action(std::string_view action) { return section_tool_named(action) != nullptr; }
@@ -78,14 +101,14 @@ std::expected<SectionTool, Refusal> read_section_tool(const json::value& tool) {
   for (const std::string_view key : shape->text_keys) {
     if (auto text = key.empty() ? std::nullopt : string_field(tool, key)) {
       read.text = *std::move(text);
-      return read;
+      return unless_contradicted(std::move(read), tool, shape->name);
     }
   }
   // Text under another tool's field would be lost without a word.
   const bool may_be_bare = read.action == Add && field(tool, "content").is_null() &&
                            is_blank(string_field(tool, "replace_text").value_or(""));
   if (!shape->text_keys[0].empty() && !may_be_bare) return lacks(shape->text_keys[0]);
-  return read;
+  return unless_contradicted(std::move(read), tool, shape->name);
 }
 
 }  // namespace stet::reply

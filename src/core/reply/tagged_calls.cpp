@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/reply/scanner.h"
+#include "core/text/lines.h"
 
 namespace stet::reply {
 namespace {
@@ -32,6 +33,11 @@ std::optional<Tag> opening_tag(std::string_view text) {
   Tag tag{inside.substr(0, inside.find_first_of(" =")), attribute_of(inside, "name"), attribute_of(inside, "path"),
           close + 1};
   if (inside.substr(tag.element.size()).starts_with('=')) tag.name = inside.substr(tag.element.size() + 1);
+  if (tag.element.starts_with("file") && tag.element.find_first_not_of("-1", 4) == std::string_view::npos) {
+    // Stet's own prompts show a file as `<file name="a.py">`, and a small model answers in kind.
+    if (tag.path.empty()) tag.path = tag.name;
+    tag.name = "file";
+  }
   if (tag.name.empty()) tag.name = tag.element;
   return tag;
 }
@@ -59,7 +65,7 @@ bool starts_tagged_call(std::string_view line) {
   const auto tag = opening_tag(trim_start(line));
   return tag &&
          (is_editing_tool(tag->name == tag->element ? std::string(tag->name) : to_lower(tag->name)) ||
-          (tag->element == "file" && !tag->path.empty()) || (tag->element == "path" && line.contains("</path>")));
+          (tag->name == "file" && !tag->path.empty()) || (tag->element == "function" && line.contains("<function=")) || (tag->element == "path" && line.contains("</path>")));
 }
 
 bool read_tagged_call(Scanner& scanner) {
@@ -81,7 +87,7 @@ bool read_tagged_call(Scanner& scanner) {
     return content;
   };
   if (!call.path.empty()) arguments["path"] = call.path;
-  if (call.element == "file") {
+  if (call.name == "file") {
     const auto content = content_of(call);
     if (!content) return scanner.cut_off("</file>");
     arguments["content"] = *content;
@@ -89,20 +95,27 @@ bool read_tagged_call(Scanner& scanner) {
   } else if (call.element != "path") {
     rest.remove_prefix(call.size);
   }
-  while (const auto tag = call.element == "file" ? std::nullopt : opening_tag(trim_start(rest))) {
+  while (const auto tag = call.name == "file" ? std::nullopt : opening_tag(trim_start(rest))) {
     if (starts_tagged_call(trim_start(rest).substr(0, tag->size))) break;
     if (arguments.contains(tag->name)) {
       read_tool_call(scanner, arguments, call.name);
       arguments.clear();
     }
     rest = trim_start(rest);
-    if (!is_tool_argument(tag->name) && tag->element == tag->name && opening_tag(trim_start(rest.substr(tag->size)))) {
+    const auto inner = opening_tag(trim_start(rest.substr(tag->size)));
+    if (inner && tag->element == tag->name && (!is_tool_argument(tag->name) || tag->name == "file")) {
       rest.remove_prefix(tag->size);  // It only groups others.
       continue;
     }
+    const bool is_qwens = rest.starts_with("<parameter=");
     const auto content = content_of(*tag);
     if (!content) return scanner.cut_off(fmt::format("</{}>", tag->element));
-    arguments[tag->name] = tag->name.contains("path") || tag->name.ends_with("file") ? trim(*content) : *content;
+    const std::string key = to_lower(tag->name);
+    // In `<parameter=old_string>`, the break before the closing tag is layout too.
+    const bool is_part = is_qwens && (key.starts_with("old") || key.starts_with("new"));
+    arguments[tag->name] = key.contains("path") || key.ends_with("file") ? trim(*content)
+                           : is_part                                     ? without_ending(*content)
+                                                                         : *content;
   }
   if (const auto path = string_field(arguments, "path")) scanner.file = *path;
   read_tool_call(scanner, arguments, call.name);

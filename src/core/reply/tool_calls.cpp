@@ -41,10 +41,24 @@ const json::value* member_among(const json::object& object, std::string_view key
   return nullptr;
 }
 
+/// Whether no lone carriage return ends a line, as in a `\rho` that JSON has read. They are left for patch to refuse.
+bool has_only_stray_returns(std::string_view text) {
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
+    if (at + 1 == text.size() || (text[at + 1] != '\n' && !is_lower(text[at + 1]))) return false;
+  }
+  return true;
+}
+
+bool is_set(const json::object& object, std::string_view keys) {
+  const json::value* flag = member_among(object, keys);
+  return flag != nullptr && (*flag == true || (flag->is_string() && equals_ignoring_case(trim(flag->get_string()), "true")));
+}
+
 std::optional<std::string> text_among(const json::object& object, std::string_view keys) {
   for (const auto& member : object) {
     if (member.value().is_string() && is_key(member.key(), keys)) {
-      return with_endings(member.value().get_string(), "\n");
+      const std::string_view text = member.value().get_string();
+      return has_only_stray_returns(text) ? replace_all(text, "\r\n", "\n") : with_endings(text, "\n");
     }
   }
   return std::nullopt;
@@ -55,6 +69,24 @@ std::size_t count_among(const json::object& object, std::string_view keys) {
   if (value != nullptr && value->is_string()) return parse_count(trim(value->get_string())).value_or(0);
   return value != nullptr && value->is_int64() ? static_cast<std::size_t>(std::max<std::int64_t>(value->get_int64(), 0))
                                                : 0;
+}
+
+/// What the arguments ask for that the call would be carried out without. Empty if they agree with it.
+std::string contradiction_in(const json::object& arguments, const std::string& tool) {
+  const std::string old_text = text_among(arguments, kOldKeys).value_or("");
+  const auto new_text = text_among(arguments, kNewKeys);
+  const std::string content = text_among(arguments, kContentKeys).value_or("");
+  if (!new_text && content.empty()) return {};
+  if (is_set(arguments, " useregex regex isregex ")) return "gives a regular expression, and only plain text is matched";
+  if (is_set(arguments, " dryrun ")) return "asks only for a preview";
+  if (is_set(arguments, " append ")) return "asks to append, and quotes no line to append to";
+  if (!old_text.empty() && new_text && !content.empty() && content != new_text) return "has both a whole text and a part to replace";
+  const std::string verb = plain_key(tool).substr(0, plain_key(tool).rfind("file"));
+  const bool brings_text = !content.empty() || !new_text->empty();
+  const bool keeps_old = old_text.empty() || new_text.value_or("").contains(old_text);
+  const bool is_at_odds = (is_among(verb, "delete remove move rename view read") && brings_text) ||
+                          (is_among(verb, "create insert append") && !keeps_old);
+  return is_at_odds ? fmt::format("is named {}, and has text to write that does not suit that", tool) : "";
 }
 
 bool add_section_tool(Scanner& scanner, const json::value& call, std::string_view action) {
@@ -73,9 +105,8 @@ bool add_pair(Scanner& scanner, const json::object& arguments, std::string old_t
                           "Give both old_string and new_string. To delete, make new_string empty.");
   }
   PairEdit pair{std::move(old_text), std::move(*new_text), true};
-  const json::value* every = member_among(arguments, kEveryKeys);
   pair.expected_count = count_among(arguments, " expectedreplacements ");
-  pair.hints.every_fit = pair.expected_count > 1 || (every != nullptr && (*every == true || *every == "true"));
+  pair.hints.every_fit = pair.expected_count > 1 || is_set(arguments, kEveryKeys);
   pair.hints.start_line = count_among(arguments, " startline ");
   scanner.add(std::move(pair));
   return true;
@@ -109,6 +140,29 @@ bool add_quoted_patch(Scanner& scanner, std::string_view patch) {
   return scanner.parsed.edits.size() > before || scanner.parsed.fault;
 }
 
+/// A patch in a shell's command, which is one string or a list of words.
+bool add_shell_patch(Scanner& scanner, const json::object& arguments) {
+  const json::value* command = member_among(arguments, " command cmd ");
+  if (command == nullptr) return false;
+  const std::size_t first = scanner.parsed.edits.size();
+  bool found = false;
+  for (const json::array words = command->is_array() ? command->get_array() : json::array(1, *command);
+       const json::value& word : words) {
+    if (word.is_string() && std::string_view(word.get_string()).contains("*** Begin Patch")) {
+      found |= add_quoted_patch(scanner, word.get_string());
+    }
+  }
+  scanner.put_under(text_among(arguments, " workdir cwd ").value_or(""), first);
+  return found;
+}
+
+/// Beside edits, an object of texts that is no call and no message is an edit in words that are not known here.
+bool may_be_unread_edit(const json::value& item) {
+  const json::object* members = item.if_object();
+  return members != nullptr && member_among(*members, kToolKeys) == nullptr && !members->contains("role") &&
+         std::ranges::count_if(*members, [](const auto& member) { return member.value().is_string(); }) > 1;
+}
+
 /// Arguments arrive as JSON inside a string from some providers.
 bool read_inner_value(Scanner& scanner, const json::value& inner, std::string_view tool) {
   if (!inner.is_string()) return read_tool_call(scanner, inner, tool);
@@ -131,6 +185,11 @@ bool read_arguments(Scanner& scanner, const json::value& call, const std::string
     return true;
   }
   if (is_section_action(tool) && arguments.contains("section_header")) return add_section_tool(scanner, call, tool);
+  const bool is_an_edit = names_file || text_among(arguments, " oldstring oldtext oldstr ");
+  if (const std::string odds = is_an_edit ? contradiction_in(arguments, tool) : ""; !odds.empty()) {
+    return scanner.refuse(RefusalCode::Malformed, "a call " + odds,
+                          "Give the old text and the new as they are, or else the whole file.");
+  }
   // Words such as "search" and "old" are common in JSON that is no edit.
   auto old_text = text_among(arguments, kOldKeys);
   if (old_text && (text_among(arguments, kNewKeys) || text_among(arguments, " oldstring oldtext oldstr "))) {
@@ -140,18 +199,19 @@ bool read_arguments(Scanner& scanner, const json::value& call, const std::string
     scanner.add(SketchEdit{std::move(*sketch)});
     return true;
   }
-  if (const auto patch = text_among(arguments, kPatchKeys); patch && add_quoted_patch(scanner, *patch)) return true;
+  if (const auto patch = text_among(arguments, kPatchKeys)) {
+    // OpenAI's apply_patch call gives a new file as bare added lines.
+    const bool is_new_file = tool == "create_file" && patch->starts_with('+') && !patch->starts_with("+++ ");
+    const std::string header = is_new_file ? fmt::format("*** Add File: {}\n", scanner.file) : "";
+    if (add_quoted_patch(scanner, header + *patch)) return true;
+  }
   bool found = false;
   for (const auto& member : arguments) {
     if (is_key(member.key(), kInnerKeys) && !(names_file && member.value().is_string() && member.key() == "content")) {
       found |= read_inner_value(scanner, member.value(), tool);
     }
   }
-  for (const json::value& word : array_field(call, "command")) {
-    if (word.is_string() && std::string_view(word.get_string()).contains("*** Begin Patch")) {
-      found |= add_quoted_patch(scanner, word.get_string());
-    }
-  }
+  found |= add_shell_patch(scanner, arguments);
   const bool is_nameless_half = text_among(arguments, " newstring newtext newstr ").has_value();
   return found || ((names_file || is_nameless_half) && add_file_action(scanner, arguments, tool));
 }
@@ -167,7 +227,16 @@ bool is_tool_argument(std::string_view key) {
 bool read_tool_call(Scanner& scanner, const json::value& call, std::string_view tool) {
   bool found = false;
   if (call.is_array()) {
-    for (const json::value& each : call.get_array()) found |= read_tool_call(scanner, each, tool);
+    bool has_unread = false;
+    for (const json::value& each : call.get_array()) {
+      const bool is_edit = read_tool_call(scanner, each, tool);
+      found |= is_edit;
+      has_unread |= !is_edit && may_be_unread_edit(each);
+    }
+    if (found && has_unread) {
+      scanner.refuse(RefusalCode::Malformed, "one member of a list of edits cannot be read as an edit",
+                     "Give each of them old_string and new_string.");
+    }
   }
   if (!call.is_object() || scanner.parsed.fault) return found;
   std::string name(tool);

@@ -45,12 +45,33 @@ bool starts_file_pair(const Scanner& scanner, std::size_t index) {
   return scanner.line(index).starts_with("--- ") && scanner.line(index + 1).starts_with("+++ ");
 }
 
+/// A lone `--- a/x` or `+++ b/x` right above a hunk.
+bool starts_half_pair(const Scanner& scanner, std::size_t index) {
+  const std::string_view line = scanner.line(index);
+  return (line.starts_with("--- a/") || line.starts_with("+++ ")) && scanner.line(index + 1).starts_with("@@");
+}
+
+/// Takes off what follows a file's name: "(original)", a date.
+void drop_remark(const Scanner& scanner, std::string& name) {
+  const std::size_t gap = name.find(' ');
+  if (gap == std::string::npos || scanner.is_file(name) || (name[gap + 1] != '(' && !is_digit(name[gap + 1]))) return;
+  if (scanner.is_file(name.substr(0, gap))) name.resize(gap);
+}
+
 void drop_prefixes(const Scanner& scanner, DiffHeader& header) {
   const bool paired = (header.old_name.starts_with("a/") || header.old_name == kNoFile) &&
                       (header.new_name.starts_with("b/") || header.new_name == kNoFile);
   for (std::string* name : {&header.old_name, &header.new_name}) {
     if (name->size() < 3 || (*name)[1] != '/' || !is_lower((*name)[0])) continue;
     if (paired || (!scanner.is_file(*name) && scanner.is_file(name->substr(2)))) name->erase(0, 2);
+  }
+  drop_remark(scanner, header.old_name);
+  drop_remark(scanner, header.new_name);
+  // As `diff -r old new` prints them.
+  const std::string below = header.old_name.substr(header.old_name.find('/') + 1);
+  if (header.old_name != header.new_name && header.new_name.substr(header.new_name.find('/') + 1) == below && !paired &&
+      !scanner.is_file(header.old_name) && !scanner.is_file(header.new_name) && scanner.is_file(below)) {
+    header.old_name = header.new_name = below;
   }
 }
 
@@ -93,6 +114,8 @@ DiffHeader read_diff_header(Scanner& scanner) {
   if (starts_file_pair(scanner, scanner.at)) {
     header.old_name = diff_path(scanner.line(scanner.at++).substr(4));
     header.new_name = diff_path(scanner.line(scanner.at++).substr(4));
+  } else if (starts_half_pair(scanner, scanner.at)) {
+    header.old_name = header.new_name = diff_path(scanner.line(scanner.at++).substr(4));
   }
   const bool has_prefixes = header.old_name.starts_with("a/") && header.new_name.starts_with("b/");
   drop_prefixes(scanner, header);
@@ -101,8 +124,11 @@ DiffHeader read_diff_header(Scanner& scanner) {
   }
   header.creates |= header.old_name == kNoFile;
   header.deletes |= header.new_name == kNoFile;
-  header.renames =
-      !header.creates && !header.deletes && header.old_name != header.new_name && (has_prefixes || !renamed_to.empty());
+  // `a.py.orig` and `a.py.new` are two states of one file.
+  const auto [shorter, longer] = std::minmax(header.old_name, header.new_name);
+  const bool is_copy = longer.starts_with(shorter + ".") && shorter.contains('.');
+  header.renames = !header.creates && !header.deletes && header.old_name != header.new_name &&
+                   ((has_prefixes && !is_copy) || !renamed_to.empty());
   return header;
 }
 
@@ -217,7 +243,7 @@ bool starts_headless_hunk(const Scanner& scanner, std::size_t index) {
 
 bool starts_unified_diff(const Scanner& scanner, std::size_t index) {
   const std::string_view line = scanner.line(index);
-  return line.starts_with("diff --git ") || starts_file_pair(scanner, index) || line.starts_with("@@ ") ||
+  return line.starts_with("diff --git ") || starts_file_pair(scanner, index) || starts_half_pair(scanner, index) || line.starts_with("@@ ") ||
          trim_end(line) == "@@";
 }
 

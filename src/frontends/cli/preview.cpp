@@ -111,7 +111,7 @@ Approval approval_for(const frontend::Invocation& invocation) {
 }
 
 Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal, Approval approval,
-                       const std::string& summary) {
+                       const std::string& summary, patch::Audience audience) {
   const std::vector<std::string> told = proposal.notices;
   if (!invocation.json) {
     for (const std::string& notice : told) invocation.run.notice(notice);
@@ -123,8 +123,8 @@ Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal
   }
   if (landed.proposal.refused()) {
     settled.exit = Exit::Refused;
-    settled.json = operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals)));
-    if (!invocation.json) invocation.console.note(trim_end(patch::explain(landed.proposal.refusals)));
+    settled.json = operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals, audience)));
+    if (!invocation.json) invocation.console.note(trim_end(patch::explain(landed.proposal.refusals, audience)));
     return settled;
   }
   const auto kept = landing::keep_for_later(invocation.services, landed.proposal,

@@ -27,6 +27,7 @@ struct Settled {
 /// Prints the diff, the held-back changes or the refusals, unless under `--json`. Keeps what was not written for
 /// `stet apply --last`.
 [[nodiscard]] Result<Settled> settle(const frontend::Invocation& invocation, landing::Proposal proposal,
-                                     Approval approval, const std::string& summary);
+                                     Approval approval, const std::string& summary,
+ patch::Audience audience = patch::Audience::Requester);
 
 }  // namespace stet::cli

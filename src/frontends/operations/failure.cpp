@@ -17,8 +17,9 @@ RefusedEdit refused_edit_of(const patch::Refusal& refusal) {
 
 }  // namespace
 
-Failure::Failure(std::vector<patch::Refusal> refused)
-    : error{ErrorKind::Refused, patch::explain(refused), refused.empty() ? "" : refused.front().hint},
+Failure::Failure(std::vector<patch::Refusal> refused, patch::Audience audience)
+    : error{ErrorKind::Refused, patch::explain(refused, audience),
+            refused.empty() ? "" : patch::way_out(refused.front(), audience)},
       refusals(std::move(refused)) {}
 
 ErrorBody error_body_of(const Failure& failure) {

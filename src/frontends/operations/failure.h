@@ -13,7 +13,7 @@ namespace stet::operations {
 
 struct Failure {
   Failure(Error cause) : error(std::move(cause)) {}
-  explicit Failure(std::vector<patch::Refusal> refused);
+  explicit Failure(std::vector<patch::Refusal> refused, patch::Audience audience = patch::Audience::Requester);
 
   Error error;
   std::vector<patch::Refusal> refusals;

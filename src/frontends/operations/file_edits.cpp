@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/strings.h"
+#include "core/reply/section_calls.h"
 #include "core/text/lines.h"
 #include "frontends/operations/history.h"
 #include "frontends/operations/operations.h"
@@ -192,43 +193,20 @@ BOOST_DESCRIBE_STRUCT(EditSectionRequest, (OneFileWrite),
                       (action, section_header, content, find_text, replace_text, new_header, insert_after))
 
 Result<patch::SectionTool> section_tool_of(const EditSectionRequest& request) {
-  using enum patch::SectionTool::Action;
-  const auto lacks = [&](std::string_view key) {
-    const patch::Refusal refusal{.index = 1,
-                                 .file = request.path,
-                                 .code = patch::RefusalCode::Malformed,
-                                 .message = fmt::format("{} lacks `{}`", name_of(request.action), key),
-                                 .hint = fmt::format("Give `{}` as a string.", key)};
-    return fail(ErrorKind::Refused, patch::explain({refusal}));
-  };
-  const auto tool = [&](patch::SectionTool::Action action, const std::optional<std::string>& text,
-                        std::string_view key) -> Result<patch::SectionTool> {
-    if (!text) return lacks(key);
-    patch::SectionTool made{action, {request.section_header}, request.find_text, *text};
-    if (!is_blank(request.insert_after)) made.insert_after = {request.insert_after};
-    return made;
-  };
-  if (is_blank(request.section_header)) return lacks("section_header");
-  switch (request.action) {
-    case SectionAction::UpdateSection:
-      if (request.find_text.empty()) return lacks("find_text");
-      return tool(Update, request.replace_text, "replace_text");
-    case SectionAction::ReplaceSection:
-      return tool(Replace, request.content, "content");
-    case SectionAction::AppendSection:
-      return tool(Append, request.content, "content");
-    case SectionAction::AddSection:
-      // A section may be bare, but text under another action's field would be lost without a word.
-      if (!request.content && is_blank(request.replace_text.value_or(""))) return tool(Add, "", {});
-      return tool(Add, request.content, "content");
-    case SectionAction::DeleteSection:
-      return tool(Delete, "", {});
-    case SectionAction::RenameSection:
-      return tool(Rename, request.new_header, "new_header");
-    case SectionAction::MoveSection:
-      return tool(Move, "", {});
-  }
-  std::unreachable();
+  json::object call{{"action", name_of(request.action)},
+                    {"section_header", request.section_header},
+                    {"find_text", request.find_text},
+                    {"insert_after", request.insert_after}};
+  call["content"] = json_or_null(request.content);
+  call["replace_text"] = json_or_null(request.replace_text);
+  call["new_header"] = json_or_null(request.new_header);
+  auto tool = reply::read_section_tool(call);
+  if (tool) return std::move(*tool);
+  tool.error().index = 1;
+  tool.error().file = request.path;
+  // This tool has one name for a section's text.
+  for (std::string* words : {&tool.error().message, &tool.error().hint}) *words = replace_all(*words, "new_content", "content");
+  return fail(ErrorKind::Refused, patch::explain({tool.error()}));
 }
 
 Outcome<Written> edit_section(const EditSectionRequest& request, const Call& call) {

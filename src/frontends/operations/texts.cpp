@@ -100,7 +100,7 @@ Outcome<Applied> apply_to_text(const ApplyRequest& request, const Call& call) {
   const Snapshot sent = request.snapshot();
   const auto propose = request.anchor || request.replacement ? propose_replacement : propose_reply;
   const landing::Proposal proposal = STET_TRY(propose(request, sent, call));
-  if (proposal.refused()) return std::unexpected(Failure(proposal.refusals));
+  if (proposal.refused()) return std::unexpected(Failure(proposal.refusals, patch::Audience::Author));
   // As with `stet apply`, nothing changes if anything is held back.
   const landing::Accepted accepted = proposal.held_back().empty() ? proposal.allowed() : landing::Accepted();
   const auto outcomes = landing::outcomes_of(proposal, accepted);

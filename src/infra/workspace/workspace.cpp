@@ -10,6 +10,7 @@
 #include "core/text/encoding.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
+#include "infra/workspace/lookalikes.h"
 
 namespace stet::workspace {
 namespace {
@@ -65,9 +66,11 @@ Result<std::string> Workspace::confine(std::string_view path) const {
                 "Name a file of the project, by its path from the root.");
   };
   if (path.empty() || path.contains('\0') || path.size() >= PATH_MAX) return refuse("is not a valid name");
-  const fs::path real = real_path(root_ / path);
+  const fs::path real = real_path(root_ / as_spelled_on_disk(root_, path, Lookalike::Typography));
   if (!is_within(real, root_)) return refuse("leads outside the root");
   if (real == root_) return refuse("is the root itself");
+  std::error_code error;
+  if (!fs::exists(fs::status(real, error)) && error == std::errc::not_a_directory) return refuse("leads through a file");
   const fs::path name = real.lexically_relative(root_);
   if (std::any_of(name.begin(), name.end(), is_git_folder)) return refuse("enters .git");
   for (const fs::path& own : own_paths_) {

@@ -26,8 +26,8 @@ class Workspace {
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
   [[nodiscard]] const std::optional<Encoding>& named_encoding() const { return named_encoding_; }
 
-  /// The canonical name of a path from a model, a client or a config: relative to the root, with symlinks resolved.
-  /// Refuses one that leaves the root or enters `.git` or Stet's own files.
+  /// The canonical name of a path from a model, a client or a config: relative to the root, with symlinks resolved,
+  /// and in the Unicode form that the disk has. Refuses one that leaves the root or enters `.git` or Stet's own files.
   [[nodiscard]] Result<std::string> confine(std::string_view path) const;
   /// The canonical name of a path that the user typed, which is relative to the current folder and may lead anywhere.
   [[nodiscard]] std::string name_of_typed(std::string_view path) const;

@@ -8,6 +8,7 @@
 #include "jobs/edit/eval/eval.h"
 #include "jobs/edit/generate/generate.h"
 #include "jobs/edit/plan/plan.h"
+#include "jobs/edit/repair/repair.h"
 #include "jobs/edit/request.h"
 #include "jobs/edit/stats/metrics.h"
 #include "jobs/edit/suggest/suggest.h"

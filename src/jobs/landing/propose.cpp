@@ -20,6 +20,7 @@
 #include "jobs/landing/checks.h"
 #include "jobs/landing/fencing.h"
 #include "jobs/landing/gating.h"
+#include "jobs/landing/misnamed.h"
 
 namespace stet::landing {
 namespace {
@@ -179,6 +180,8 @@ patch::Reader workspace_reader(const Services& services, std::vector<Snapshot> k
 
 Result<Proposal> propose(const Services& services, Intent intent, const patch::Reader& read) {
   patch::Resolution resolution = STET_TRY(resolve(intent, read));
+  suggest_files(services, resolution, read);
+  refuse_clashing_names(services, resolution);
   refuse_misplaced_files(services, resolution, read);
   read_as_cells(resolution);
   if (resolution.refusals.empty()) STET_TRY(add_marked_files(resolution.files, intent, read));

@@ -4,7 +4,9 @@
 
 #include "core/anchor/line_match.h"
 #include "core/base/strings.h"
+#include "core/outline/outline.h"
 #include "core/patch/elision.h"
+#include "core/patch/placing/leaks.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/new_side.h"
 #include "core/patch/sketch/whole_file.h"
@@ -57,7 +59,9 @@ Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
     return refused(RefusalCode::FileExists, "the edit creates the file, but it exists",
                    "To change it, quote the lines to replace, or the lines next to the new ones.");
   }
-  for (const std::string_view line : split_lines(created.text)) {
+  const auto lines = split_lines(created.text);
+  for (const std::string_view& line : lines) {
+    if (&line != &lines.back() && !indent_of(line).empty() && is_note_on(line, *(&line + 1))) continue;
     // A document's examples may leave code out.
     if (find_elision(line) && (!draft.language().is_prose() || trim(line).starts_with("<!--"))) {
       return holds_elision(line);
@@ -67,6 +71,27 @@ Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
     draft.set_final_newline(created.final_newline ? FinalNewline::Add : FinalNewline::Remove);
   }
   return replace_lines(draft.text(), {0, draft.text().size()}, created.text, Slips::Written);
+}
+
+std::optional<HunkEdit> as_appendix(const Edit::Action& action, const Draft& draft) {
+  const auto* pair = std::get_if<PairEdit>(&action);
+  if (pair == nullptr || !pair->may_append || !pair->old_text.empty() || is_blank(draft.text())) return std::nullopt;
+  const outline::Outline ours(draft.language(), pair->new_text);
+  const outline::Outline theirs(draft.language(), draft.text());
+  const auto is_new_definition = [&](const outline::Block* block) {
+    using enum outline::BlockKind;
+    const bool is_title = block->kind == Section && block->level == 1;
+    return block->kind == Comment ||
+           (!block->name.empty() && block->kind != Import && !is_title && indent_of(block->head.in(pair->new_text)).empty() &&
+            std::ranges::count(theirs.blocks(), block->name, &outline::Block::name) == 0);
+  };
+  const auto blocks = ours.children_of(nullptr);
+  if (blocks.empty() || !std::ranges::all_of(blocks, is_new_definition)) return std::nullopt;
+  HunkEdit hunk{.hints = {.at_end = true}};
+  for (const std::string_view line : split_lines(pair->new_text)) {
+    hunk.lines.push_back({EditLine::Role::Added, std::string(without_ending(line))});
+  }
+  return hunk;
 }
 
 std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& deletion) {
@@ -89,11 +114,11 @@ std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& dele
 
 Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools) {
   for (const SectionTool& tool : tools) {
-    if (const auto line = tool.find_text.empty() ? elision_in_prose(tool.text, draft.text()) : std::nullopt) {
-      auto refusal = holds_elision(*line);
-      refusal.error().index = static_cast<std::size_t>(&tool - tools.data()) + 1;
-      return refusal;
-    }
+    const auto line = tool.find_text.empty() ? elision_in_prose(tool.text, draft.text()) : std::nullopt;
+    auto checked = line ? holds_elision(*line) : check_for_leaks(draft, tool.text);
+    if (checked) continue;
+    checked.error().index = static_cast<std::size_t>(&tool - tools.data()) + 1;
+    return std::unexpected(std::move(checked.error()));
   }
   auto done = apply_section_tools(draft.text(), tools, draft.language());
   if (done) {

@@ -190,6 +190,15 @@ Placed splice_each(Draft& draft, const HunkEdit& hunk, const std::vector<LineFit
   return all;
 }
 
+void narrow_by_landmarks(std::string_view text, const PlaceHints& hints, std::optional<Span> landmark,
+                         std::vector<LineFit>& fits) {
+  if (hints.at_end) narrow(fits, [&](const LineFit& fit) { return is_blank(text.substr(fit.span.end)); });
+  if (fits.size() > 1 && landmark && lines_like(text, hints.landmarks.back(), landmark->end).empty()) {
+    const Span scope = scope_below(text, *landmark);
+    narrow(fits, [&](const LineFit& fit) { return fit.span.begin < scope.end || fit.span.begin == landmark->end; });
+  }
+}
+
 Placed settle_fits(Draft& draft, const HunkEdit& hunk, std::vector<LineFit> fits, Strictness level,
                    std::optional<Span> landmark) {
   const std::string_view text = draft.text();
@@ -198,29 +207,21 @@ Placed settle_fits(Draft& draft, const HunkEdit& hunk, std::vector<LineFit> fits
   if (fits.size() > 1 && hunk.hints.start_line > 0) {
     narrow(fits, [&](const LineFit& fit) { return draft.is_disk_line(fit.span.begin, hunk.hints.start_line); });
   }
-  if (hunk.hints.at_end) narrow(fits, [&](const LineFit& fit) { return is_blank(text.substr(fit.span.end)); });
-  if (fits.size() > 1 && landmark && lines_like(text, hunk.hints.landmarks.back(), landmark->end).empty()) {
-    const Span scope = scope_below(text, *landmark);
-    narrow(fits, [&](const LineFit& fit) { return fit.span.begin < scope.end || fit.span.begin == landmark->end; });
-  }
+  narrow_by_landmarks(text, hunk.hints, landmark, fits);
   if (fits.size() > 1) return ambiguous(draft, spans_of_fits(fits));
   STET_TRY(check_for_twin(draft, hunk, fits.front(), level));
   return splice_once(draft, hunk, fits.front());
 }
 
-}  // namespace
+struct StrictestFits {
+  const HunkEdit* reading = nullptr;  ///< Null if none fits.
+  std::vector<LineFit> fits;
+  Strictness level = Strictness::Exact;
+  std::optional<Span> landmark;
+  std::size_t from = 0;  ///< Where the search began.
+};
 
-std::optional<Span> find_new_side(std::string_view text, const HunkEdit& hunk, Strictness level) {
-  if (!adds_words(hunk)) return std::nullopt;
-  const auto fits = anchor::find_lines(text, wanted_lines(hunk, EditLine::Role::Removed), level, 1);
-  return fits.empty() ? std::nullopt : std::optional(fits.front().span);
-}
-
-std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings, Strictness loosest) {
-  const std::string_view text = draft.text();
-  if (auto fit = exact_fit_at_stated_line(draft, readings.front())) {
-    return settle_fits(draft, readings.front(), {std::move(*fit)}, Strictness::Exact, std::nullopt);
-  }
+StrictestFits strictest_fits(std::string_view text, std::span<const HunkEdit> readings, Strictness loosest) {
   const auto landmark = find_landmark(text, readings.front().hints);
   // A hunk may open with context from above its landmark, or with the landmark itself.
   std::size_t from = landmark ? landmark->begin : 0;
@@ -239,9 +240,50 @@ std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> rea
                                std::ranges::equal(hunk.lines, readings.front().lines, {}, trimmed_text, trimmed_text);
       if (is_respaced && level >= Strictness::Typography) continue;
       auto fits = fits_from(text, hunk, level, from);
-      if (!fits.empty()) return settle_fits(draft, hunk, std::move(fits), level, landmark);
+      if (!fits.empty()) return {&hunk, std::move(fits), level, landmark, from};
     }
   }
+  return {.landmark = landmark, .from = from};
+}
+
+/// From the first line that the hunk changes to the last. All of its fit, if it changes none.
+Span changed_part(const HunkEdit& hunk, const LineFit& fit) {
+  std::optional<Span> changed;
+  std::size_t at = fit.span.begin;
+  auto real = fit.lines.begin();
+  for (const EditLine& line : hunk.lines) {
+    const std::size_t begin = at;
+    if (!line.is_added()) at = (real++)->end;
+    if (!line.is_context()) changed = Span{changed ? changed->begin : begin, at};
+  }
+  return changed.value_or(fit.span);
+}
+
+}  // namespace
+
+std::vector<HunkPlace> places_of(std::string_view text, std::span<const HunkEdit> readings) {
+  StrictestFits found = strictest_fits(text, readings, Strictness::Slips);
+  if (found.reading == nullptr || found.fits.size() >= anchor::kMostLineFits) return {};
+  narrow_by_landmarks(text, found.reading->hints, found.landmark, found.fits);
+  std::vector<HunkPlace> places;
+  places.reserve(found.fits.size());
+  for (const LineFit& fit : found.fits) places.push_back({fit.span.begin, changed_part(*found.reading, fit)});
+  return places;
+}
+
+std::optional<Span> find_new_side(std::string_view text, const HunkEdit& hunk, Strictness level) {
+  if (!adds_words(hunk)) return std::nullopt;
+  const auto fits = anchor::find_lines(text, wanted_lines(hunk, EditLine::Role::Removed), level, 1);
+  return fits.empty() ? std::nullopt : std::optional(fits.front().span);
+}
+
+std::optional<Placed> place_on_lines(Draft& draft, std::span<const HunkEdit> readings, Strictness loosest) {
+  const std::string_view text = draft.text();
+  if (auto fit = exact_fit_at_stated_line(draft, readings.front())) {
+    return settle_fits(draft, readings.front(), {std::move(*fit)}, Strictness::Exact, std::nullopt);
+  }
+  auto [hunk, fits, level, landmark, from] = strictest_fits(text, readings, loosest);
+  if (hunk != nullptr) return settle_fits(draft, *hunk, std::move(fits), level, landmark);
   const auto earlier =
       from > 0 ? fits_from(text, readings.front(), Strictness::BlankLines, 0, 1) : std::vector<LineFit>();
   if (earlier.empty()) return std::nullopt;

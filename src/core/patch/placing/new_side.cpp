@@ -3,19 +3,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/strings.h"
 #include "core/patch/elision.h"
+#include "core/patch/placing/leaks.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
+#include "core/patch/placing/readings.h"
 
 namespace stet::patch {
 namespace {
 
-bool starts_with_line_number(std::string_view line) {
-  const std::size_t end = line.find_first_not_of("0123456789");
-  return end > 0 && end != std::string_view::npos &&
-         (line.substr(end).starts_with(" | ") || line.substr(end).starts_with("→"));
+constexpr std::size_t kMostLinesSampled = 64;
+
+/// Whether each new line has a gutter that the old text has not. A table's first column is none, unless the rest of
+/// a row is in the old text.
+bool has_gutter(const outline::Language& language, std::string_view old_text, std::string_view new_text) {
+  auto lines = split_lines(new_text);
+  std::erase_if(lines, is_blank);
+  lines.resize(std::min(lines.size(), kMostLinesSampled));
+  const auto is_numbered_by = [&](std::string_view separator) {
+    bool is_shared = false;
+    bool has_cells = language.traits.is_tabular || language.is_prose();
+    std::size_t last = 0;
+    for (const std::string_view line : lines) {
+      const auto numbered = numbered_line(without_ending(line), separator);
+      if (!numbered || numbered->number <= last) return false;
+      last = numbered->number;
+      is_shared = is_shared || (is_wordy(numbered->text) && old_text.contains(trim(numbered->text)));
+      has_cells &= numbered->text.contains(separator);
+    }
+    // `cat -n` pads its numbers, and a table does not.
+    if (separator == "\t") return lines[0].starts_with(' ') && !language.traits.is_tabular;
+    return is_shared || (lines.size() > 1 && !has_cells);
+  };
+  return !lines.empty() && std::ranges::any_of(std::array<std::string_view, 3>{" | ", "→", "\t"}, is_numbered_by) &&
+         std::ranges::none_of(wordy_lines(old_text), [](std::string_view line) { return is_digit(line[0]); });
 }
 
 bool has_diff_signs(const outline::Language& language, const PairEdit& pair) {
@@ -41,17 +65,52 @@ bool has_escaped_break(const PairEdit& pair) {
          before.find_first_of("\"'`/#") == std::string_view::npos && before.starts_with("  ");
 }
 
-std::string_view damage_to(const outline::Language& language, const PairEdit& pair) {
+/// A whole file on one line, with its first `\n` outside any string.
+bool is_escaped_file(std::string_view text) {
+  const std::string_view first = text.substr(0, text.find("\\n"));
+  const bool has_breaks = text.ends_with("\\n") || text.contains("\\n\\n") || text.contains("\\n  ");
+  return has_breaks && !text.contains('\n') && std::ranges::count(first, '"') % 2 == 0 &&
+         std::ranges::count(first, '\'') % 2 == 0 && !first.contains('`');
+}
+
+/// Every quotation mark has gained a backslash, and that is not all that the edit does.
+bool has_escaped_quotes(const PairEdit& pair) {
+  const std::string plain = replace_all(pair.new_text, "\\\"", "");
+  return pair.substring && plain != pair.new_text && !plain.contains('"') && pair.old_text.contains('"') &&
+         !pair.old_text.contains('\\') && replace_all(pair.new_text, "\\\"", "\"") != pair.old_text;
+}
+
+bool has_operators_as_entities(const Draft& draft, const PairEdit& pair) {
+  const std::string_view text = pair.new_text;
+  const bool has_operator = text.contains(" &amp;&amp; ") || text.contains(" =&gt; ");
+  return has_operator && draft.language().comment_open != "<!--" && !text.contains('>') &&
+         without_entities(pair.old_text) == pair.old_text && without_entities(draft.base().text) == draft.base().text;
+}
+
+/// `pair` has no old text if the new is a whole file.
+std::string_view damage_to(const Draft& draft, const PairEdit& pair) {
+  const outline::Language& language = draft.language();
   const std::string_view text = trim(pair.new_text);
-  const auto lines = wordy_lines(text);
-  if (lines.size() > 1 && std::ranges::all_of(lines, starts_with_line_number) &&
-      std::ranges::none_of(wordy_lines(pair.old_text), [](std::string_view line) { return is_digit(line[0]); })) {
-    return "line numbers";
-  }
+  const bool is_whole = is_blank(pair.old_text);
+  const std::string_view old_text = is_whole ? draft.base().text : pair.old_text;
+  if (has_gutter(language, old_text, pair.new_text)) return "line numbers";
+  if (is_whole && is_escaped_file(text) && !old_text.contains("\\n")) return "line breaks that are escaped twice";
   if (language.is_prose()) return {};
-  if (text.starts_with("```") && text.ends_with("\n```") && !pair.old_text.contains("```")) return "a fence around it";
+  if (text.starts_with("```") && text.ends_with("\n```") && !old_text.contains("```")) return "a fence around it";
+  if (text.starts_with("<<<<<<< SEARCH") && !old_text.contains("<<<<<<<")) return "the markers of an edit";
+  if (has_operators_as_entities(draft, pair)) return "HTML entities for its operators";
+  if (is_whole) return {};
   if (has_diff_signs(language, pair)) return "the + and - of a diff";
+  if (has_escaped_quotes(pair)) return "quotation marks that are escaped twice";
   return has_escaped_break(pair) ? "line breaks that are escaped twice" : "";
+}
+
+std::expected<void, Refusal> check_for_damage(const Draft& draft, const PairEdit& pair) {
+  const std::string_view damage = damage_to(draft, pair);
+  if (damage.empty()) return {};
+  return refused(
+      RefusalCode::Malformed, fmt::format("the new text has {}, and the old text has not", damage),
+      "Give the new lines exactly as the file is to have them. If they are so, send them as a unified diff.");
 }
 
 bool is_marked_for_removal(std::string_view line) {
@@ -63,12 +122,29 @@ bool is_marked_for_removal(std::string_view line) {
 
 }  // namespace
 
-std::expected<void, Refusal> check_new_side(const outline::Language& language, const PairEdit& pair) {
-  const std::string_view damage = is_blank(pair.old_text) ? "" : damage_to(language, pair);
-  if (damage.empty()) return {};
-  return refused(
-      RefusalCode::Malformed, fmt::format("the new text has {}, and the old text has not", damage),
-      "Give the new lines exactly as the file is to have them. If they are so, send them as a unified diff.");
+std::expected<void, Refusal> check_new_side(const Draft& draft, const Edit::Action& action) {
+  if (const auto* pair = std::get_if<PairEdit>(&action)) {
+    STET_TRY(check_for_leaks(draft, pair->new_text));
+    return check_for_damage(draft, *pair);
+  }
+  if (const auto* block = std::get_if<SketchEdit>(&action)) {
+    STET_TRY(check_for_leaks(draft, block->text));
+    if (block->claim == SketchEdit::Claim::Declared) return check_for_damage(draft, {.new_text = block->text});
+  }
+  if (const auto* created = std::get_if<CreateEdit>(&action)) return check_for_leaks(draft, created->text);
+  if (const auto* hunk = std::get_if<HunkEdit>(&action); hunk != nullptr && !hunk->from_tool) {
+    std::string added;
+    for (const EditLine& line : hunk->lines) {
+      if (line.is_added()) added.append(line.text).push_back('\n');
+    }
+    return check_for_leaks(draft, added);
+  }
+  return {};
+}
+
+bool is_note_on(std::string_view comment, std::string_view next) {
+  return !comment.contains("..") && !comment.contains("…") && comment_text(comment) && is_wordy(next) &&
+         !is_comment_line(next) && indent_of(comment) == indent_of(next);
 }
 
 Placed unless_it_remarks(const Draft& draft, Placed change) {

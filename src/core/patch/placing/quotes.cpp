@@ -6,6 +6,7 @@
 #include "core/patch/placing/line_fits.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/readings.h"
+#include "core/patch/placing/spelling.h"
 #include "core/patch/placing/splicing.h"
 #include "core/patch/placing/stale_context.h"
 #include "core/patch/placing/substrings.h"
@@ -61,6 +62,9 @@ Placed place_by_last_resort(Draft& draft, std::span<const HunkEdit> readings) {
     return already_applied(draft, *there);
   }
   if (auto change = place_on_base(draft, readings)) return std::move(*change);
+  if (const auto respelled = with_file_literals(draft.text(), hunk, draft.language())) {
+    if (auto placed = place_on_lines(draft, {&*respelled, 1})) return std::move(*placed);
+  }
   if (const auto fresh = with_fresh_context(draft, hunk)) {
     if (auto placed = place_on_lines(draft, {&*fresh, 1})) return std::move(*placed);
   }

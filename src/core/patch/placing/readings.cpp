@@ -14,22 +14,6 @@
 namespace stet::patch {
 namespace {
 
-struct NumberedLine {
-  std::size_t number = 0;
-  std::string_view text;
-};
-
-/// Reads "12" and the separator, which may lack its last space on an empty line.
-std::optional<NumberedLine> numbered_line(std::string_view line, std::string_view separator) {
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
-  if (line.starts_with('L')) line.remove_prefix(1);
-  const std::string_view digits = line.substr(0, line.find_first_not_of("0123456789"));
-  const auto number = parse_count(digits);
-  line.remove_prefix(digits.size());
-  if (!number || (!line.starts_with(separator) && line != trim_end(separator))) return std::nullopt;
-  return NumberedLine{*number, line.substr(std::min(line.size(), separator.size()))};
-}
-
 std::optional<PairEdit> without_numbers(PairEdit pair, std::string_view separator) {
   std::vector<std::string_view> old_lines = split(pair.old_text, '\n');
   std::size_t last = 0;
@@ -42,13 +26,20 @@ std::optional<PairEdit> without_numbers(PairEdit pair, std::string_view separato
     line = numbered->text;
   }
   if (last == 0) return std::nullopt;
+  pair.hints.starts_line = true;
   // Some new lines may lack numbers. But if the shared ones do, what looks like a number is text, as in `404: "Gone"`.
   std::vector<std::string_view> new_lines = split(pair.new_text, '\n');
   const std::unordered_set<std::string_view> known(old_lines.begin(), old_lines.end());
   const bool is_plain =
       std::ranges::any_of(new_lines, [&](std::string_view line) { return !is_blank(line) && known.contains(line); });
+  // Where the file's own lines start with an id, a new line has a line number only if it has both.
+  const auto has_id = [&](std::string_view line) { return numbered_line(line, separator).has_value(); };
+  const bool rows_have_ids = std::ranges::all_of(old_lines, [&](auto line) { return is_blank(line) || has_id(line); });
   for (std::string_view& line : new_lines) {
-    if (const auto numbered = is_plain ? std::nullopt : numbered_line(line, separator)) line = numbered->text;
+    const auto numbered = is_plain ? std::nullopt : numbered_line(line, separator);
+    const bool is_in_range = numbered && numbered->number + new_lines.size() >= pair.hints.start_line &&
+                             numbered->number <= last + new_lines.size();
+    if (is_in_range && (!rows_have_ids || has_id(numbered->text))) line = numbered->text;
   }
   pair.new_text = join(new_lines, "\n");
   pair.old_text = join(old_lines, "\n");
@@ -62,7 +53,8 @@ std::optional<char32_t> escaped_unit(std::string_view text) {
   return unit;
 }
 
-std::string unescaped(std::string_view text) {
+/// Reads `\uXXXX`, and a backslash before one of `letters`.
+std::string with_escapes_read(std::string_view text, std::string_view letters) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char next = text[at] == '\\' && at + 1 < text.size() ? text[at + 1] : '\0';
@@ -74,7 +66,7 @@ std::string unescaped(std::string_view text) {
     } else if (unit != 0 && unit >> 11 != 0x1B) {
       append_utf8(plain, unit);
       at += 5;
-    } else if (std::string_view("ntr\"'`\\").contains(next)) {
+    } else if (letters.contains(next)) {
       plain += next == 'n' ? '\n' : next == 't' ? '\t' : next == 'r' ? '\r' : next;
       ++at;
     } else {
@@ -84,11 +76,7 @@ std::string unescaped(std::string_view text) {
   return with_endings(plain, "\n");
 }
 
-std::string without_entities(std::string_view text) {
-  std::string plain = replace_all(replace_all(text, "&lt;", "<"), "&gt;", ">");
-  for (const std::string_view apostrophe : {"&apos;", "&#39;", "&#x27;"}) plain = replace_all(plain, apostrophe, "'");
-  return replace_all(replace_all(plain, "&quot;", "\""), "&amp;", "&");
-}
+std::string unescaped(std::string_view text) { return with_escapes_read(text, "ntr\"'`\\"); }
 
 std::string without_fences(std::string_view text) {
   const auto lines = split_lines(text);
@@ -104,6 +92,24 @@ std::vector<std::string_view> lines_of_side(std::string_view text, bool is_termi
 }
 
 }  // namespace
+
+std::optional<NumberedLine> numbered_line(std::string_view line, std::string_view separator) {
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
+  if (line.starts_with('L')) line.remove_prefix(1);
+  const std::string_view digits = line.substr(0, line.find_first_not_of("0123456789"));
+  const auto number = parse_count(digits);
+  line.remove_prefix(digits.size());
+  if (!number || (!line.starts_with(separator) && line != trim_end(separator))) return std::nullopt;
+  return NumberedLine{*number, line.substr(std::min(line.size(), separator.size()))};
+}
+
+std::string with_unicode_escapes_read(std::string_view text) { return with_escapes_read(text, ""); }
+
+std::string without_entities(std::string_view text) {
+  std::string plain = replace_all(replace_all(text, "&lt;", "<"), "&gt;", ">");
+  for (const std::string_view apostrophe : {"&apos;", "&#39;", "&#x27;"}) plain = replace_all(plain, apostrophe, "'");
+  return replace_all(replace_all(plain, "&quot;", "\""), "&amp;", "&");
+}
 
 HunkEdit as_hunk(const PairEdit& pair) {
   using enum EditLine::Role;
@@ -130,7 +136,11 @@ std::vector<PairEdit> readings_of(const PairEdit& pair) {
   std::vector<PairEdit> readings = {pair};
   for (const auto mend : {unescaped, without_entities, without_fences}) {
     if (std::string old_text = mend(pair.old_text); old_text != pair.old_text && !old_text.empty()) {
-      readings.push_back({std::move(old_text), mend(pair.new_text), pair.substring, pair.hints, pair.expected_count});
+      // New text that has real line breaks where the old has escaped ones is not escaped itself.
+      const bool is_sound = !trim(pair.old_text).contains('\n') && trim(old_text).contains('\n') &&
+                            trim(pair.new_text).contains('\n');
+      readings.push_back({std::move(old_text), is_sound ? pair.new_text : mend(pair.new_text), pair.substring,
+                          pair.hints, pair.expected_count});
     }
   }
   for (std::size_t index = 0, count = readings.size(); index < count; ++index) {

@@ -1,11 +1,23 @@
 // The ways to read a quote that a model has damaged in a uniform way. The reading as given always comes first.
 #pragma once
+#include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/patch/edit.h"
 
 namespace stet::patch {
+
+struct NumberedLine {
+  std::size_t number = 0;
+  std::string_view text;
+};
+/// Reads "12" and the separator, which may lack its last space on an empty line.
+[[nodiscard]] std::optional<NumberedLine> numbered_line(std::string_view line, std::string_view separator);
+[[nodiscard]] std::string with_unicode_escapes_read(std::string_view text);
+[[nodiscard]] std::string without_entities(std::string_view text);
 
 /// Context is whatever the two sides share.
 [[nodiscard]] HunkEdit as_hunk(const PairEdit& pair);

@@ -10,9 +10,13 @@
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/new_side.h"
+#include "core/patch/placing/spelling.h"
 
 namespace stet::patch {
 namespace {
+
+/// Two heads that share so much are versions of one definition.
+constexpr double kLeastLikenessOfHeads = 0.7;
 
 /// A run of removed and added lines, between context lines.
 struct LineChange {
@@ -48,6 +52,9 @@ class HunkSplicer {
         if (!is_blank(quoted.quoted)) quoted_.push_back(quoted);
         last = quoted;
       } else if (line.is_context()) {
+        // A blank line that the file lacks, amid added ones, is one of them.
+        const bool adds_more = &line != &hunk.lines.back() && (&line + 1)->is_added();
+        if (in_change && adds_more && !changes_.back().added.empty()) changes_.back().added.emplace_back();
         continue;
       }
       in_change = !line.is_context();
@@ -55,14 +62,21 @@ class HunkSplicer {
   }
 
   Placed splice() {
+    const bool has_cells = draft_.language().traits.is_tabular;
+    if (has_cells && std::ranges::any_of(quoted_, shifts_cells)) return other_columns();
     read_habits();
     ChangeSet all;
     for (const LineChange& change : changes_) {
-      const auto lines = mended(change);
+      auto lines = mended(change);
       if (!lines) {
         return refused_at(draft_, fit_.span, RefusalCode::Indentation,
                           "the old text fits, but its indentation is so far off that the new lines' cannot be told",
                           "Indent the old and the new lines as the file does.");
+      }
+      for (std::size_t index = 0; has_cells && index < lines->size(); ++index) {
+        auto row = with_lost_tabs((*lines)[index], quoted_);
+        if (!row) return other_columns();
+        (*lines)[index] = std::move(*row);
       }
       if (skips_blank_lines(change) && lines->size() == change.removed.size()) {
         for (std::size_t index = 0; index < lines->size(); ++index) {
@@ -76,6 +90,11 @@ class HunkSplicer {
   }
 
  private:
+  [[nodiscard]] Placed other_columns() const {
+    return refused_at(draft_, fit_.span, RefusalCode::NoMatch, "the old text fits only with its cells in other columns",
+                      "Quote the rows with each of their tabs, and write the new rows so too.");
+  }
+
   void read_habits() {
     if (std::ranges::all_of(added_, is_blank)) return;
     drift_ = infer_drift(quoted_, added_, text_, fit_.span.begin);
@@ -138,10 +157,13 @@ class HunkSplicer {
     for (std::size_t index = 0; index < change.added.size(); ++index) {
       auto line = reindented(change, index);
       if (!line) return std::nullopt;
-      if (line->starts_with("\xEF\xBB\xBF")) line->erase(0, 3);
       if (const auto moved = misquoted_.find(change.added[index]); moved != misquoted_.end()) {
         *line = std::string(indent_of(*line)).append(moved->second);
+      } else if (!is_blank(*line)) {
+        line->resize(line->size() - trim_start(*line).size());
+        *line += in_file_spelling(change.removed, change.added, index, draft_.language());
       }
+      if (line->starts_with("\xEF\xBB\xBF")) line->erase(0, 3);
       if (pads_lines_) line->resize(trim_end(*line).size());
       lines.push_back(curls_quotes_ ? with_plain_quotes(*line) : std::move(*line));
     }
@@ -198,6 +220,20 @@ class HunkSplicer {
   bool curls_quotes_ = false;
 };
 
+/// Whether the added line at `index` stands inside a definition that the hunk brings, so that nothing of the file's can
+/// be hidden behind it.
+bool is_in_new_scope(const HunkEdit& hunk, std::size_t index) {
+  const std::size_t depth = depth_of(hunk.lines[index].text);
+  while (index-- > 0) {
+    const EditLine& head = hunk.lines[index];
+    if (head.is_removed() || is_blank(head.text) || depth_of(head.text) >= depth) continue;
+    return head.is_added() && std::ranges::none_of(hunk.lines, [&](const EditLine& old) {
+             return old.is_removed() && likeness(old.text, head.text) >= kLeastLikenessOfHeads;
+           });
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<anchor::WantedLine> wanted_lines(const HunkEdit& hunk, EditLine::Role without) {
@@ -234,6 +270,12 @@ std::optional<std::string_view> added_elision(const HunkEdit& hunk, const outlin
     // In a document, an example may leave code out.
     const bool in_example = language.is_prose() && !line.text.contains("<!--") && (inside || comment_text(line.text));
     const bool is_comment = inside || comment_text(line.text);
+    const auto index = static_cast<std::size_t>(&line - hunk.lines.data());
+    const bool has_next = index + 1 < hunk.lines.size() && hunk.lines[index + 1].is_added();
+    const bool is_note = has_next && is_note_on(line.text, hunk.lines[index + 1].text);
+    if ((in_example || is_note) && is_in_new_scope(hunk, index)) continue;
+    // If these dots stood for the old lines, the edit would do nothing.
+    if (in_example && kind == Elision::Bare && !inside && added == 1) continue;
     if (kind == Elision::Worded
             ? !in_example || removed > 0
             : removed > (is_comment && !language.is_prose() ? 0 : 1) && (removed >= added || !language.is_prose())) {

@@ -175,6 +175,9 @@ std::optional<Placed> place_substring(Draft& draft, const PairEdit& given) {
   if (pair.old_text.empty()) return std::nullopt;
   const std::string_view text = draft.text();
   std::vector<Span> fits = occurrences(text, pair.old_text, pair.hints.every_fit);
+  if (pair.hints.starts_line) {
+    std::erase_if(fits, [&](Span fit) { return !is_blank(Span{line_around(text, fit.begin).begin, fit.begin}.in(text)); });
+  }
   if (fits.empty()) return std::nullopt;
   if (pair.old_text == pair.new_text) return ChangeSet();
   if (pair.expected_count > 0 && pair.expected_count != fits.size()) {

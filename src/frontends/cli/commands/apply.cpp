@@ -2,6 +2,7 @@
 #include "frontends/cli/preview.h"
 #include "infra/system/files.h"
 #include "infra/workspace/workspace.h"
+#include "jobs/edit/edit.h"
 #include "jobs/landing/landing.h"
 
 namespace stet::cli {
@@ -12,6 +13,9 @@ Result<Settled> apply_last(const frontend::Invocation& invocation) {
   if (arguments.has("REPLY") || arguments.has("--only") || arguments.has("--keep") || arguments.has("--file")) {
     return fail(ErrorKind::Usage, "--last takes no reply, file or blocks",
                 "It writes the last preview as it was shown.");
+  }
+  if (arguments.has("--repair")) {
+    return fail(ErrorKind::Usage, "--repair goes with a reply", "The last preview is placed already.");
   }
   auto [proposal, summary] = STET_TRY(landing::kept_proposal(invocation.services));
   proposal.intent.check &= !arguments.has("--no-check");
@@ -49,11 +53,18 @@ Result<Settled> apply_reply(const frontend::Invocation& invocation) {
   const patch::Reader read = [&, typed = intent.default_file](std::string_view name) {
     return !typed.empty() && name == typed ? services.workspace.snapshot(typed) : confined(name);
   };
-  landing::Proposal proposal = STET_TRY(landing::propose(services, std::move(intent), read));
+  const bool repairs = arguments.has("--repair");
+  landing::Proposal proposal = STET_TRY(repairs ? edit::propose_with_repair(services, intent, read, invocation.run)
+                                                : landing::propose(services, std::move(intent), read));
+  const bool offers_repair = !repairs && !invocation.json && edit::is_repairable(proposal);
   const std::string summary =
       proposal.explanation.empty() ? "apply " + (source == "-" ? "a reply" : source) : proposal.explanation;
-  return settle(invocation, std::move(proposal), arguments.has("--dry-run") ? Approval::DryRun : Approval::AllOrNone,
-                summary);
+  const Approval approval = arguments.has("--dry-run") ? Approval::DryRun : Approval::AllOrNone;
+  // A script that asks for JSON passes a refusal on to its model.
+  auto settled = settle(invocation, std::move(proposal), approval, summary,
+                        invocation.json ? patch::Audience::Author : patch::Audience::Carrier);
+  if (offers_repair) invocation.console.note("With --repair, your own model looks for the place.");
+  return settled;
 }
 
 Result<frontend::Exit> run_apply(const frontend::Invocation& invocation) {
@@ -76,6 +87,7 @@ frontend::Command apply_command() {
                        "Allow changes only here: a heading, a symbol, a block id or lines such as 10-24", true},
                       {"--keep", "BLOCK", "Allow no change here", true},
                       {"--no-check", "", "Skip the syntax check and the document rules"},
+                      {"--repair", "", "Let the model place the edits that are refused, using only the reply's own lines"},
                       {"--last", "", "Write what was last only previewed, with no new model call"},
                       {"--held-back", "", "With --last: write the held-back changes too"}},
           .run = run_apply,

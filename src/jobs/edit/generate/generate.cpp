@@ -13,6 +13,7 @@
 #include "infra/model/prompts.h"
 #include "jobs/edit/builtin/builtin.h"
 #include "jobs/edit/generate/brief.h"
+#include "jobs/edit/generate/echo.h"
 #include "jobs/edit/generate/loss_guard.h"
 #include "jobs/edit/generate/whole_text.h"
 #include "jobs/edit/generate/written_edits.h"
@@ -135,6 +136,7 @@ class Generation {
       if (!brief.cuts.empty() && brief.cuts != cuts_) run_.notice(brief.cuts);
       cuts_ = std::move(brief.cuts);
       unseen_ = std::move(brief.unseen);
+      prompt_ = brief.request.messages.front().text;
       brief.request.messages.insert(brief.request.messages.end(), repairs_.begin(), repairs_.end());
       if (form_ == ReplyForm::Answer) {
         brief.request.on_text = [&](std::string_view text) {
@@ -206,6 +208,7 @@ class Generation {
       intent.marks.insert(intent.marks.end(), unseen_.begin(), unseen_.end());
     }
     auto proposal = STET_TRY(propose_keeping_undone(services_, plan, std::move(intent)));
+    refuse_echoes(secrets_.unmask(prompt_), plan, proposal);
     hold_back_sweeping_loss(plan, sources_, proposal);
     return proposal;
   }
@@ -239,6 +242,7 @@ class Generation {
   SecretMask secrets_;
   std::vector<model::Message> repairs_;
   std::vector<fence::Mark> unseen_;
+  std::string prompt_;
   std::string cuts_;
   Spend spend_;
 };

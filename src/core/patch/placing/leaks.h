@@ -1,0 +1,14 @@
+// What a prompt, a tool call or its JSON leaves in a model's new text, and no file is meant to have.
+#pragma once
+#include <expected>
+#include <string_view>
+
+#include "core/patch/placing/draft.h"
+
+namespace stet::patch {
+
+/// Refuses the tags that a file was shown in, a tool call's closing tag, and the control character that JSON makes of
+/// `\beta`. What the file already has is let through.
+[[nodiscard]] std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text);
+
+}  // namespace stet::patch
