@@ -36,7 +36,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action" key >>"$GITHUB_OUTPUT"'
     - name: Restore the binary
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/stet-bin
         key: ${{ steps.build.outputs.key }}
@@ -49,7 +49,7 @@ runs:
     # Saved at once, since a review that fails the job would skip a save at its end.
     - name: Save the binary
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/stet-bin
         key: ${{ steps.build.outputs.key }}

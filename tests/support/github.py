@@ -28,6 +28,7 @@ class GitHub:
         self.limits = []  # Each refuses one request: (status, headers, seconds until it lifts).
         self.limited_until, self.impatient = 0, 0
         self.read_only = self.refuses_comments = False
+        self.errors = []  # Reasons to refuse any review.
         self.author = {"user": {"login": "github-actions[bot]", "type": "Bot"}, "author_association": "NONE"}
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.github = self
@@ -78,7 +79,7 @@ class GitHub:
         if self.read_only:
             return 403, {"message": "Resource not accessible by integration"}, {}
         files = self.files(review["commit_id"])
-        errors = [fault for comment in review["comments"] if (fault := self.fault_in(comment, files))]
+        errors = self.errors + [fault for comment in review["comments"] if (fault := self.fault_in(comment, files))]
         if errors or review.get("event") != "COMMENT" or not 0 < len(review["body"]) <= MOST_BODY:
             return 422, {"message": "Unprocessable Entity", "errors": errors}, {}
         self.reviews.append(review | self.author)

@@ -4,7 +4,7 @@ import json
 
 
 def api_of(path):
-    routes = {"/messages": "anthropic", "/responses": "openai-responses", "/v1beta/": "gemini", "/api/": "ollama"}
+    routes = {"/messages": "anthropic", "/responses": "openai-responses", "/models/": "gemini", "/api/": "ollama"}
     return next((api for part, api in routes.items() if part in path), "openai-chat")
 
 

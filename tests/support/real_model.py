@@ -1,7 +1,8 @@
-"""Real small models under llama.cpp on loopback, set up on first use in a cache folder outside the checkout.
+"""Real models under llama.cpp and Ollama on loopback, set up on first use in a cache folder outside the checkout.
 
-As a process, `real_model.py COMMAND...` runs a command with the servers up, and with a private config and state that
-use them. STET_TEST_MODEL names another chat model: a GGUF file, or a Llama-shaped Hugging Face repository.
+As a process, `real_model.py [--ollama] [--embeddings] COMMAND...` runs a command with the servers up, and with a
+private config and state that use them. STET_TEST_MODEL names another chat model: a GGUF file, or a Hugging Face
+repository that to_gguf.py can convert. STET_TEST_THREADS sets the servers' threads.
 """
 
 import contextlib
@@ -17,23 +18,25 @@ import tempfile
 import time
 import urllib.request
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stet" / "test-model"
 CHAT = os.environ.get("STET_TEST_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
 EMBEDDING = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 8192
+CAN_USE_TOOLS = "SmolLM3" in CHAT
 
 
-def llama_server():
-    program = CACHE / "env" / "bin" / "llama-server"
-    if not program.exists() and (installed := shutil.which("llama-server")):
-        return installed
+def installed(name, package, folder):
+    program = CACHE / folder / "bin" / name
+    if not program.exists() and (found := shutil.which(name)):
+        return found
     if not program.exists():
         if not shutil.which("micromamba"):
-            sys.exit("Install llama.cpp's llama-server, or micromamba, which will fetch it from conda-forge.")
-        print(f"Installing llama.cpp from conda-forge in {CACHE}", file=sys.stderr)
-        create = ["micromamba", "create", "-qy", "-p", CACHE / "env", "-c", "conda-forge", "llama.cpp=*=cpu*"]
+            sys.exit(f"Install {name}, or micromamba, which will fetch it from conda-forge.")
+        print(f"Installing {package} from conda-forge in {CACHE}", file=sys.stderr)
+        create = ["micromamba", "create", "-qy", "-p", CACHE / folder, "-c", "conda-forge", f"{package}=*=cpu*"]
         subprocess.run(create, check=True)
     return program
 
@@ -55,9 +58,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def is_healthy(url):
+def threads():
+    # Threads that spin while they wait for each other crawl on a busy machine.
+    return os.environ.get("STET_TEST_THREADS") or max(1, round(len(os.sched_getaffinity(0)) - os.getloadavg()[0]))
+
+
+def answers(url):
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/health", timeout=10):
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=10):
             return True
     except OSError:
         return False
@@ -66,23 +74,45 @@ def is_healthy(url):
 class RealModel(contextlib.ExitStack):
     """Each server starts when it is first needed."""
 
-    def serve(self, name, *options):
-        port, log = free_port(), CACHE / f"{Path(name).name}.log"
-        # Threads that spin while they wait for each other crawl on a busy machine.
-        threads = max(1, round(len(os.sched_getaffinity(0)) - os.getloadavg()[0]))
-        command = [llama_server(), "-m", weights(name), "--port", port, "--offline", "-t", threads, *options]
+    def start(self, command, log, probe, env=None):
+        """Waits until `probe` answers. The server gets a process group, so that its workers end with it."""
         with log.open("w") as output:
-            server = self.enter_context(subprocess.Popen(list(map(str, command)), stdout=output, stderr=output))
-        self.callback(server.kill)
-        url = f"http://127.0.0.1:{port}"
-        while not is_healthy(url):
-            assert server.poll() is None, f"llama-server stopped; see {log}"
+            options = {"stdout": output, "stderr": output, "env": env, "start_new_session": True}
+            server = self.enter_context(subprocess.Popen(list(map(str, command)), **options))
+        self.callback(lambda: server.poll() is None and os.killpg(server.pid, signal.SIGKILL))
+        while not answers(probe):
+            assert server.poll() is None, f"the server stopped; see {log}"
             time.sleep(0.1)
+
+    def serve(self, name, *options):
+        port, program = free_port(), installed("llama-server", "llama.cpp", "env")
+        command = [program, "-m", weights(name), "--port", port, "--offline", "-t", threads(), *options]
+        self.start(command, CACHE / f"{Path(name).name}.log", f"http://127.0.0.1:{port}/health")
+        return f"http://127.0.0.1:{port}"
+
+    @cached_property
+    def ollama_url(self):
+        """Has the models `chat` and `minilm`, and `plain`, which is `chat` under a template without tools."""
+        program, url = installed("ollama", "ollama", "ollama"), f"http://127.0.0.1:{free_port()}"
+        home = CACHE / "ollama-home"
+        home.mkdir(parents=True, exist_ok=True)
+        env = {"PATH": os.environ["PATH"], "HOME": str(home), "OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1"}
+        self.start([program, "serve"], CACHE / "ollama.log", url, env | {"OLLAMA_NOPRUNE": "1"})
+
+        def create(name, source, template=""):
+            lines = [f"FROM {source}", f"PARAMETER num_thread {threads()}", "PARAMETER temperature 0"]
+            (home / "Modelfile").write_text("\n".join([*lines, f'TEMPLATE """{template}"""' if template else ""]))
+            subprocess.run([program, "create", name], cwd=home, env=env, check=True, capture_output=True)
+
+        template = Path(__file__).with_name("smollm3.gotmpl" if CAN_USE_TOOLS else "tool_chat.gotmpl")
+        create("chat", weights(CHAT).resolve(), template.read_text())
+        create("plain", "chat", "{{ .Prompt }}")
+        create("minilm", weights(EMBEDDING))
         return url
 
     @cached_property
     def chat_url(self):
-        return self.serve(CHAT, "-c", WINDOW, "-np", 1, "--jinja", "--temp", 0, "--cache-ram", 0)
+        return self.serve(CHAT, "-c", WINDOW, "-np", 1, "--jinja", "--temp", 0, "--cache-ram", 0, "-rea", "off")
 
     @cached_property
     def tool_url(self):
@@ -94,29 +124,33 @@ class RealModel(contextlib.ExitStack):
     def embedding_url(self):
         return self.serve(EMBEDDING, "--embedding", "-c", 512, "-np", 1, "-ub", 512, "--cache-ram", 0)
 
-    def config(self, api="openai-chat", *, chat=True, embeddings=False, **settings):
+    def config(self, api="openai-chat", *, chat=True, tools=False, embeddings=False, **settings):
         """For `stet.configure`. llama.cpp speaks openai-chat, openai-responses and anthropic."""
-        config = {"providers": {}}
+        ollama, config = api == "ollama", {"providers": {}}
         if chat:
-            usual = {"api": api, "baseUrl": f"{self.chat_url}/v1", "model": Path(CHAT).name, "contextWindow": WINDOW}
+            url = self.ollama_url if ollama else f"{self.tool_url if tools else self.chat_url}/v1"
+            usual = {"api": api, "baseUrl": url, "model": "chat", "contextWindow": WINDOW}
             config["providers"]["local"] = usual | {"maxTokens": 400, "maxRetries": 0} | settings
         if embeddings:
-            config["providers"]["minilm"] = {"baseUrl": f"{self.embedding_url}/v1", "enabled": False}
-            config["embeddings"] = {"provider": "minilm", "model": Path(EMBEDDING).name}
+            url = self.ollama_url if ollama else f"{self.embedding_url}/v1"
+            config["providers"]["minilm"] = {"api": api, "baseUrl": url, "enabled": False}
+            config["embeddings"] = {"provider": "minilm", "model": "minilm"}
         return config
 
 
 def main(arguments):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-    embeddings = arguments[0] == "--embeddings"
+    flags = list(takewhile(lambda word: word in ("--ollama", "--embeddings"), arguments))
     outside = re.compile(r"_API_KEY$|_BASE_URL$|_AUTH_TOKEN$|^OLLAMA_HOST$|^STET_(PROVIDER|MODEL|STORE)$")
     env = {name: value for name, value in os.environ.items() if not outside.search(name)}
     with RealModel() as model, tempfile.TemporaryDirectory() as home:
         config = Path(home, "stet", "config.yaml")
         config.parent.mkdir()
-        config.write_text(json.dumps(model.config(embeddings=embeddings)))
-        private = {"XDG_CONFIG_HOME": home, "STET_HOME": f"{home}/state", "STET_TEST_URL": model.chat_url}
-        return subprocess.run(arguments[embeddings:], env=env | private).returncode
+        settings = model.config("ollama" if "--ollama" in flags else "openai-chat", embeddings="--embeddings" in flags)
+        config.write_text(json.dumps(settings))
+        url = settings["providers"]["local"]["baseUrl"].removesuffix("/v1")
+        private = {"XDG_CONFIG_HOME": home, "STET_HOME": f"{home}/state", "STET_TEST_URL": url}
+        return subprocess.run(arguments[len(flags) :], env=env | private).returncode
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Fetches a Llama- or BERT-shaped model from Hugging Face and writes it for llama.cpp: to_gguf.py REPOSITORY FILE.
+"""Fetches a Llama, SmolLM3 or BERT model from Hugging Face and writes it as GGUF: to_gguf.py REPOSITORY FILE.
 
 llama.cpp's own converter is not in its conda package, and needs PyTorch.
 """
 
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
 import gguf
@@ -27,10 +28,11 @@ def describe_llama(writer, config, tokenizer, settings, tokens):
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("llama-bpe" if config["model_type"] == "smollm3" else "smollm")
     writer.add_token_list(tokens)
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["merges"]])
-    writer.add_bos_token_id(config["bos_token_id"])
+    if config["bos_token_id"] is not None:
+        writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
     writer.add_chat_template(settings["chat_template"])
@@ -58,12 +60,12 @@ def with_rotary_pairs_adjacent(weights, heads):
 
 
 def add_tensors(writer, config, folder):
-    llama = config["model_type"] == "llama"
+    llama = config["model_type"] != "bert"
     names = gguf.get_tensor_name_map(
         gguf.MODEL_ARCH.LLAMA if llama else gguf.MODEL_ARCH.BERT, config["num_hidden_layers"]
     )
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config.get("num_key_value_heads")}
-    for name, weights in read_tensors(folder / "model.safetensors"):
+    for name, weights in chain.from_iterable(map(read_tensors, sorted(folder.glob("model*.safetensors")))):
         if name.startswith("pooler"):
             continue
         if count := heads.get(name.split(".")[-2]):
@@ -74,12 +76,20 @@ def add_tensors(writer, config, folder):
 
 
 def convert(repository, target):
-    folder = Path(snapshot_download(repository, allow_patterns=["config.json", "tokenizer*.json", "model.safetensors"]))
+    wanted = ["config.json", "tokenizer*.json", "model*.safetensors", "chat_template.jinja"]
+    folder = Path(snapshot_download(repository, allow_patterns=wanted))
     config, tokenizer, settings = (
         json.loads((folder / f"{name}.json").read_text()) for name in ("config", "tokenizer", "tokenizer_config")
     )
-    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    if (template := folder / "chat_template.jinja").exists():
+        settings["chat_template"] = template.read_text()
+    numbers = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    tokens = sorted(numbers, key=numbers.get)
+    # A server hides control tokens, so <tool_call> and <think> must not be among them.
+    kinds = {
+        token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in tokenizer["added_tokens"]
+    }
     partial = target.with_suffix(".partial")
     writer = gguf.GGUFWriter(partial, config["model_type"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -87,8 +97,8 @@ def convert(repository, target):
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_head_count(config["num_attention_heads"])
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    describe = {"llama": describe_llama, "bert": describe_bert}[config["model_type"]]
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    describe = {"llama": describe_llama, "smollm3": describe_llama, "bert": describe_bert}[config["model_type"]]
     describe(writer, config, tokenizer["model"], settings, tokens)
     add_tensors(writer, config, folder)
     writer.write_header_to_file()

@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "core/text/long_lines.h"
 
 namespace stet::cli {
 namespace {
@@ -49,7 +50,8 @@ void print_diff(frontend::Console& console, std::string_view diff) {
   std::string removed;
   std::string added;
   bool in_header = false;
-  for (const std::string_view line : split_lines(diff)) {
+  const std::string abridged = with_long_lines_abridged(diff);
+  for (const std::string_view line : split_lines(abridged)) {
     in_header = line.starts_with("diff --git ") || (in_header && !line.starts_with("@@"));
     if (!in_header && (line.starts_with('-') || line.starts_with('+'))) {
       (line.starts_with('-') ? removed : added) += line.substr(1);

@@ -157,11 +157,14 @@ void print_finding(frontend::Console& console, const review::Finding& finding) {
   console.line();
 }
 
-void print_review(frontend::Console& console, const review::Review& review, ReviewFormat format,
+void print_review(const frontend::Invocation& invocation, const review::Review& review, ReviewFormat format,
                   const json::object& more) {
+  frontend::Console& console = invocation.console;
   if (format == ReviewFormat::Text) return print_review_text(console, review);
   for (const std::string& failure : review.failures()) console.note(failure, Style::Red);
-  if (format == ReviewFormat::Sarif) return console.json(frontend::sarif_of(frontend::diagnostics_of(review)));
+  if (format == ReviewFormat::Sarif) {
+    return console.json(frontend::sarif_of(frontend::diagnostics_of(review), invocation.services.workspace));
+  }
   if (format == ReviewFormat::Rdjsonl) return console.raw(frontend::rdjsonl_of(frontend::diagnostics_of(review)));
   json::object object = operations::to_json_object(operations::report_of(review));
   object.insert(more.begin(), more.end());

@@ -13,7 +13,7 @@ enum class ReviewFormat { Text, Json, Sarif, Rdjsonl };
 
 void print_finding(frontend::Console& console, const review::Finding& finding);
 /// `more` joins the JSON form.
-void print_review(frontend::Console& console, const review::Review& review, ReviewFormat format,
+void print_review(const frontend::Invocation& invocation, const review::Review& review, ReviewFormat format,
                   const json::object& more = {});
 
 /// What was found to go with the diff, as notes.

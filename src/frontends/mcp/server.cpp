@@ -4,6 +4,7 @@
 
 #include "core/base/strings.h"
 #include "core/base/version.h"
+#include "frontends/mcp/answers.h"
 #include "frontends/mcp/command.h"
 #include "frontends/mcp/progress.h"
 #include "frontends/mcp/tool.h"
@@ -15,7 +16,6 @@ namespace {
 
 namespace rpc = frontend::rpc;
 using operations::Effect;
-using ToolOutcome = operations::Outcome<operations::Encoded>;
 
 constexpr std::string_view kModernVersion = "2026-07-28";
 constexpr std::array<std::string_view, 4> kLegacyVersions = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
@@ -54,21 +54,6 @@ rpc::Reply completed(json::object result, bool modern) {
 json::object cacheable(json::object result) {
   result["ttlMs"] = 60'000;
   result["cacheScope"] = "private";
-  return result;
-}
-
-json::object tool_result(ToolOutcome output) {
-  json::object result;
-  std::string text;
-  if (output) {
-    text = output->text.empty() ? write_json(output->data) : std::move(output->text);
-    result["structuredContent"] = std::move(output->data);
-  } else {
-    const auto& [kind, message, hint] = output.error().error;
-    text = shortened(trim_end(message), 2 * operations::kMostTextBytes) + (hint.empty() ? "" : "\n" + hint);
-    result["isError"] = true;
-  }
-  result["content"].emplace_array().emplace_back(json::object{{"type", "text"}, {"text", text}});
   return result;
 }
 
@@ -142,13 +127,18 @@ class Server {
     json::value arguments = field(params, "arguments");
     if (arguments.is_null()) arguments.emplace_object();
     if (!arguments.is_object()) return rpc::failure(rpc::kInvalidParams, "arguments must be an object");
+    if (takes_cursor(*tool)) {
+      const std::string cursor = string_field(arguments, "cursor").value_or("");
+      if (!cursor.empty()) return completed(answers_.result_of(*tool, answers_.rest_at(cursor)), modern);
+      arguments.get_object().erase("cursor");
+    }
     // The quick tools answer in the order they were called, so a read sees the edit sent before it.
     if (tool->effect != Effect::Consults) {
-      return completed(tool_result(run_tool(*tool, arguments, invocation_.run)), modern);
+      return completed(answers_.result_of(*tool, run_tool(*tool, arguments, invocation_.run)), modern);
     }
     const json::value token = field(field(params, "_meta"), "progressToken");
     return [this, tool, arguments = std::move(arguments), token, modern](const std::stop_token& stop) {
-      return completed(tool_result(consult(*tool, arguments, token, stop)), modern);
+      return completed(answers_.result_of(*tool, consult(*tool, arguments, token, stop)), modern);
     };
   }
 
@@ -175,6 +165,7 @@ class Server {
   const frontend::Invocation& invocation_;
   bool read_only_;
   operations::Agent agent_;
+  Answers answers_;
   rpc::Connection connection_;
 };
 

@@ -11,6 +11,21 @@
 #include "frontends/operations/schema.h"
 
 namespace stet::mcp {
+namespace {
+
+/// An edit's unknown fields are ignored, so a `replace_all` must be read as the `replaceAll` that it means.
+void respell_items(json::value& list, const Shape& shape) {
+  if (shape.kind != Shape::Kind::List || !list.is_array()) return;
+  for (json::value& item : list.get_array()) {
+    if (!item.is_object()) continue;
+    for (const Field& member : shape.item().fields) {
+      const json::value* given = item.get_object().if_contains(member.note.member);
+      if (given != nullptr) item.get_object().emplace(member.key(), json::value(*given));
+    }
+  }
+}
+
+}  // namespace
 
 std::span<const Tool* const> all_tools() {
   using namespace operations;
@@ -24,14 +39,16 @@ json::object listing_of(const Tool& tool) {
   json::object hints;
   if (tool.effect != operations::Effect::Writes) hints["readOnlyHint"] = true;
   if (tool.effect != operations::Effect::Consults) hints["openWorldHint"] = false;
+  json::object schema = operations::plain_request_schema(tool.request());
+  if (takes_cursor(tool)) schema["properties"].as_object()["cursor"] = json::object{{"type", "string"}};
   return {{"name", tool.name},
           {"description", tool.description},
-          {"inputSchema", operations::plain_request_schema(tool.request())},
+          {"inputSchema", std::move(schema)},
           {"annotations", std::move(hints)}};
 }
 
-operations::Outcome<operations::Encoded> call_tool(const Tool& tool, const json::value& arguments,
-                                                   const Services& services, const Run& run, operations::Agent& agent) {
+ToolOutcome call_tool(const Tool& tool, json::value arguments, const Services& services, const Run& run,
+                      operations::Agent& agent) {
   const std::span<const Field> fields = tool.request().fields;
   const auto keys = operations::list_of(fields, [](const Field& member) { return member.key(); });
   const std::string hint = fmt::format("{} takes {}.", tool.name, join(keys, ", "));
@@ -46,6 +63,7 @@ operations::Outcome<operations::Encoded> call_tool(const Tool& tool, const json:
     if (member.note.presence == Presence::Required && (given.is_null() || given == "")) {
       return fail(ErrorKind::Usage, fmt::format("`{}` is missing or empty", key), hint);
     }
+    if (given.is_array()) respell_items(arguments.get_object()[key], member.shape());
   }
   const auto start = [&]() -> const Run& { return run; };
   return tool.run(arguments, {.services = services, .start = start, .usage_hint = hint, .agent = &agent});

@@ -7,15 +7,18 @@
 namespace stet::mcp {
 
 using Tool = operations::Operation;
+using ToolOutcome = operations::Outcome<operations::Encoded>;
 
 [[nodiscard]] std::span<const Tool* const> all_tools();
+
+/// Whether the rest of a long answer is kept, since running the tool again could cost money and give another.
+[[nodiscard]] inline bool takes_cursor(const Tool& tool) { return tool.effect == operations::Effect::Consults; }
 
 /// Its entry in `tools/list`.
 [[nodiscard]] json::object listing_of(const Tool& tool);
 
 /// Also refuses an unknown argument, since a misspelt `dryRun` would otherwise write. `arguments` is an object.
-[[nodiscard]] operations::Outcome<operations::Encoded> call_tool(const Tool& tool, const json::value& arguments,
-                                                                 const Services& services, const Run& run,
-                                                                 operations::Agent& agent);
+[[nodiscard]] ToolOutcome call_tool(const Tool& tool, json::value arguments, const Services& services, const Run& run,
+                                    operations::Agent& agent);
 
 }  // namespace stet::mcp

@@ -131,17 +131,12 @@ Outcome<std::vector<GadflyAction>> analyze_draft(const GadflyAnalyzeRequest& req
 }
 
 Outcome<Critique> critique_file(const FilePath& request, const Call& call) {
-  constexpr std::size_t kMostAnnotations = 500;
   STET_TRY(gadfly::check_readable(request.path));
   const Snapshot note = STET_TRY(call.services.workspace.read(request.path));
   const Run& run = call.start();
   gadfly::GadflyReview found = STET_TRY(gadfly::analyze(call.services, note, {}, run));
   for (std::string& notice : found.notices) run.notice(std::move(notice));
   if (found.model_error) run.warn("only the built-in critic answered: " + found.model_error->message);
-  if (found.annotations.size() > kMostAnnotations) {
-    run.notice(fmt::format("these are the first of {} annotations", found.annotations.size()));
-    found.annotations.resize(kMostAnnotations);
-  }
   return Critique{annotations_in(note, found.annotations)};
 }
 

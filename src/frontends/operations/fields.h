@@ -90,8 +90,8 @@ struct Fenced {
 };
 BOOST_DESCRIBE_STRUCT(Fenced, (), (only, keep))
 
-/// A longer text for an agent is cut: it would fill a model's context, and clients hang up on a huge message.
-inline constexpr std::size_t kMostTextBytes = std::size_t{256} << 10;
+/// What a tool may show an agent at once, as JSON. Clients refuse a long answer: see frontends/mcp/answers.h.
+inline constexpr std::size_t kMostTextBytes = 32'000;
 
 }  // namespace stet::operations
 

@@ -1,8 +1,10 @@
 // An agent's edits to files. All go the one way: propose, then commit.
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "core/reply/section_calls.h"
@@ -56,8 +58,16 @@ Result<std::vector<Snapshot>> files_as_read(const Services& services, const Revi
   return files;
 }
 
+/// Its advice names an argument that the tools have, in place of a flag.
+patch::Refusal for_agent(patch::Refusal refusal) {
+  constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"--no-check", "check: false"}, {"--file", "`path`"}, {"set replace_all", "set replaceAll"}});
+  for (const auto& [flag, argument] : kArguments) refusal.hint = replace_all(refusal.hint, flag, argument);
+  return refusal;
+}
+
 Result<> check_landable(const landing::Proposal& proposal) {
-  if (proposal.refused()) return fail(ErrorKind::Refused, patch::explain(proposal.refusals));
+  if (proposal.refused()) return fail(ErrorKind::Refused, patch::explain(list_of(proposal.refusals, for_agent)));
   const landing::Accepted held = proposal.held_back();
   if (held.empty()) return {};
   std::set<std::string> reasons;

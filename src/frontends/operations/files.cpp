@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/base/utf8.h"
 #include "core/outline/language.h"
 #include "core/outline/outline.h"
 #include "core/text/fold.h"
@@ -112,9 +113,10 @@ struct ReadRequest : FilePath {
   std::string block;
   std::optional<std::size_t> start_line;
   std::optional<std::size_t> end_line;
+  std::size_t skip_bytes = 0;  ///< Of the first line, for one that is too long for an answer.
   static constexpr auto kFields = notes_after<FilePath>({{"block", "A heading, symbol or block id"}});
 };
-BOOST_DESCRIBE_STRUCT(ReadRequest, (FilePath), (block, start_line, end_line))
+BOOST_DESCRIBE_STRUCT(ReadRequest, (FilePath), (block, start_line, end_line, skip_bytes))
 
 struct Excerpt {
   std::string path;
@@ -124,13 +126,15 @@ struct Excerpt {
   std::size_t total_lines = 0;
   bool truncated = false;
   std::string content;
+  std::string more;
+  static constexpr auto kFields = std::to_array({omitted_if_empty("more")});
 
   [[nodiscard]] std::string as_text() const {
     return fmt::format("{}, lines {}-{} of {}{}, revision {}\n{}", path, start_line, end_line, total_lines,
-                       truncated ? " (cut short; read on with startLine)" : "", revision, content);
+                       truncated ? " (" + more + ")" : "", revision, content);
   }
 };
-BOOST_DESCRIBE_STRUCT(Excerpt, (), (path, revision, start_line, end_line, total_lines, truncated, content))
+BOOST_DESCRIBE_STRUCT(Excerpt, (), (path, revision, start_line, end_line, total_lines, truncated, content, more))
 
 Result<Span> span_to_read(const ReadRequest& request, const Snapshot& file, const LineIndex& lines) {
   if (!request.block.empty()) {
@@ -150,15 +154,35 @@ Result<Span> span_to_read(const ReadRequest& request, const Snapshot& file, cons
   return lines.span_of(range);
 }
 
+std::size_t character_start(std::string_view text, std::size_t at) {
+  while (at < text.size() && is_continuation_byte(text[at])) --at;
+  return at;
+}
+
+/// As much of `wanted` as fits an answer, in whole lines unless its first is too long.
+Span fitting_part(std::string_view text, Span wanted) {
+  std::size_t size = std::min(wanted.size(), kMostTextBytes);
+  while (write_json(json::string(text.substr(wanted.begin, size))).size() > kMostTextBytes) size = size * 15 / 16;
+  if (size == wanted.size()) return wanted;
+  const std::size_t limit = wanted.begin + size;
+  for (const std::size_t end : {line_around(text, limit).begin, whole_clusters(text, {limit, limit}).begin}) {
+    if (end > wanted.begin) return {wanted.begin, end};
+  }
+  return {wanted.begin, character_start(text, limit)};
+}
+
 Outcome<Excerpt> read_excerpt(const ReadRequest& request, const Call& call) {
   const Snapshot file = STET_TRY(call.services.workspace.read(request.path));
   const LineIndex lines(file.text);
-  Span span = STET_TRY(span_to_read(request, file, lines));
-  const bool cut = span.size() > kMostTextBytes;
-  if (cut) {
-    const std::size_t limit = span.begin + kMostTextBytes;
-    const std::size_t line_start = line_around(file.text, limit).begin;
-    span.end = line_start > span.begin ? line_start : whole_clusters(file.text, {limit, limit}).begin;
+  Span wanted = STET_TRY(span_to_read(request, file, lines));
+  wanted.begin = character_start(file.text, wanted.begin + std::min(request.skip_bytes, wanted.size()));
+  const Span span = fitting_part(file.text, wanted);
+  std::string more;
+  if (span.end < wanted.end) {
+    const std::size_t next = lines.line_of(span.end);
+    const std::size_t shown = span.end - lines.start_of(next);
+    more = fmt::format("cut short; read on with startLine: {}, endLine: {}{}", next, lines.lines_of(wanted).last,
+                       shown > 0 ? fmt::format(", skipBytes: {}", shown) : "");
   }
   const LineRange range = lines.lines_of(span);
   return Excerpt{.path = file.name,
@@ -166,8 +190,9 @@ Outcome<Excerpt> read_excerpt(const ReadRequest& request, const Call& call) {
                  .start_line = range.first,
                  .end_line = range.last,
                  .total_lines = lines.count(),
-                 .truncated = cut,
-                 .content = std::string(span.in(file.text))};
+                 .truncated = !more.empty(),
+                 .content = std::string(span.in(file.text)),
+                 .more = more};
 }
 
 }  // namespace

@@ -4,11 +4,20 @@
 
 #include "core/base/strings.h"
 #include "core/base/template.h"
+#include "core/text/long_lines.h"
 #include "frontends/operations/operations.h"
 #include "infra/system/environment.h"
 
 namespace stet::operations {
 namespace {
+
+/// Leaves half of an answer for the rest of the report.
+std::string diff_for_agent(std::string_view diff) {
+  constexpr std::size_t kLongest = kMostTextBytes / 2;
+  std::string shown = with_long_lines_abridged(diff);
+  if (shown.size() <= kLongest) return shown;
+  return shortened(shown, kLongest) + "\n[The diff is cut short here. `read` shows the files as they are now.]\n";
+}
 
 HistoryEntry history_entry_of(const landing::HistoryEntry& entry) {
   return {entry.id, iso_time(entry.time_ms), entry.summary, entry.files, entry.undone};
@@ -44,8 +53,12 @@ Outcome<Reverted> undo_own_change(const UndoRequest& request, const Call& call) 
                 "Ask the user to run `stet undo`.");
   }
   const landing::UndoTerms terms{.by_model = true, .keep = call.agent->keep};
-  Reverted reverted = reverted_of(STET_TRY(landing::undo(call.services, request.change_id, terms)));
-  reverted.diff = shortened(reverted.diff, kMostTextBytes);
+  auto undone = landing::undo(call.services, request.change_id, terms);
+  if (!undone && undone.error().hint.contains(" --")) {
+    undone.error().hint += " Only the user can do that, with `stet undo`.";
+  }
+  Reverted reverted = reverted_of(STET_TRY(std::move(undone)));
+  reverted.diff = diff_for_agent(reverted.diff);
   return reverted;
 }
 
@@ -58,7 +71,7 @@ const Operation kUndoOwnChange =
     declare<undo_own_change>("undo", Effect::Writes, "Take back one change of yours, keeping later edits.");
 
 std::string Reverted::as_text() const {
-  std::string text = fenced_diff(diff) + fmt::format("{} {}.\n", undone ? "Undid" : "Redid", change_id);
+  std::string text = fmt::format("{}\n\n{} {}.\n", fenced(diff, "diff"), undone ? "Undid" : "Redid", change_id);
   for (const std::string& warning : warnings) text += fmt::format("Warning: {}.\n", warning);
   return text;
 }
@@ -70,6 +83,6 @@ Reverted reverted_of(const landing::Reverted& reverted) {
   return {entry.id, entry.summary, entry.files, entry.undone, reverted.diff, reverted.warnings};
 }
 
-std::string fenced_diff(std::string_view diff) { return fenced(shortened(diff, kMostTextBytes), "diff") + "\n\n"; }
+std::string fenced_diff(std::string_view diff) { return fenced(diff_for_agent(diff), "diff") + "\n\n"; }
 
 }  // namespace stet::operations

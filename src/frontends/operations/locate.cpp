@@ -56,7 +56,7 @@ Outcome<LocationInFile> locate_in_file(const LocateInFileRequest& request, const
   const auto stored = [&](std::size_t offset) { return offsets.to_stored(offset).value; };
   const LineRange lines = LineIndex(file.text).lines_of(location.span);
   return LocationInFile{location_of(location, stored), lines.first, lines.last,
-                        shortened(location.span.in(file.text), kMostTextBytes)};
+                        std::string(location.span.in(file.text))};
 }
 
 }  // namespace

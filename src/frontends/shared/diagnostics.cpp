@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -10,6 +11,8 @@
 #include "core/base/url.h"
 #include "core/base/version.h"
 #include "core/text/offsets.h"
+#include "frontends/shared/line_hashes.h"
+#include "infra/system/files.h"
 
 namespace stet::frontend {
 namespace {
@@ -38,18 +41,29 @@ json::array only(json::object item) {
   return items;
 }
 
-json::object sarif_result(const Diagnostic& diagnostic) {
+/// None if the file cannot be read.
+std::vector<std::string> hashes_in_file(const std::string& file, const workspace::Workspace& workspace) {
+  const auto name = workspace.confine(file);
+  if (!name) return {};
+  const auto bytes = read_bytes(workspace.path_of(*name));
+  return bytes ? line_hashes(*bytes) : std::vector<std::string>();
+}
+
+json::object sarif_result(const Diagnostic& diagnostic, const std::vector<std::string>& hashes) {
   constexpr std::array<std::string_view, 3> kLevels{"note", "warning", "error"};
   const json::object artifact{{"uri", replace_all(url_encoded(diagnostic.file), "%2F", "/")}};
   const json::object place{{"artifactLocation", artifact}, {"region", sarif_region(diagnostic)}};
   const std::string fingerprint = diagnostic.fingerprint.empty()
                                       ? hash_hex(diagnostic.file + '\n' + diagnostic.rule + '\n' + diagnostic.message)
                                       : diagnostic.fingerprint;
+  const std::size_t line = diagnostic.start.line;
+  const json::object fingerprints{{"primaryLocationLineHash", line <= hashes.size() ? hashes[line - 1] : fingerprint},
+                                  {"stet/v1", fingerprint}};
   json::object result{{"ruleId", diagnostic.rule},
                       {"level", kLevels[std::to_underlying(diagnostic.level)]},
                       {"message", sarif_text(diagnostic.message)},
                       {"locations", only({{"physicalLocation", place}})},
-                      {"partialFingerprints", json::object{{"primaryLocationLineHash", fingerprint}}}};
+                      {"partialFingerprints", fingerprints}};
   if (diagnostic.replacement && diagnostic.start.utf16_column > 0) {
     const json::object replacement{{"deletedRegion", sarif_region(diagnostic)},
                                    {"insertedContent", sarif_text(*diagnostic.replacement)}};
@@ -73,7 +87,7 @@ Position position_of(std::string_view text, const LineIndex& lines, std::size_t 
   return {line, head.size() + 1, Utf16Map(head).to_utf16(head.size()).value + 1};
 }
 
-json::value sarif_of(const DiagnosticReport& report) {
+json::value sarif_of(const DiagnosticReport& report, const workspace::Workspace& workspace) {
   json::array rules;
   json::array results;
   json::array notes;
@@ -82,6 +96,7 @@ json::value sarif_of(const DiagnosticReport& report) {
   };
   for (const std::string& failure : report.failures) add_note("error", failure);
   std::set<std::string_view> seen;
+  std::map<std::string_view, std::vector<std::string>> hashes;
   for (const Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.start.line == 0) {
       // GitHub takes no result without a place.
@@ -89,7 +104,9 @@ json::value sarif_of(const DiagnosticReport& report) {
       continue;
     }
     if (seen.insert(diagnostic.rule).second) rules.emplace_back(sarif_rule(diagnostic));
-    results.emplace_back(sarif_result(diagnostic));
+    const auto [entry, is_new] = hashes.try_emplace(diagnostic.file);
+    if (is_new) entry->second = hashes_in_file(diagnostic.file, workspace);
+    results.emplace_back(sarif_result(diagnostic, entry->second));
   }
   const json::object driver{{"name", report.tool}, {"version", version()}, {"rules", std::move(rules)}};
   const json::object invocation{{"executionSuccessful", report.complete},

@@ -8,6 +8,7 @@
 
 #include "core/base/json.h"
 #include "core/text/lines.h"
+#include "infra/workspace/workspace.h"
 
 namespace stet::frontend {
 
@@ -41,7 +42,8 @@ struct DiagnosticReport {
   bool complete = true;               ///< False if some input was not checked at all.
 };
 
-[[nodiscard]] json::value sarif_of(const DiagnosticReport& report);
+/// Reads the files again, as GitHub will, to hash their lines.
+[[nodiscard]] json::value sarif_of(const DiagnosticReport& report, const workspace::Workspace& workspace);
 /// One object a line. A failure is a diagnostic without a location.
 [[nodiscard]] std::string rdjsonl_of(const DiagnosticReport& report);
 

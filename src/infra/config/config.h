@@ -14,6 +14,7 @@ namespace stet::config {
 
 using Duration = std::chrono::milliseconds;
 using Strings = std::vector<std::string>;
+using Headers = std::map<std::string, std::string>;  ///< By name, in lower case.
 
 /// The provider name that stands for no model: each job's own rules.
 inline constexpr std::string_view kBuiltin = "builtin";
@@ -23,15 +24,20 @@ constexpr auto spellings_of(Api /*tag*/) {
   return std::to_array<std::string_view>({"anthropic", "openai-responses", "openai-chat", "gemini", "ollama"});
 }
 
+/// The header in which a key goes as "Bearer KEY".
+inline constexpr std::string_view kBearerHeader = "authorization";
+
 struct Provider {
   std::string name;
   std::optional<Api> api;  ///< Always set once loaded, as is `base_url`.
   bool enabled = true;     ///< Whether it reviews, and may be chosen when `provider` names none.
   std::string base_url;
+  std::string url_query;  ///< From the URL as written. It follows each route.
   std::string api_key;
-  bool bearer = false;  ///< Anthropic only: the key is a token.
-  std::string problem;  ///< Why it cannot be called, such as an unset variable. Reported only if it is called.
-  std::string model;    ///< Empty for the maker's default, or else the first that the server lists.
+  std::string key_header;  ///< Where the key goes.
+  Headers headers;         ///< The user's own, which replace Stet's. As secret as the key.
+  std::string problem;     ///< Why it cannot be called, such as an unset variable. Reported only if it is called.
+  std::string model;       ///< Empty for the maker's default, or else the first that the server lists.
   std::string small_model;
   std::size_t max_retries = 4;
   Duration timeout = std::chrono::minutes(10);       ///< For one call, with its retries.

@@ -49,6 +49,7 @@ constexpr Key kKeys[] = {
   {"providers.*.enabled", Trusted, STET_AT(&provider_entry(c, name).enabled)},
   {"providers.*.baseUrl", Trusted, STET_AT(&provider_entry(c, name).base_url)},
   {"providers.*.apiKey", Trusted, STET_AT(&provider_entry(c, name).api_key)},
+  {"providers.*.headers", Trusted, STET_AT(&provider_entry(c, name).headers)},
   {"providers.*.model", Trusted, STET_AT(&provider_entry(c, name).model)},
   {"providers.*.smallModel", Trusted, STET_AT(&provider_entry(c, name).small_model)},
   {"providers.*.maxRetries", Trusted, STET_AT(&provider_entry(c, name).max_retries)},

@@ -26,7 +26,7 @@ struct Fraction {
 /// Where a value goes. Its type decides how the text is read. The first stands for an item of a list of maps.
 using Slot = std::variant<std::monostate, bool*, std::optional<bool>*, std::size_t*, std::optional<std::size_t>*,
                           double*, std::optional<double>*, Fraction, Duration*, std::string*, Strings*, TemplateText*,
-                          std::optional<Api>*>;
+                          std::optional<Api>*, Headers*>;
 
 struct Key {
   /// "merge.weights.agreement". `*` is a name that the user picks, and `[]` an item of a list.

@@ -179,7 +179,7 @@ class LayerReader {
   /// False if this file may not set it so.
   Result<bool> set_value(const Key& key, Node value, const Place& place) {
     if (!trusted_ && key.trust == Trust::Trusted) return false;
-    const auto scalars = value.kind == Node::Kind::List ? std::span(value.children) : std::span(&value, 1);
+    const auto scalars = value.kind == Node::Kind::Scalar ? std::span(&value, 1) : std::span(value.children);
     if (key.trust == Trust::Inside) {
       for (Node& path : scalars) std::ranges::replace(path.text, '\\', '/');
       if (!trusted_ && !std::ranges::all_of(scalars, stays_inside, &Node::text)) return false;

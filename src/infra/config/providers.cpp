@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "core/base/strings.h"
 #include "core/base/url.h"
+#include "infra/config/address.h"
+#include "infra/config/values.h"
 #include "infra/system/environment.h"
-#include "infra/system/http_client.h"
 
 namespace stet::config {
 namespace {
@@ -16,20 +18,26 @@ namespace {
 struct WellKnown {
   std::string_view name;
   Api api;
-  std::string_view base_url;
+  std::string_view base_url;  ///< Empty if each account has its own, which then tells the format too.
   std::string_view url_variable;
   std::array<std::string_view, 2> key_variables;  ///< The first that is set wins.
   std::string_view found_by;                      ///< The variable that enables it when nothing is configured.
+  std::string_view headers_variable;
 };
 
 constexpr std::string_view kTokenVariable = "ANTHROPIC_AUTH_TOKEN";
 // clang-format off
-constexpr std::array<WellKnown, 8> kWellKnown{{
-  {"anthropic", Api::Anthropic, "https://api.anthropic.com", "ANTHROPIC_BASE_URL", {"ANTHROPIC_API_KEY", kTokenVariable}, "ANTHROPIC_API_KEY"},
-  {"openai", Api::OpenAiResponses, "https://api.openai.com/v1", "OPENAI_BASE_URL", {"OPENAI_API_KEY"}, "OPENAI_API_KEY"},
+constexpr std::array<WellKnown, 13> kWellKnown{{
+  {"anthropic", Api::Anthropic, "https://api.anthropic.com", "ANTHROPIC_BASE_URL", {"ANTHROPIC_API_KEY", kTokenVariable}, "ANTHROPIC_API_KEY", "ANTHROPIC_CUSTOM_HEADERS"},
+  {"openai", Api::OpenAiResponses, "https://api.openai.com/v1", "OPENAI_BASE_URL", {"OPENAI_API_KEY"}, "OPENAI_API_KEY", "OPENAI_CUSTOM_HEADERS"},
   {"gemini", Api::Gemini, "https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL", {"GOOGLE_API_KEY", "GEMINI_API_KEY"}, "GEMINI_API_KEY"},
   {"ollama", Api::Ollama, "http://127.0.0.1:11434", "OLLAMA_HOST", {"OLLAMA_API_KEY"}, "OLLAMA_HOST"},
   {"openrouter", Api::OpenAiChat, "https://openrouter.ai/api/v1", "", {"OPENROUTER_API_KEY"}},
+  {"groq", Api::OpenAiChat, "https://api.groq.com/openai/v1", "", {"GROQ_API_KEY"}},
+  {"deepseek", Api::OpenAiChat, "https://api.deepseek.com/v1", "", {"DEEPSEEK_API_KEY"}},
+  {"mistral", Api::OpenAiChat, "https://api.mistral.ai/v1", "", {"MISTRAL_API_KEY"}},
+  {"azure", Api::OpenAiChat, "", "AZURE_OPENAI_ENDPOINT", {"AZURE_OPENAI_API_KEY"}},
+  {"bedrock", Api::OpenAiChat, "", "", {"AWS_BEARER_TOKEN_BEDROCK"}},
   {"llamacpp", Api::OpenAiChat, "http://127.0.0.1:8080/v1"},
   {"vllm", Api::OpenAiChat, "http://127.0.0.1:8000/v1"},
   {"lmstudio", Api::OpenAiChat, "http://127.0.0.1:1234/v1"},
@@ -49,37 +57,30 @@ std::string variable_or_empty(std::string_view name) {
   return name.empty() ? "" : std::string(trim(environment_variable(std::string(name)).value_or("")));
 }
 
-/// As OLLAMA_HOST is read: the scheme, the host and the port are each optional.
-std::string with_scheme(std::string url, Api api) {
-  if (url.contains("://")) return url;
-  if (url.starts_with(':')) url.insert(0, "127.0.0.1");
-  const std::size_t host_end = std::min(url.find('/'), url.size());
-  const std::string_view host = std::string_view(url).substr(0, host_end);
-  if (api == Api::Ollama && (!host.contains(':') || host.ends_with(']'))) url.insert(host_end, ":11434");
-  return (api == Api::Ollama || is_loopback_url("http://" + url) ? "http://" : "https://") + url;
-}
-
-/// People paste the whole route, or a version that the adapter adds itself.
-std::string normal_url(const std::string& written, Api api) {
-  std::string url = replace_all(with_scheme(written, api), "://0.0.0.0", "://127.0.0.1");
-  const bool openai = api == Api::OpenAiChat || api == Api::OpenAiResponses;
-  const auto drop = [&url](std::string_view end) {
-    if (url.ends_with(end) && url.size() - end.size() > url.find("://") + 2) url.resize(url.size() - end.size());
-  };
-  while (url.ends_with('/')) url.pop_back();
-  for (const std::string_view route : {"/chat/completions", "/responses", "/messages", "/api/chat"}) drop(route);
-  if (!openai) drop(api == Api::Gemini ? "/v1beta" : "/v1");
-  if (api == Api::Ollama) drop("/api");
-  return url;
-}
-
-void find_key(Provider& provider, const WellKnown& maker) {
-  for (const std::string_view name : maker.key_variables) {
-    if (!provider.api_key.empty()) return;
-    provider.api_key = variable_or_empty(name);
-    provider.bearer = name == kTokenVariable && !provider.api_key.empty();
+/// A well-known service's bare host stands for its base URL.
+void add_usual_path(Provider& provider) {
+  for (const WellKnown& known : kWellKnown) {
+    if (known.base_url.starts_with(provider.base_url + "/") && known.base_url.starts_with("https://") &&
+        provider.api != Api::Anthropic) {
+      provider.base_url = known.base_url;
+    }
   }
-  const bool needs_key = provider.base_url == maker.base_url && !is_loopback_url(provider.base_url);
+}
+
+void find_credentials(Provider& provider, const WellKnown& maker) {
+  for (const std::string_view name : maker.key_variables) {
+    if (!provider.api_key.empty()) break;
+    provider.api_key = variable_or_empty(name);
+    if (name == kTokenVariable && !provider.api_key.empty()) provider.key_header = kBearerHeader;
+  }
+  Headers more;
+  if (const auto read = read_header_lines(more, variable_or_empty(maker.headers_variable)); !read) {
+    provider.problem = fmt::format("{} {}", maker.headers_variable, read.error().message);
+  }
+  provider.headers.merge(more);
+  const bool needs_key = provider.base_url == maker.base_url && !is_loopback_url(provider.base_url) &&
+                         !provider.headers.contains(std::string(kBearerHeader)) &&
+                         !provider.headers.contains(std::string(key_header_for(provider)));
   if (provider.api_key.empty() && needs_key && provider.problem.empty()) {
     provider.problem = fmt::format("{} is not set", maker.found_by.empty() ? maker.key_variables[0] : maker.found_by);
   }
@@ -92,20 +93,33 @@ Result<> complete(Provider& provider) {
   const WellKnown* known = well_known(provider.name);
   if (known == nullptr && !provider.api && provider.base_url.empty() && provider.problem.empty()) {
     return fail(ErrorKind::Config, fmt::format("providers.{} has neither api nor baseUrl", provider.name),
-                "Set baseUrl, or name it anthropic, openai, gemini, ollama, openrouter, llamacpp, vllm or lmstudio.");
+                fmt::format("Set baseUrl, or use one of the names {}.",
+                            join(kWellKnown | std::views::transform(&WellKnown::name), ", ")));
   }
-  if (!provider.api) provider.api = known != nullptr ? known->api : Api::OpenAiChat;
-  const WellKnown& maker = known != nullptr ? *known : maker_of(*provider.api);
   const bool own_url = !provider.base_url.empty();
+  if (!provider.api && known != nullptr && !known->base_url.empty()) provider.api = known->api;
+  const WellKnown& maker = known != nullptr ? *known : maker_of(provider.api.value_or(Api::OpenAiChat));
   if (!own_url) provider.base_url = variable_or_empty(maker.url_variable);
   if (provider.base_url.empty()) provider.base_url = maker.base_url;
-  provider.base_url = normal_url(provider.base_url, *provider.api);
+  if (!provider.api) provider.api = api_in_url(provider.base_url).value_or(Api::OpenAiChat);
+  if (provider.base_url.empty()) {
+    if (provider.problem.empty()) provider.problem = fmt::format("providers.{}.baseUrl is not set", provider.name);
+    return {};
+  }
+  read_address(provider);
   if (url_origin(provider.base_url).empty()) {
     provider.problem = fmt::format("{} is not an http or https URL", own_url ? "providers." + provider.name + ".baseUrl"
                                                                              : std::string(maker.url_variable));
+  } else {
+    add_usual_path(provider);
   }
   // A maker's key goes only to that maker, never to some other server that speaks its format.
-  if (known != nullptr || !own_url || provider.base_url == maker.base_url) find_key(provider, maker);
+  if (known != nullptr || !own_url) {
+    find_credentials(provider, maker);
+  } else if (is_at_maker(provider)) {
+    find_credentials(provider, maker_of(*provider.api));
+  }
+  if (provider.key_header.empty()) provider.key_header = key_header_for(provider);
   return {};
 }
 
@@ -196,10 +210,19 @@ std::string_view variable_that_finds(std::string_view provider) {
   return known != nullptr ? known->found_by : "";
 }
 
+Strings secrets_of(const Provider& provider) {
+  Strings secrets{provider.api_key};
+  // A scheme such as "Bearer" comes first, and a server may repeat the rest alone.
+  for (const auto& [name, value] : provider.headers) secrets.push_back(value.substr(value.find(' ') + 1));
+  std::erase(secrets, "");
+  std::ranges::sort(secrets, std::ranges::greater(), &std::string::size);
+  return secrets;
+}
+
 bool is_at_maker(const Provider& provider) { return provider.base_url == maker_of(*provider.api).base_url; }
 
 bool stands_for_maker(const Provider& provider) {
-  return is_at_maker(provider) || provider.name == maker_of(*provider.api).name;
+  return is_at_maker(provider) || is_vertex(provider) || provider.name == maker_of(*provider.api).name;
 }
 
 }  // namespace stet::config

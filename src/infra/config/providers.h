@@ -13,6 +13,9 @@ namespace stet::config {
 /// The variable that enables a well-known provider when none is configured, or empty.
 [[nodiscard]] std::string_view variable_that_finds(std::string_view provider);
 
+/// What must never be shown: its key, and the values of its headers.
+[[nodiscard]] Strings secrets_of(const Provider& provider);
+
 /// Whether its base URL is the one that its API's maker runs.
 [[nodiscard]] bool is_at_maker(const Provider& provider);
 /// Whether it is the maker's service, at whatever URL, so that the maker's default models apply.

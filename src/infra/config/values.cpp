@@ -112,7 +112,36 @@ struct ScalarWriter {
   Result<> operator()(auto) const { return {}; }
 };
 
+/// No error quotes what was written, which may be a secret.
+Result<> set_header(Headers& headers, std::string_view name, std::string_view value) {
+  const auto fits_name = [](char c) { return is_alnum(c) || c == '-' || c == '_' || c == '.'; };
+  name = trim(name);
+  if (name.empty() || !std::ranges::all_of(name, fits_name)) {
+    return fail(ErrorKind::Config, "must hold headers, each written as \"name: value\"",
+                "A name has only letters, digits and dashes.");
+  }
+  headers[to_lower(name)] = trim(value);
+  return {};
+}
+
+Result<> read_headers(Headers& headers, const Node& value) {
+  if (value.kind == Node::Kind::Scalar) return read_header_lines(headers, value.text);
+  for (const Node& entry : value.children) {
+    STET_TRY(set_header(headers, entry.children.empty() ? entry.key : "", entry.text));
+  }
+  return {};
+}
+
 }  // namespace
+
+Result<> read_header_lines(Headers& headers, std::string_view text) {
+  for (const std::string_view line : split(text, '\n')) {
+    if (is_blank(line)) continue;
+    const std::size_t colon = line.find(':');
+    STET_TRY(set_header(headers, line.substr(0, line.contains(':') ? colon : 0), line.substr(colon + 1)));
+  }
+  return {};
+}
 
 std::string loose_name(std::string_view name) {
   std::string loose = to_lower(name);
@@ -158,6 +187,7 @@ Result<> assign(const Key& key, const Slot& slot, const Node& value, std::string
     **list = STET_TRY(read_list(value, key.choices));
     return {};
   }
+  if (auto* const* headers = std::get_if<Headers*>(&slot)) return read_headers(**headers, value);
   const std::string text = STET_TRY(read_scalar(value, key.choices));
   if (key.refuses_zero && STET_TRY(read_count(text)) == 0) return must_be("1 or more", text);
   if (auto* const* source = std::get_if<TemplateText*>(&slot)) {

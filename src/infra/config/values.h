@@ -23,4 +23,7 @@ namespace stet::config {
 /// Replaces ${NAME} and ${NAME:-default}. Fails if a variable is not set.
 [[nodiscard]] Result<std::string> expand_variables(std::string_view text);
 
+/// Adds each line of the form "name: value".
+[[nodiscard]] Result<> read_header_lines(Headers& headers, std::string_view text);
+
 }  // namespace stet::config

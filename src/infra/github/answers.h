@@ -3,15 +3,18 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "core/base/json.h"
 #include "core/base/shape.h"
 
 namespace stet::github::answers {
 
 struct Failure {
   std::string message;
+  std::vector<json::value> errors;  ///< Each a sentence, or an object with a message or with a field and a code.
 };
-BOOST_DESCRIBE_STRUCT(Failure, (), (message))
+BOOST_DESCRIBE_STRUCT(Failure, (), (message, errors))
 
 struct User {
   std::string login;

@@ -37,6 +37,15 @@ std::optional<milliseconds> rate_limit_wait(const HttpResponse& response, int at
   return std::nullopt;
 }
 
+std::string cause_in(const answers::Failure& failure) {
+  std::string cause = failure.message;
+  for (const json::value& error : failure.errors) {
+    cause += ": " + (error.is_string() ? std::string(error.get_string())
+                                       : string_field(error, "message").value_or(write_json(error)));
+  }
+  return cause;
+}
+
 std::string next_page(const HttpResponse& response) {
   static const Regex next(R"(<([^>]+)>;\s*rel="next")");
   const std::string links = response.header("link").value_or("");
@@ -155,9 +164,14 @@ Result<HttpResponse> Client::send(const std::string& url, const std::string& bod
 Result<json::value> Client::read(const HttpResponse& response) const {
   auto body = parse_json(response.body);
   if (response.status / 100 == 2 && body) return body;
-  const std::string said = body ? from_json_leniently<answers::Failure>(*body).message : "the answer is not JSON";
+  const std::string said = body ? cause_in(from_json_leniently<answers::Failure>(*body)) : "the answer is not JSON";
   std::string hint = "Try again later, and check GITHUB_API_URL if you set it.";
   if (response.status == 401) hint = "Check GITHUB_TOKEN.";
+  if (response.status == 422) {
+    hint = said.contains("pending review")
+               ? "Submit or discard your pending review of this pull request, and post again."
+               : "The same request would be refused again. If the pull request has changed, review it anew.";
+  }
   if (response.status == 403 || response.status == 404) {
     hint =
         "Check the number and GITHUB_TOKEN. Posting needs `pull-requests: write`, which a fork's pull request does not "

@@ -44,18 +44,22 @@ const CatalogFile& built_in_catalog() {
   return catalog;
 }
 
-template <class Entry>
-Entry entry_or_blank(const std::map<std::string, Entry, std::less<>>& entries, std::string_view name) {
-  const auto found = entries.find(name);
-  return found == entries.end() ? Entry{} : found->second;
-}
-
 std::string_view without_date(std::string_view id) {
   if (id.ends_with("-latest")) return id.substr(0, id.rfind('-'));
   const std::size_t year = id.rfind("-20");
   const bool dated = year != std::string_view::npos && id.size() - year >= 9 &&
                      id.find_first_not_of("0123456789-", year) == std::string_view::npos;
   return dated ? id.substr(0, year) : id;
+}
+
+MakersFacts built_in_facts(std::string_view provider, std::string_view id) {
+  const auto& models = built_in_catalog().models;
+  for (const std::string_view name : {id, without_date(id)}) {
+    auto found = models.find(fmt::format("{}/{}", provider, name));
+    if (found == models.end()) found = models.find(name);
+    if (found != models.end()) return found->second;
+  }
+  return {};
 }
 
 std::string today() { return iso_time(now_ms()).substr(0, 10); }
@@ -82,8 +86,8 @@ std::optional<double> CatalogEntry::cost_of(const Usage& usage) const {
   return (surcharged ? input * surcharge.input + output * surcharge.output : input + output) / 1e6;
 }
 
-CatalogEntry look_up_model(const config::Config& config, std::string_view id) {
-  const MakersFacts makers = entry_or_blank(built_in_catalog().models, without_date(id));
+CatalogEntry look_up_model(const config::Config& config, std::string_view provider, std::string_view id) {
+  const MakersFacts makers = built_in_facts(provider, id);
   auto found = config.models.find(std::string(id));
   if (found == config.models.end()) found = config.models.find(std::string(without_date(id)));
   const config::ModelFacts own = found != config.models.end() ? found->second : config::ModelFacts{};
@@ -98,15 +102,16 @@ CatalogEntry look_up_model(const config::Config& config, std::string_view id) {
   if (!makers.retires.empty()) {
     result.retirement =
         fmt::format("{} {} ({}). Use {} instead.", id, makers.retires <= today() ? "is retired" : "will be retired",
-                    makers.retires, makers.successor);
+                    makers.retires, makers.successor.empty() ? "a newer model" : makers.successor);
   }
   return result;
 }
 
 std::string model_id_for(const config::Provider& provider, Part part) {
-  const MakersDefaults makers = config::stands_for_maker(provider)
-                                    ? entry_or_blank(built_in_catalog().defaults, family_of(*provider.api))
-                                    : MakersDefaults{};
+  const auto& defaults = built_in_catalog().defaults;
+  const auto found = defaults.find(family_of(*provider.api));
+  const MakersDefaults makers =
+      found != defaults.end() && config::stands_for_maker(provider) ? found->second : MakersDefaults{};
   if (part == Part::Embedding) return makers.embedding.empty() ? provider.model : makers.embedding;
   if (part == Part::Main) return provider.model.empty() ? makers.main : provider.model;
   if (!provider.small_model.empty()) return provider.small_model;
@@ -117,7 +122,7 @@ std::string model_id_for(const config::Provider& provider, Part part) {
 
 ModelInfo describe_model(const config::Config& config, const config::Provider& provider, std::string id) {
   const auto window =
-      provider.context_window ? provider.context_window : look_up_model(config, id).facts.context_window;
+      provider.context_window ? provider.context_window : look_up_model(config, provider.name, id).facts.context_window;
   // A local Ollama passes these on to its maker's servers.
   const bool relayed = provider.api == config::Api::Ollama && (id.ends_with("-cloud") || id.ends_with(":cloud"));
   return {.provider = provider.name,

@@ -29,8 +29,9 @@ struct CatalogEntry {
   [[nodiscard]] std::optional<double> cost_of(const Usage& usage) const;
 };
 
-/// An id with a date or "-latest" at its end has the facts of the id without.
-[[nodiscard]] CatalogEntry look_up_model(const config::Config& config, std::string_view id);
+/// An id with a date or "-latest" at its end has the facts of the id without, unless it has its own. A host that sells
+/// others' models has its entries under "PROVIDER/ID".
+[[nodiscard]] CatalogEntry look_up_model(const config::Config& config, std::string_view provider, std::string_view id);
 
 enum class Part { Main, Small, Embedding };
 /// The provider's own choice for that part, or its maker's default. Empty if the server is left to choose.

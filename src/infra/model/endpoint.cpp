@@ -7,7 +7,9 @@
 
 #include "core/base/strings.h"
 #include "core/base/url.h"
-#include "infra/model/catalog.h"
+#include "infra/config/providers.h"
+#include "infra/model/hints.h"
+#include "infra/model/wire/wire.h"
 #include "infra/system/log.h"
 
 namespace stet::model {
@@ -23,9 +25,10 @@ milliseconds backoff(std::size_t retries) {
 /// How long to wait for the next try, or nothing if there is none.
 std::optional<milliseconds> next_wait(const Failure& failure, std::size_t retries, std::size_t most, const Run& run) {
   constexpr milliseconds kLongestWait = std::chrono::minutes(2);
-  // A server that was never reached, for a cause that the user must mend, gets one more try.
-  const bool unreached = failure.error.kind == ErrorKind::Network && !failure.error.hint.empty();
-  if (!failure.may_pass || retries >= (unreached ? std::min<std::size_t>(most, 1) : most)) return {};
+  // A server that was never reached, for a cause that the user must mend, gets one more try. Bad replies are billed.
+  if (failure.error.kind == ErrorKind::Network && !failure.error.hint.empty()) most = std::min<std::size_t>(most, 1);
+  if (failure.error.kind == ErrorKind::Reply) most = std::min<std::size_t>(most, 2);
+  if (!failure.may_pass || retries >= most) return {};
   const milliseconds wait = failure.wait ? *failure.wait + backoff(0) / 10 : backoff(retries);
   if (wait > kLongestWait || (run.deadline && std::chrono::steady_clock::now() + wait >= *run.deadline)) return {};
   return wait;
@@ -34,22 +37,21 @@ std::optional<milliseconds> next_wait(const Failure& failure, std::size_t retrie
 }  // namespace
 
 HttpRequest Endpoint::request_for(std::string_view path, const json::value& body) const {
-  using enum config::Api;
   HttpRequest request{.url = provider_.base_url + std::string(path), .stall_timeout = provider_.stall_timeout};
+  if (!provider_.url_query.empty()) request.url += (path.contains('?') ? "&" : "?") + provider_.url_query;
+  config::Headers headers = provider_.headers;
+  std::erase_if(headers, [](const auto& header) { return header.second.empty(); });
   if (!body.is_null()) {
     request.method = "POST";
     request.body = write_json(body);
-    request.headers.emplace_back("Content-Type", "application/json");
+    headers.emplace("content-type", "application/json");
   }
-  if (provider_.api == Anthropic) request.headers.emplace_back("anthropic-version", "2023-06-01");
-  if (provider_.api_key.empty()) return request;
-  if (provider_.api == Gemini) {
-    request.headers.emplace_back("x-goog-api-key", provider_.api_key);
-  } else if (provider_.api == Anthropic && !provider_.bearer) {
-    request.headers.emplace_back("x-api-key", provider_.api_key);
-  } else {
-    request.headers.emplace_back("Authorization", "Bearer " + provider_.api_key);
+  if (provider_.api == config::Api::Anthropic) headers.emplace("anthropic-version", "2023-06-01");
+  if (!provider_.api_key.empty()) {
+    headers.emplace(provider_.key_header,
+                    (provider_.key_header == config::kBearerHeader ? "Bearer " : "") + provider_.api_key);
   }
+  request.headers.assign(headers.begin(), headers.end());
   return request;
 }
 
@@ -69,12 +71,15 @@ Result<> Endpoint::persist(std::string_view model, const Run& run,
                 "Set it, or choose another provider with --provider.");
   }
   const Run limited = run.within(provider_.timeout);
+  std::string last_failure;
   for (std::size_t retries = 0;; ++retries) {
     STET_TRY(run.check());
     const Attempt<> outcome = attempt(limited);
     if (outcome) return {};
     Error error = explained(outcome.error(), model);
     if (run.check() && !limited.check()) error.hint = fmt::format("Raise providers.{}.timeout.", provider_.name);
+    if (error.kind == ErrorKind::Budget && retries > 0) error.message = last_failure + "; " + error.message;
+    last_failure = error.message;
     const auto wait = next_wait(outcome.error(), retries, provider_.max_retries, limited);
     if (!wait) return std::unexpected(std::move(error));
     log_event("model.retry", {{"provider", provider_.name},
@@ -87,51 +92,27 @@ Result<> Endpoint::persist(std::string_view model, const Run& run,
   }
 }
 
-Error Endpoint::explained(const Failure& failure, std::string_view model) const {
-  if (failure.error.kind == ErrorKind::Cancelled || failure.error.kind == ErrorKind::Budget) return failure.error;
-  std::string message = shortened(without_key(failure.error.message, provider_.api_key), 400);
-  if (message.ends_with('.')) message.pop_back();
-  return {failure.error.kind == ErrorKind::Limit ? ErrorKind::Reply : failure.error.kind,
-          fmt::format("{}: {}", provider_.name, message),
-          failure.error.hint.empty() ? hint_for(failure, model) : failure.error.hint};
+std::string Endpoint::quoted(std::string text) const {
+  constexpr std::size_t kLongest = 500;
+  for (const std::string& secret : config::secrets_of(provider_)) text = without_key(text, secret);
+  if (text.ends_with('.')) text.pop_back();
+  return shortened(text, kLongest);
 }
 
-std::string Endpoint::hint_for(const Failure& failure, std::string_view model) const {
-  const std::string keys = "providers." + provider_.name;
-  switch (failure.error.kind) {
-    case ErrorKind::Auth:
-      return fmt::format("Check {}.apiKey, or the variable that holds the key.", keys);
-    case ErrorKind::Quota:
-      return "The account's quota or credit is used up. Add to it, or choose another provider.";
-    case ErrorKind::Context:
-      return fmt::format("Send less, or set {}.contextWindow to the model's real window.", keys);
-    case ErrorKind::Network:
-      return fmt::format("Try again. For a slow server, raise {}.stallTimeout.", keys);
-    case ErrorKind::Rate:
-    case ErrorKind::Server:
-      return failure.wait > std::chrono::seconds(1) ? fmt::format("Try again in {} s.", failure.wait->count() / 1000)
-                                                    : "Try again later, or choose another provider.";
-    case ErrorKind::Model:
-      if (std::string note = look_up_model(config_, model).retirement; !note.empty()) return note;
-      if (!failure.wording.contains("model")) {
-        return fmt::format("Check {}.baseUrl, which often ends in /v1, and api.", keys);
-      }
-      if (provider_.api == config::Api::Ollama) {
-        return fmt::format("Run `ollama pull {}`, or correct {}.model.", model, keys);
-      }
-      return fmt::format("Check {}.model and smallModel.", keys);
-    default:
-      return fmt::format("Run `stet doctor --provider {}`.", provider_.name);
-  }
+Error Endpoint::explained(const Failure& failure, std::string_view model) const {
+  if (failure.error.kind == ErrorKind::Cancelled || failure.error.kind == ErrorKind::Budget) return failure.error;
+  return {failure.error.kind == ErrorKind::Limit ? ErrorKind::Reply : failure.error.kind,
+          fmt::format("{}: {}", provider_.name, quoted(failure.error.message)),
+          failure.error.hint.empty() ? hint_for(failure, config_, provider_, model) : failure.error.hint};
 }
 
 Result<std::vector<std::string>> Endpoint::list_models(const Run& run) const {
   using enum config::Api;
   const auto api = provider_.api;
-  const char* path = api == Ollama      ? "/api/tags"
-                     : api == Gemini    ? "/v1beta/models"
-                     : api == Anthropic ? "/v1/models"
-                                        : "/models";
+  const std::string path = api == Ollama      ? "/api/tags"
+                           : api == Gemini    ? gemini_version(provider_) + "/models"
+                           : api == Anthropic ? "/v1/models"
+                                              : "/models";
   std::vector<std::string> ids;
   STET_TRY(persist("", run, [&](const Run& limited) -> Attempt<> {
     const json::value listing = STET_TRY(fetch_json(path, nullptr, limited));

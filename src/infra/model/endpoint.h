@@ -26,11 +26,13 @@ class Endpoint {
   /// The first listed model that embeds, or the first that does not.
   [[nodiscard]] Result<std::string> pick_model(bool embedding, const Run& run) const;
 
+  /// A server's words, fit for an error: short, and without a key or a header's value.
+  [[nodiscard]] std::string quoted(std::string text) const;
+
  private:
   /// The ids that the server lists.
   [[nodiscard]] Result<std::vector<std::string>> list_models(const Run& run) const;
   [[nodiscard]] Error explained(const Failure& failure, std::string_view model) const;
-  [[nodiscard]] std::string hint_for(const Failure& failure, std::string_view model) const;
 
   const config::Config& config_;
   const config::Provider& provider_;

@@ -39,9 +39,7 @@ Meter::Meter(const config::Config& config, store::Store& store, ModelInfo model,
       model_(std::move(model)),
       purpose_(std::move(purpose)),
       run_(run),
-      entry_(look_up_model(config, model_.model)) {
-  total_.dollars = entry_.cost_of({});
-}
+      entry_(look_up_model(config, model_.provider, model_.model)) {}
 
 Meter::~Meter() { run_.budget->settle(reserved_, {}); }
 
@@ -53,48 +51,66 @@ double Meter::most_cost(std::size_t request_bytes, std::size_t output_tokens) co
   return std::max(plain, entry_.cost_of(usage).value_or(0));
 }
 
-Result<std::optional<std::size_t>> Meter::reserve(std::size_t request_bytes, std::optional<std::size_t> wanted) {
+Result<std::optional<std::size_t>> Meter::reserve(std::size_t request_bytes, std::size_t wanted) {
   constexpr std::size_t kAmpleOutput = 16'000;
   constexpr std::size_t kLeastUsefulOutput = 512;
   const auto limit = run_.budget->most_dollars();
-  if (!limit) return wanted;
-  if (!entry_.cost_of({.output_tokens = wanted == std::size_t{0} ? 0 : 1})) {
-    if (model_.family == "ollama" && !model_.hosted) return wanted;
+  if (!limit) return std::nullopt;
+  if (!entry_.cost_of({.output_tokens = wanted == 0 ? 0 : 1})) {
+    if (model_.family == "ollama" && !model_.hosted) return std::nullopt;
     return fail(ErrorKind::Budget, fmt::format("{} is unpriced, so the cost limit cannot be kept", model_.label()),
                 "Set its input and output prices under `models` in the config (0 if it is free).");
   }
-  const std::size_t most = wanted.value_or(std::min(kAmpleOutput, entry_.facts.max_output.value_or(kAmpleOutput)));
-  const std::size_t least = std::min(most, kLeastUsefulOutput);
+  if (most_cost(request_bytes, wanted) == 0) return std::nullopt;
+  const auto afforded = [&](double dollars, std::size_t least, std::size_t most) {
+    while (most > least && most_cost(request_bytes, most) > dollars) most = std::max(least, most * 9 / 10);
+    return most;
+  };
   while (true) {
     const double left = *limit - run_.budget->spent().dollars;
-    std::size_t output = most;
-    while (output > least && most_cost(request_bytes, output) > left) output = std::max(least, output * 9 / 10);
-    const double cost = most_cost(request_bytes, output);
-    if (cost == 0) return wanted;
-    if (cost > left) {
+    const std::size_t ample = afforded(left, kLeastUsefulOutput, std::min(wanted, kAmpleOutput));
+    if (const double cost = most_cost(request_bytes, ample); cost > left) {
       return fail(ErrorKind::Budget,
                   fmt::format("a call to {} could cost ${:.4f}, and ${:.4f} of the ${:g} limit is left", model_.label(),
                               cost, std::max(0.0, left), *limit),
                   "Raise --max-cost, or choose a cheaper model.");
     }
-    if (run_.budget->reserve(cost)) {
-      reserved_ = cost;
-      return output;
-    }
+    // Beyond an ample reply, a call takes at most half of what is left, so that others can run beside it.
+    std::size_t output = wanted;
+    double share = left;
+    do {
+      share /= 2;
+      output = afforded(share, ample, output);
+      if (const double cost = most_cost(request_bytes, output); run_.budget->reserve(cost)) {
+        reserved_ = cost;
+        return output;
+      }
+    } while (output > ample);
     STET_TRY(run_.sleep_for(std::chrono::milliseconds(20)));
   }
 }
 
 void Meter::charge(const Usage& used) {
   attempted_ = true;
-  const auto dollars = entry_.cost_of(used);
+  const auto dollars = used.dollars ? used.dollars : entry_.cost_of(used);
   const bool billed = used.input_tokens + used.output_tokens > 0;
   run_.budget->settle(std::exchange(reserved_, 0), {billed ? 1 : 0, billed && !dollars ? 1 : 0, used.input_tokens,
                                                     used.output_tokens, dollars.value_or(0)});
-  add_usage(total_, {used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens, dollars});
+  add_usage(total_, {used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens,
+                     billed ? dollars : dollars.value_or(0)});
+}
+
+void Meter::charge_abandoned(Usage seen) {
+  if (reserved_ > 0 && !seen.dollars) {
+    seen.dollars = reserved_;
+    run_.warn(fmt::format("A call to {} broke off but may be billed, so it counts as the most it can cost, ${:.4f}.",
+                          model_.label(), reserved_));
+  }
+  charge(seen);
 }
 
 Usage Meter::close(std::string_view outcome) {
+  if (total_.input_tokens + total_.output_tokens == 0 && !entry_.cost_of({})) total_.dollars.reset();
   if (!attempted_) return total_;
   const auto latency = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
   const json::value body = to_json(UsageRecord{.provider = model_.provider,

@@ -28,12 +28,15 @@ class Meter {
 
   [[nodiscard]] const CatalogEntry& entry() const { return entry_; }
 
-  /// Sets aside the most that an attempt can cost, and gives the output limit that makes it the most. That is
-  /// `wanted` unless the budget is short. Waits while other calls hold the money that it needs.
-  [[nodiscard]] Result<std::optional<std::size_t>> reserve(std::size_t request_bytes,
-                                                           std::optional<std::size_t> wanted);
+  [[nodiscard]] bool is_limited() const { return run_.budget->most_dollars().has_value(); }
+
+  /// Sets aside the most that an attempt can cost, and gives the output limit that makes it the most: `wanted` unless
+  /// the budget is short, and nothing if money is no concern. Waits while other calls hold the money that it needs.
+  [[nodiscard]] Result<std::optional<std::size_t>> reserve(std::size_t request_bytes, std::size_t wanted);
   /// Charges what an attempt used, whether or not it worked, and frees its reservation.
   void charge(const Usage& used);
+  /// For an attempt that the server may have finished unseen, and may bill. It costs all that was set aside for it.
+  void charge_abandoned(Usage seen);
   /// Writes the record and the log line. Gives the usage of all attempts.
   Usage close(std::string_view outcome);
 
@@ -46,7 +49,7 @@ class Meter {
   std::string purpose_;
   const Run& run_;
   CatalogEntry entry_;
-  Usage total_;
+  Usage total_{.dollars = 0};
   double reserved_ = 0;
   bool attempted_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

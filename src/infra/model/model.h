@@ -74,7 +74,7 @@ struct Usage {
   std::int64_t output_tokens = 0;  ///< With thinking.
   std::int64_t cache_read_tokens = 0;
   std::int64_t cache_write_tokens = 0;
-  std::optional<double> dollars;  ///< Nothing for an unpriced model.
+  std::optional<double> dollars;  ///< As the provider reports it, or else by its prices. Nothing if unpriced.
 };
 
 struct Reply {
@@ -84,6 +84,8 @@ struct Reply {
   Usage usage;
   std::string model;  ///< The id that was asked.
   json::value native;
+  std::string refusal;          ///< Why it was refused, if the provider says.
+  bool short_of_money = false;  ///< The cost limit lowered its output limit.
 
   /// This reply as a turn of the history.
   [[nodiscard]] Message as_message() const;
@@ -118,7 +120,7 @@ class Model {
 };
 
 /// Fails (Reply) if `reply` was cut off or refused.
-[[nodiscard]] Result<> check_finished(const Reply& reply, const ModelInfo& model, const Run& run);
+[[nodiscard]] Result<> check_finished(const Reply& reply, const ModelInfo& model);
 
 using Embedding = std::vector<float>;
 

@@ -2,10 +2,12 @@
 #include <iterator>
 
 #include "core/base/strings.h"
+#include "infra/config/address.h"
 #include "infra/model/endpoint.h"
 #include "infra/model/meter.h"
 #include "infra/model/remote.h"
 #include "infra/model/wire/embeddings.h"
+#include "infra/model/wire/wire.h"
 
 namespace stet::model {
 namespace {
@@ -22,8 +24,9 @@ class RemoteEmbedder : public Embedder {
   [[nodiscard]] const ModelInfo& info() const override { return info_; }
 
   Result<std::vector<Embedding>> embed(const std::vector<std::string>& texts, const Run& run) override {
-    if (provider_.api == config::Api::Anthropic) {
-      return fail(ErrorKind::Model, provider_.name + " offers no embeddings", "Set embeddings.provider to another.");
+    if (provider_.api == config::Api::Anthropic || config::is_vertex(provider_)) {
+      return fail(ErrorKind::Model, provider_.name + " offers no embeddings that Stet can use",
+                  "Set embeddings.provider to another.");
     }
     if (texts.empty()) return {};
     const std::string id = info_.model.empty() ? STET_TRY(endpoint_.pick_model(true, run)) : info_.model;
@@ -74,10 +77,16 @@ class RemoteEmbedder : public Embedder {
     std::size_t bytes = 0;
     for (const std::string& text : batch) bytes += text.size();
     STET_TRY(job.meter.reserve(bytes, 0));
-    EmbeddingRequest request = write_embedding_request(*provider_.api, job.id, batch);
+    EmbeddingRequest request = write_embedding_request(provider_, job.id, batch);
     const auto body = endpoint_.fetch_json(request.path, std::move(request.body), run);
     const std::int64_t reported = body ? read_embedding_tokens(*body) : 0;
-    job.meter.charge({.input_tokens = body && reported == 0 ? static_cast<std::int64_t>(bytes / 4 + 1) : reported});
+    const auto estimated = static_cast<std::int64_t>(bytes / 4 + 1);
+    if (!body && was_abandoned(body.error(), run)) {
+      job.meter.charge_abandoned({.input_tokens = estimated});
+    } else {
+      job.meter.charge({.input_tokens = body && reported == 0 ? estimated : reported,
+                        .dollars = body ? reported_cost(field(*body, "usage")) : std::nullopt});
+    }
     if (!body) return std::unexpected(body.error());
     auto vectors = STET_TRY(read_embeddings(*body, batch.size()));
     std::ranges::move(vectors, std::back_inserter(job.vectors));

@@ -1,9 +1,11 @@
 #include <mutex>
+#include <utility>
 
 #include "core/base/url.h"
 #include "infra/config/providers.h"
 #include "infra/model/endpoint.h"
 #include "infra/model/meter.h"
+#include "infra/model/output_limit.h"
 #include "infra/model/remote.h"
 #include "infra/model/wire/reception.h"
 #include "infra/system/log.h"
@@ -12,11 +14,13 @@ namespace stet::model {
 namespace {
 
 /// A server that reports no usage still did the work.
-Usage reported_or_estimated(const Reply& reply, std::size_t request_bytes) {
+Usage reported_or_estimated(const Reply& reply, std::size_t request_bytes, bool abandoned) {
   Usage usage = reply.usage;
   std::size_t written = estimate_tokens(reply.text);
   for (const ToolCall& call : reply.tool_calls) written += estimate_tokens(write_json(call.arguments));
-  if (usage.input_tokens == 0 && written > 0) usage.input_tokens = static_cast<std::int64_t>(request_bytes / 4);
+  if (usage.input_tokens == 0 && (written > 0 || abandoned)) {
+    usage.input_tokens = static_cast<std::int64_t>(request_bytes / 4);
+  }
   if (usage.output_tokens == 0) usage.output_tokens = static_cast<std::int64_t>(written);
   return usage;
 }
@@ -43,6 +47,17 @@ Attempt<Reply> exchange(HttpRequest http, const Request& request, ReplyReader& r
   return reply;
 }
 
+/// Adds to a reply the part that continues it.
+void continue_reply(Reply& reply, Reply part) {
+  part.text.insert(0, reply.text);
+  part.tool_calls.insert(part.tool_calls.begin(), reply.tool_calls.begin(), reply.tool_calls.end());
+  if (const json::array* earlier = reply.native.if_array(); earlier != nullptr && part.native.is_array()) {
+    part.native.get_array().insert(part.native.get_array().begin(), earlier->begin(), earlier->end());
+  }
+  if (part.stop == Stop::Done && !part.tool_calls.empty()) part.stop = Stop::Tool;
+  reply = std::move(part);
+}
+
 class RemoteModel : public Model {
  public:
   RemoteModel(const config::Config& config, const config::Provider& provider, store::Store& store, std::string id)
@@ -61,7 +76,7 @@ class RemoteModel : public Model {
 
   [[nodiscard]] std::optional<double> estimate_cost(std::size_t input_tokens,
                                                     std::size_t output_tokens) const override {
-    return look_up_model(config_, info_.model)
+    return look_up_model(config_, provider_.name, info_.model)
         .cost_of({static_cast<std::int64_t>(input_tokens), static_cast<std::int64_t>(output_tokens)});
   }
 
@@ -70,13 +85,11 @@ class RemoteModel : public Model {
     if (known.id.empty()) known.id = STET_TRY(endpoint_.pick_model(false, run));
     Meter meter(config_, store_, describe_model(config_, provider_, known.id), request.purpose, run);
     Reply reply;
-    const Result<> done = endpoint_.persist(known.id, run, [&](const Run& limited) -> Attempt<> {
-      reply = STET_TRY(negotiate(request, known, meter, limited));
-      return {};
-    });
+    const Result<> done = gather(reply, request, known, meter, run);
     reply.usage = meter.close(done ? name_of(reply.stop) : name_of(done.error().kind));
     if (!done) return std::unexpected(done.error());
     reply.model = known.id;
+    reply.refusal = endpoint_.quoted(std::move(reply.refusal));
     if (known.lasting) learn(std::move(known));
     return reply;
   }
@@ -86,7 +99,15 @@ class RemoteModel : public Model {
   struct Knowledge {
     std::string id;
     Features dropped;
-    bool lasting = true;  ///< False if something was dropped over one bad reply.
+    std::optional<std::size_t> largest_output;
+    bool lasting = true;  ///< False if something was given up over one bad reply or one long prompt.
+  };
+
+  /// What one attempt asked for, and what the server left for the next.
+  struct Exchanged {
+    Features used;
+    OutputLimit limit;
+    std::string continuation;
   };
 
   Knowledge learnt() {
@@ -99,36 +120,59 @@ class RemoteModel : public Model {
     learnt_ = std::move(known);
   }
 
-  /// Asks again without each thing that the server rejects.
-  Attempt<Reply> negotiate(const Request& request, Knowledge& known, Meter& meter, const Run& run) {
+  /// A long reply may come in several parts, each a request of its own.
+  Result<> gather(Reply& reply, const Request& request, Knowledge& known, Meter& meter, const Run& run) {
+    constexpr std::size_t kMostParts = 32;
+    std::string continuation;
+    for (std::size_t parts = 0; parts < kMostParts; ++parts) {
+      STET_TRY(endpoint_.persist(known.id, run, [&](const Run& limited) -> Attempt<> {
+        continue_reply(reply, STET_TRY(negotiate(request, continuation, known, meter, limited)));
+        return {};
+      }));
+      if (continuation.empty()) return {};
+    }
+    reply.stop = Stop::Truncated;
+    return {};
+  }
+
+  /// Asks again without each thing that the server rejects. On success, `continuation` is that of the next part.
+  Attempt<Reply> negotiate(const Request& request, std::string& continuation, Knowledge& known, Meter& meter,
+                           const Run& run) {
     while (true) {
-      Features used;
-      Attempt<Reply> reply = attempt(in_plain_words(request, known.dropped), known, used, meter, run);
-      if (reply) return reply;
-      auto rejected = rejected_feature(reply.error(), used);
-      if (!rejected && !config::is_at_maker(provider_)) rejected = suspected_feature(reply.error(), used);
+      Exchanged exchanged{.continuation = continuation};
+      Attempt<Reply> reply = attempt(in_plain_words(request, known.dropped), known, exchanged, meter, run);
+      if (reply) {
+        continuation = std::move(exchanged.continuation);
+        return reply;
+      }
+      const Failure& failure = reply.error();
+      if (const auto smaller = smaller_limit(exchanged.limit, failure)) {
+        log_event("model.fallback", {{"provider", provider_.name}, {"without", "a large output limit"}});
+        known.largest_output = smaller;
+        if (failure.error.kind != ErrorKind::Request) known.lasting = false;
+        continue;
+      }
+      auto rejected = rejected_feature(failure, exchanged.used);
+      if (!rejected && !config::is_at_maker(provider_)) rejected = suspected_feature(failure, exchanged.used);
       if (!rejected) return reply;
       log_event("model.fallback", {{"provider", provider_.name}, {"without", log_name(*rejected)}});
       known.dropped.add(*rejected);
-      if (reply.error().status == 0 || reply.error().wording.contains("tool_use_failed")) known.lasting = false;
+      if (failure.status == 0 || failure.mentions({"tool_use_failed"})) known.lasting = false;
     }
   }
 
-  Attempt<Reply> attempt(Request request, const Knowledge& known, Features& used, Meter& meter, const Run& run) {
+  Attempt<Reply> attempt(Request request, const Knowledge& known, Exchanged& exchanged, Meter& meter, const Run& run) {
     if (!request.temperature) request.temperature = provider_.temperature;
     if (!request.max_output_tokens) request.max_output_tokens = provider_.max_tokens;
-    WireCall call{provider_, request, known.id, meter.entry().facts, known.dropped, {}};
+    WireCall call{provider_, request, known.id, meter.entry().facts, known.dropped, {}, exchanged.continuation};
     if (provider_.context_window) call.facts.context_window = provider_.context_window;
-    if (run.budget->most_dollars()) {
-      const std::size_t bytes = write_json(write_call(call).body).size();
-      request.max_output_tokens = STET_TRY(meter.reserve(bytes, request.max_output_tokens));
-      call.used = {};
-    }
+    exchanged.limit = STET_TRY(limit_output(call, known.largest_output, meter));
+    request.max_output_tokens = exchanged.limit.tokens;
     WireMessage message = write_call(call);
-    used = call.used;
+    exchanged.used = call.used;
 
     HttpRequest http = endpoint_.request_for(message.path, std::move(message.body));
-    if (!used.has(Feature::Stream)) http.stall_timeout = provider_.timeout;
+    if (!call.used.has(Feature::Stream)) http.stall_timeout = provider_.timeout;
     const std::size_t bytes = http.body.size();
     log_event("model.request", {{"provider", provider_.name},
                                 {"model", known.id},
@@ -137,7 +181,11 @@ class RemoteModel : public Model {
                                 {"path", message.path},
                                 {"bytes", bytes}});
     Attempt<Reply> reply = exchange(std::move(http), request, *message.reader, run);
-    meter.charge(reported_or_estimated(message.reader->reply, bytes));
+    const bool abandoned = !reply && was_abandoned(reply.error(), run);
+    const Usage used = reported_or_estimated(message.reader->reply, bytes, abandoned);
+    abandoned ? meter.charge_abandoned(used) : meter.charge(used);
+    if (reply) reply->short_of_money = exchanged.limit.is_budgets;
+    exchanged.continuation = std::move(message.reader->continuation);
     return reply;
   }
 

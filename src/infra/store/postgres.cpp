@@ -65,10 +65,11 @@ class PostgresConnection final : public Connection {
 
   Result<> migrate(Migrations migrations) {
     // The lock lets several servers start at once on an empty database. Its number is arbitrary.
-    const auto rows =
-        STET_TRY(script("BEGIN; SELECT pg_advisory_xact_lock(1937007988);"
-                        "CREATE TABLE IF NOT EXISTS stet_format (version INTEGER NOT NULL);"
-                        "SELECT coalesce(max(version), 0) FROM stet_format"));
+    const auto table =
+        STET_TRY(script("BEGIN; SELECT pg_advisory_xact_lock(1937007988); SELECT to_regclass('stet_format') IS NULL"));
+    // IF NOT EXISTS alone needs the right to create tables, which a role that only uses them lacks.
+    if (table.at(0).at(0) == "t") STET_TRY(script("CREATE TABLE IF NOT EXISTS stet_format (version INTEGER NOT NULL)"));
+    const auto rows = STET_TRY(script("SELECT coalesce(max(version), 0) FROM stet_format"));
     const std::size_t found = parse_count(rows.at(0).at(0)).value_or(0);
     if (found > migrations.size()) return newer_store("the PostgreSQL store", found, migrations.size());
     for (std::size_t version = found; version < migrations.size(); ++version) {
@@ -78,11 +79,13 @@ class PostgresConnection final : public Connection {
     return {};
   }
 
-  [[nodiscard]] std::unexpected<Error> failure() const {
+  [[nodiscard]] std::unexpected<Error> failure(bool lacks_rights = false) const {
     const std::string_view reason = STET_PQ(PQerrorMessage)(connection_.get());
     return fail(ErrorKind::Io,
                 fmt::format("the PostgreSQL store failed: {}", trim(reason.substr(0, reason.find('\n')))),
-                "Check that the database is running, and the `store` setting.");
+                lacks_rights ? "The role that owns the tables must start this version of Stet once, and GRANT this "
+                               "role SELECT, INSERT, UPDATE and DELETE on them."
+                             : "Check that the database is running, and the `store` setting.");
   }
 
  private:
@@ -91,7 +94,11 @@ class PostgresConnection final : public Connection {
   Result<TextRows> rows_of(PGresult* given) const {
     const std::unique_ptr<PGresult, void (*)(PGresult*)> result(given, STET_PQ(PQclear));
     const ExecStatusType status = STET_PQ(PQresultStatus)(given);
-    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) return failure();
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+      constexpr std::string_view kInsufficientPrivilege = "42501";
+      const char* state = STET_PQ(PQresultErrorField)(given, PG_DIAG_SQLSTATE);
+      return failure(state != nullptr && state == kInsufficientPrivilege);
+    }
     TextRows rows(STET_PQ(PQntuples)(given));
     for (int row = 0; row < std::ssize(rows); ++row) {
       for (int column = 0; column < STET_PQ(PQnfields)(given); ++column) {

@@ -8,6 +8,7 @@
 #include "core/base/strings.h"
 #include "core/base/url.h"
 #include "infra/config/load.h"
+#include "infra/config/providers.h"
 #include "infra/model/catalog.h"
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
@@ -80,7 +81,7 @@ void check_retirements(const config::Config& config, const config::Provider& pro
     if ((choice->provider.empty() ? config.provider : choice->provider) == provider.name) ids.insert(choice->model);
   }
   for (const std::string& id : ids) {
-    const std::string note = model::look_up_model(config, id).retirement;
+    const std::string note = model::look_up_model(config, provider.name, id).retirement;
     if (!note.empty()) checks.push_back({"model", State::Warning, note});
   }
 }
@@ -95,8 +96,10 @@ ProviderCheck check_provider(const config::Provider& provider, model::Model& mod
     return check;
   }
   check.info.model = reply->model;
-  if (provider.api_key.size() > 8) reply->text = replace_all(reply->text, provider.api_key, "[key]");
-  if (const auto usable = model::check_finished(*reply, check.info, run); !usable) check.error = usable.error();
+  for (const std::string& secret : config::secrets_of(provider)) {
+    if (secret.size() > 8) reply->text = replace_all(reply->text, secret, "[key]");
+  }
+  if (const auto usable = model::check_finished(*reply, check.info); !usable) check.error = usable.error();
   check.reply = std::move(*reply);
   return check;
 }

@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import pytest
+import yaml
 from support.github import NUMBER, GitHub
 from support.reviews import BUGGY_LINE, CART, CHANGED_CART, GITHUB_KEY, commit, finding, opinion, places, review, seat
 from support.scripted_model import Fault
@@ -167,6 +168,38 @@ def test_missing_commits_are_fetched(stet, model, github, tmp_path):
     )
     review(stet, "pr", NUMBER, cwd=tmp_path / "clone")
     assert "def total" in model.requests[0].text and "Add discounts" in model.requests[0].text
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "way_out"),
+    [
+        ("User can only have one pending review per pull request", "one pending review", "Submit or discard"),
+        ({"resource": "Review", "code": "custom", "message": "The head is gone"}, "The head is gone", "review it anew"),
+    ],
+)
+def test_a_refused_review_says_why(stet, github, error, cause, way_out):
+    github.errors = [error]
+    said = stet.run("review", "pr", NUMBER, "--post", code=None).err
+    assert cause in said and way_out in said and "later" not in said
+
+
+@pytest.mark.parametrize(
+    ("event", "head", "actor", "runs"),
+    [
+        ("push", None, "ann", True),
+        ("pull_request", "ann/fork", "ann", True),
+        ("pull_request", "bob/fork", "bob", False),
+        ("pull_request", "ann/fork", "dependabot[bot]", False),
+    ],
+)
+def test_the_manuals_workflow_runs_only_where_there_are_secrets(event, head, actor, runs):
+    text = re.search(r"```yaml\n(name: Review.*?)```", (PROJECT / "docs/review.md").read_text(), re.DOTALL)[1]
+    known = {"event_name": event, "event.pull_request.head.repo.full_name": head, "repository": "ann/fork"}
+    known["actor"] = actor
+    condition = re.sub(r"github\.([\w.]+)", lambda name: repr(known[name[1]]), yaml.safe_load(text)["jobs"]["review"]["if"])
+    assert eval(condition.replace("||", "or").replace("&&", "and").replace("\n", " ")) == runs
+    # Before version 5, GitHub's own actions run on Node 20, which its runners no longer have.
+    assert min(map(int, re.findall(r"actions/[\w/]+@v(\d+)", text + (PROJECT / "action.yml").read_text()))) >= 5
 
 
 def test_the_action_posts_writes_sarif_and_keeps_the_exit_code(stet, github):

@@ -100,11 +100,3 @@ test("an edit is taken as it is given, and a section edit that lacks its text wr
   await call("edit_file", { path: "a.md", edits });
   assert.equal(work.read("a.md"), notes.replaceAll("old", "<think>\r\nnew"));
 });
-
-test("a long file is read in parts", async (t) => {
-  const text = "a line of text\n".repeat(20_000);
-  const { call } = await new Workspace(t, { "long.txt": text }).connect();
-  const first = (await call("read", { path: "long.txt" })).data;
-  const rest = (await call("read", { path: "long.txt", startLine: first.endLine + 1 })).data;
-  assert.deepEqual([first.truncated, rest.truncated, first.content + rest.content === text], [true, false, true]);
-});

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from support.scripted_model import Fault, Reply
+from support.stet import PROJECT
 
 PRICES = {"models": {"main": {"input": 10, "output": 100, "cacheRead": 1}}}
 
@@ -75,6 +76,60 @@ def test_calls_wait_for_money_that_another_has_only_reserved(stet, model):
     model.reply(Reply("ok", delay=0.05))
     stet.configure({"providers": {name: model.provider() for name in "abc"}} | PRICES)
     assert stet.run("doctor", "--json", "--max-cost", "0.5").json["usage"]["calls"] == 3
+
+
+@pytest.mark.parametrize(("name", "limit"), [("gpt-6.2-sol", None), ("main", 128_000)])
+def test_an_ample_cost_limit_does_not_shorten_the_reply(stet, model, name, limit):
+    model.reply(Reply("half", stop="truncated"))
+    stet.configure(model.config("openai-responses", model=name) | PRICES)
+    assert "--max-cost" not in stet.run("doctor", "--max-cost", "100", code=4).out
+    assert model.requests[0].body.get("max_output_tokens") == limit
+    assert "Raise --max-cost" in stet.run("doctor", "--max-cost", "0.1", code=4).out
+
+
+def test_a_stalled_attempt_counts_against_the_limit(stet, model):
+    model.reply(Reply("never", delay=600))
+    stet.configure(model.config(maxRetries=4, stallTimeout="150ms") | PRICES)
+    done = stet.run("doctor", "--json", "--max-cost", "0.06", code=4).json
+    error = done["providers"][0]["error"]
+    assert len(model.requests) == 1 and 0.05 < done["usage"]["cost"] <= 0.06
+    assert error["kind"] == "budget" and "sent nothing" in error["message"]
+
+
+def test_a_rejected_attempt_costs_nothing(stet, model):
+    model.reply(Fault(503, headers={"retry-after-ms": "1"}), Reply("ok", tokens=(100, 10)))
+    stet.configure(model.config(maxRetries=1) | PRICES)
+    assert stet.run("doctor", "--json", "--max-cost", "0.06").json["usage"]["cost"] == pytest.approx(0.002)
+
+
+@pytest.mark.parametrize("prices", [PRICES, {}])
+@pytest.mark.parametrize(("own_key", "cost"), [(False, 0.25), (True, 1.25)])
+def test_the_cost_that_a_provider_reports_is_the_cost(stet, model, prices, own_key, cost):
+    usage = {"prompt_tokens": 1, "cost": 0.25, "is_byok": own_key, "cost_details": {"upstream_inference_cost": 1}}
+    answer = {"choices": [{"message": {"content": "ok"}, "finish_reason": "stop"}], "usage": usage}
+    model.reply(Fault(503, headers={"retry-after-ms": "1"}), Fault(200, body=answer))
+    stet.configure(model.config(maxRetries=1) | prices)
+    assert stet.run("doctor", "--json").json["usage"]["cost"] == cost == usage_records(stet)[0]["cost"]
+
+
+def test_a_hosts_prices_are_its_own(stet, model):
+    model.reply("ok")
+    stet.configure({"providers": {name: model.provider(model="openai/gpt-oss-120b") for name in ("groq", "other")}})
+    assert [each["reply"]["cost"] is None for each in stet.run("doctor", "--json").json["providers"]] == [False, True]
+
+
+def test_the_default_models_are_priced_and_current():
+    catalogue = json.loads((PROJECT / "data/models.json").read_text())
+    for part, name in (pair for family in catalogue["defaults"].values() for pair in family.items()):
+        entry = catalogue["models"][name]
+        assert entry["input"] > 0 and "retires" not in entry, name
+        assert part == "embedding" or entry["output"] > entry["input"] > entry["cacheRead"], name
+
+
+def test_doctor_warns_of_a_model_that_is_retired(stet, model):
+    model.reply("ok")
+    stet.configure(model.config("gemini", model="gemini-4-argon"))
+    assert "(2026-12-15). Use a newer model instead." in stet.run("doctor").out
 
 
 def test_a_call_removes_the_usage_of_over_a_year_ago(stet, model):

@@ -115,7 +115,7 @@ class GadflyReport {
     if (model_error) report_.failures.push_back("The model critic failed: " + model_error->message);
     report_.complete = !model_error;
     if (options_.format == "text") print_summary();
-    if (options_.format == "sarif") console.json(frontend::sarif_of(report_));
+    if (options_.format == "sarif") console.json(frontend::sarif_of(report_, invocation_.services.workspace));
     if (options_.format == "rdjsonl") console.raw(frontend::rdjsonl_of(report_));
     if (options_.format == "json") {
       critique_.critic = critic();

@@ -82,7 +82,7 @@ Result<> deliver_review(const frontend::Invocation& invocation, const review::Pl
     posted = review::post_review(plan, review);
     more["post"] = *posted ? posted_json(**posted) : to_json(operations::error_body_of(posted->error()));
   }
-  print_review(invocation.console, review, format, more);
+  print_review(invocation, review, format, more);
   if (!reports.empty()) invocation.run.notice("Report: " + reports.back());
   if (posted) invocation.run.notice(posted_sentence(STET_TRY(*posted)));
   return {};

@@ -30,8 +30,8 @@ Result<frontend::Exit> run_review_list(const frontend::Invocation& invocation) {
 
 Result<frontend::Exit> run_review_show(const frontend::Invocation& invocation) {
   const ReviewFormat format = STET_TRY(review_format(invocation));
-  print_review(invocation.console,
-               STET_TRY(review::past_review(invocation.services, invocation.arguments.text("REVIEW"))), format);
+  print_review(invocation, STET_TRY(review::past_review(invocation.services, invocation.arguments.text("REVIEW"))),
+               format);
   return frontend::Exit::Done;
 }
 

@@ -40,7 +40,10 @@ class AnthropicReader : public ReplyReader {
       // The API refuses to take back an empty text block.
       if (field(content, "type") != "text" || field(content, "text") != "") turn.push_back(std::move(content));
     }
-    return set_stop(stop_, "end_turn stop_sequence tool_use", "max_tokens model_context_window_exceeded", "refusal");
+    return set_stop(stop_, {.done = "end_turn stop_sequence tool_use",
+                            .cut_off = "max_tokens model_context_window_exceeded",
+                            .refused = "refusal",
+                            .by_chance = "schema_enforcement_failed"});
   }
 
  private:
@@ -65,6 +68,11 @@ class AnthropicReader : public ReplyReader {
   /// Counts are cumulative, and a later event may leave some out.
   void read_totals(const json::value& with_stop, const json::value& with_usage) {
     stop_ = string_field(with_stop, "stop_reason").value_or(stop_);
+    if (const json::value& details = field(with_stop, "stop_details"); details.is_object()) {
+      const auto category = string_field(details, "category");
+      reply.refusal =
+          trim((category ? "(" + *category + ") " : "") + string_field(details, "explanation").value_or(""));
+    }
     const auto raise = [&](std::int64_t& count, std::string_view key) {
       count = std::max(count, token_count(field(with_usage, "usage"), key));
     };
@@ -121,19 +129,12 @@ json::object anthropic_output_config(WireCall& call) {
   return config;
 }
 
-std::size_t anthropic_output_limit(WireCall& call) {
-  constexpr std::size_t kAmple = 32'000;
-  constexpr std::size_t kAlwaysTaken = 4096;
-  if (call.request.max_output_tokens) return *call.request.max_output_tokens;
-  return call.uses(Feature::LargeLimit) ? std::min(kAmple, call.facts.max_output.value_or(kAmple)) : kAlwaysTaken;
-}
-
 }  // namespace
 
 WireMessage write_anthropic(WireCall& call) {
   const Request& request = call.request;
   const json::object cached{{"type", "ephemeral"}};
-  json::object body{{"model", call.model}, {"max_tokens", anthropic_output_limit(call)}};
+  json::object body{{"model", call.model}, {"max_tokens", json_or_null(request.max_output_tokens)}};
   if (!request.system.empty() && call.uses(Feature::Caching)) {
     body["system"].emplace_array().emplace_back(
         json::object{{"type", "text"}, {"text", request.system}, {"cache_control", cached}});

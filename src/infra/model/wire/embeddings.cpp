@@ -24,9 +24,9 @@ Embedding unit_vector(const json::value& numbers) {
 
 }  // namespace
 
-EmbeddingRequest write_embedding_request(config::Api api, const std::string& model,
+EmbeddingRequest write_embedding_request(const config::Provider& provider, const std::string& model,
                                          std::span<const std::string> texts) {
-  if (api == config::Api::Gemini) {
+  if (provider.api == config::Api::Gemini) {
     const std::string name = gemini_model_name(model);
     json::object body;
     body["requests"] = json_array(texts, [&](const std::string& text) {
@@ -34,11 +34,11 @@ EmbeddingRequest write_embedding_request(config::Api api, const std::string& mod
       request["content"].emplace_object()["parts"].emplace_array().emplace_back(json::object{{"text", text}});
       return request;
     });
-    return {"/v1beta/" + name + ":batchEmbedContents", std::move(body)};
+    return {gemini_version(provider) + "/" + name + ":batchEmbedContents", std::move(body)};
   }
   json::object body{{"model", model},
                     {"input", json_array(texts, [](const std::string& text) { return json::string(text); })}};
-  return {api == config::Api::Ollama ? "/api/embed" : "/embeddings", std::move(body)};
+  return {provider.api == config::Api::Ollama ? "/api/embed" : "/embeddings", std::move(body)};
 }
 
 Result<std::vector<Embedding>> read_embeddings(const json::value& body, std::size_t count) {

@@ -14,7 +14,7 @@ struct EmbeddingRequest {
   std::string path;
   json::object body;
 };
-[[nodiscard]] EmbeddingRequest write_embedding_request(config::Api api, const std::string& model,
+[[nodiscard]] EmbeddingRequest write_embedding_request(const config::Provider& provider, const std::string& model,
                                                        std::span<const std::string> texts);
 
 /// Scaled to length 1. Fails (Reply) unless there are `count` of them, all of one size.

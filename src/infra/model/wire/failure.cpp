@@ -11,32 +11,37 @@
 namespace stet::model {
 namespace {
 
-bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
+bool has_phrase(std::string_view text, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(phrases, [&](std::string_view phrase) { return text.contains(phrase); });
 }
 
 /// `all` is the whole error in lower case, since each provider puts its codes somewhere else.
 ErrorKind kind_of_error(int status, std::string_view all) {
   if (status == 402 ||
-      mentions(all, {"insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"}) ||
+      has_phrase(all, {"insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"}) ||
       (status == 429 && all.contains("perday"))) {
     return ErrorKind::Quota;
   }
   if (status == 401 || status == 403 ||
-      mentions(all, {"api_key_invalid", "invalid_api_key", "authentication_error", "permission_error"})) {
+      has_phrase(
+          all, {"api_key_invalid", "invalid_api_key", "authentication_error", "permission_error", kWorkspaceHeader})) {
     return ErrorKind::Auth;
   }
+  if (all.contains(kOverAllowance)) return ErrorKind::Context;  // It comes with the code of a rate limit.
   if (status == 429 || all.contains("rate_limit")) return ErrorKind::Rate;
   if (status == 413 ||
-      mentions(all, {"context_length_exceeded", "exceed_context_size", "prompt is too long", "prompt too long",
-                     "maximum context length", "maximum number of tokens allowed", "exceeds the context",
-                     "exceed context limit", "longer than the context", "context size has been exceeded",
-                     "larger than the max context", "too large to process", "maximum model length"})) {
+      has_phrase(all, {"context_length_exceeded", "exceed_context_size", "prompt is too long", "prompt too long",
+                       "maximum context length", "maximum number of tokens allowed", "exceeds the context",
+                       "exceed context limit", "longer than the context", "context size has been exceeded",
+                       "larger than the max context", "too large to process", "maximum model length",
+                       "input is too long", "input length exceeds"})) {
     return ErrorKind::Context;
   }
-  if (status == 404 || mentions(all, {"model_not_found", "not_found_error"})) return ErrorKind::Model;
+  if (status == 404 || has_phrase(all, {"model_not_found", "not_found_error", "model_decommissioned", "invalid_model",
+                                        "model not exist", "model identifier is invalid", "not a valid model"}))
+    return ErrorKind::Model;
   if (status == 408 || status == 409 || status >= 500) return ErrorKind::Server;
-  return status != 0 || mentions(all, {"invalid_request", "invalid_prompt"}) ? ErrorKind::Request : ErrorKind::Server;
+  return status != 0 || has_phrase(all, {"invalid_request", "invalid_prompt"}) ? ErrorKind::Request : ErrorKind::Server;
 }
 
 std::string on_one_line(std::string_view text) {
@@ -47,16 +52,31 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
-std::string message_of_error(const json::value& error) {
+const json::value& error_in(const json::value& body) {
+  const json::value& outer = body.is_array() && !body.get_array().empty() ? body.get_array().front() : body;
+  return field(outer, "error").is_null() ? outer : field(outer, "error");
+}
+
+std::string own_message(const json::value& error) {
   if (error.is_string()) return std::string(error.get_string());
-  auto message = string_field(error, "message");
-  if (!message) message = string_field(error, "detail");
-  return message ? *message : write_json(error);
+  for (const std::string_view key : {"message", "detail", "Message"}) {
+    if (auto message = string_field(error, key)) return *std::move(message);
+  }
+  return write_json(error);
+}
+
+/// OpenRouter says only "Provider returned error", and passes on what that provider said beside it.
+std::string message_of_error(const json::value& error) {
+  const json::value& metadata = field(error, "metadata");
+  const json::value& raw = field(metadata, "raw");
+  if (raw.is_null()) return own_message(error);
+  const json::value cause = raw.is_string() ? parse_json(raw.get_string()).value_or(raw) : raw;
+  return fmt::format("{}: {}", string_field(metadata, "provider_name").value_or(own_message(error)),
+                     own_message(error_in(cause)));
 }
 
 Failure read_error(int status, const json::value& body) {
-  const json::value& outer = body.is_array() && !body.get_array().empty() ? body.get_array().front() : body;
-  const json::value& error = field(outer, "error").is_null() ? outer : field(outer, "error");
+  const json::value& error = error_in(body);
   const auto inner = integer_field(error, "code").value_or(integer_field(error, "status_code").value_or(0));
   const int meant = status == 0 && inner >= 400 && inner < 600 ? static_cast<int>(inner) : status;
   const std::string message = on_one_line(message_of_error(error));
@@ -89,6 +109,13 @@ bool reveals_key(std::string_view word, std::string_view key) {
 }  // namespace
 
 Failure::Failure(Error cause) : error(std::move(cause)), may_pass(error.kind == ErrorKind::Network) {}
+
+bool Failure::mentions(std::initializer_list<std::string_view> phrases) const { return has_phrase(wording, phrases); }
+
+bool was_abandoned(const Failure& failure, const Run& run) {
+  // A server that was never reached comes with a hint.
+  return failure.error.kind == ErrorKind::Network && (failure.error.hint.empty() || !run.check());
+}
 
 Failure failure_of(const HttpResponse& response) {
   const std::string_view text = trim(response.body);

@@ -19,7 +19,7 @@ struct Complaint {
 };
 
 // The cheapest loss comes first, since one message may name several.
-constexpr std::array<Complaint, 12> kComplaints{{
+constexpr std::array<Complaint, 11> kComplaints{{
     {Feature::ResponsesRoute, "responses", ""},
     {Feature::StreamUsage, "stream_options", "stream_options|include_usage"},
     {Feature::Caching, "caching", "cache_control|prompt_cache"},
@@ -27,7 +27,6 @@ constexpr std::array<Complaint, 12> kComplaints{{
     {Feature::Temperature, "temperature", "temperature|sampling"},
     {Feature::Effort, "effort", "effort|thinking|reasoning|\"think\""},
     {Feature::UsualLimitName, "the limit's name", "max_tokens|max_completion_tokens"},
-    {Feature::LargeLimit, "a large output limit", "max_tokens"},
     {Feature::StrictTools, "strict tools", "strict|schema"},
     {Feature::Schema, "structured output", "schema|format|output_config|structured|grammar|mime|json mode"},
     {Feature::Tools, "tools", "tool|function|jinja"},

@@ -17,7 +17,6 @@ enum class Feature {
   Temperature,
   Effort,
   UsualLimitName,  ///< Chat Completions has two names for the output limit.
-  LargeLimit,      ///< An output limit that Stet chose because the API needs one.
   StrictTools,
   Schema,
   Tools,

@@ -1,6 +1,7 @@
 // Google's generateContent. It caches repeated prefixes by itself.
 #include "core/base/strings.h"
 #include "core/base/url.h"
+#include "infra/config/address.h"
 #include "infra/model/wire/wire.h"
 
 namespace stet::model {
@@ -14,11 +15,15 @@ class GeminiReader : public ReplyReader {
                      token_count(usage, "candidatesTokenCount") + token_count(usage, "thoughtsTokenCount"),
                      token_count(usage, "cachedContentTokenCount")};
     }
-    if (string_field(field(chunk, "promptFeedback"), "blockReason")) stop_ = "SAFETY";
+    if (const auto reason = string_field(field(chunk, "promptFeedback"), "blockReason")) {
+      stop_ = "SAFETY";
+      reply.refusal = *reason;
+    }
     if (!array_field(chunk, "candidates").empty()) {
       const json::value& candidate = array_field(chunk, "candidates").front();
       for (const json::value& part : array_field(field(candidate, "content"), "parts")) read_part(part);
       stop_ = string_field(candidate, "finishReason").value_or(stop_);
+      token_ = string_field(candidate, "continuationToken").value_or(token_);
     }
     ended = !stop_.empty();
     return {};
@@ -36,7 +41,14 @@ class GeminiReader : public ReplyReader {
 
   Attempt<> finish() override {
     reply.native = std::move(parts_);
-    return set_stop(stop_, "STOP", "MAX_TOKENS CONTINUATION", "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII");
+    if (stop_ == "CONTINUATION") continuation = token_;
+    STET_TRY(set_stop(continuation.empty() ? stop_ : "STOP",
+                      {.done = "STOP",
+                       .cut_off = "MAX_TOKENS CONTINUATION",
+                       .refused = "SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII MODEL_ARMOR",
+                       .by_chance = "MALFORMED_FUNCTION_CALL"}));
+    if (reply.stop == Stop::Refused && reply.refusal.empty()) reply.refusal = stop_;
+    return {};
   }
 
  private:
@@ -52,6 +64,7 @@ class GeminiReader : public ReplyReader {
 
   json::array parts_;
   std::string stop_;
+  std::string token_;
 };
 
 json::value gemini_parts(const Message& message) {
@@ -92,6 +105,11 @@ json::object gemini_generation_config(WireCall& call) {
 
 }  // namespace
 
+std::string gemini_version(const config::Provider& provider) {
+  const std::string& url = provider.base_url;
+  return config::is_vertex(provider) || url.ends_with("/v1") || url.ends_with("/v1alpha") ? "" : "/v1beta";
+}
+
 std::string gemini_model_name(std::string_view model) {
   return "models/" + url_encoded(model.starts_with("models/") ? model.substr(model.find('/') + 1) : model);
 }
@@ -116,8 +134,10 @@ WireMessage write_gemini(WireCall& call) {
   if (json::object config = gemini_generation_config(call); !config.empty()) {
     body["generationConfig"] = std::move(config);
   }
+  if (!call.continuation.empty()) body["continuationToken"] = call.continuation;
   const char* method = call.uses(Feature::Stream) ? ":streamGenerateContent?alt=sse" : ":generateContent";
-  return {"/v1beta/" + gemini_model_name(call.model) + method, std::move(body), std::make_unique<GeminiReader>()};
+  return {gemini_version(call.provider) + "/" + gemini_model_name(call.model) + method, std::move(body),
+          std::make_unique<GeminiReader>()};
 }
 
 }  // namespace stet::model

@@ -57,7 +57,7 @@ class OllamaReader : public ReplyReader {
     json::object turn{{"role", "assistant"}, {"content", reply.text}, {"tool_calls", std::move(calls_)}};
     if (!thinking_.is_null()) turn["thinking"] = std::move(thinking_);
     reply.native = std::move(turn);
-    return set_stop(stop_, "stop", "length", "");
+    return set_stop(stop_, {.done = "stop", .cut_off = "length"});
   }
 
  private:

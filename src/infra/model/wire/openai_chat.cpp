@@ -1,4 +1,5 @@
 // OpenAI's Chat Completions, as llama.cpp, vLLM, OpenRouter and others also speak it.
+#include <algorithm>
 #include <map>
 
 #include "infra/config/providers.h"
@@ -19,11 +20,8 @@ json::object chat_call_json(const ToolCall& call) {
 class ChatReader : public ReplyReader {
  public:
   Attempt<> read_event(const json::value& chunk) override {
-    if (const json::value& usage = field(chunk, "usage"); usage.is_object()) {
-      const json::value& details = field(usage, "prompt_tokens_details");
-      reply.usage = {token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens"),
-                     token_count(details, "cached_tokens"), token_count(details, "cache_write_tokens")};
-    }
+    read_usage(field(field(chunk, "x_groq"), "usage"));
+    read_usage(field(chunk, "usage"));
     if (array_field(chunk, "choices").empty()) return {};
     const json::value& choice = array_field(chunk, "choices").front();
     STET_TRY(check_for_error(choice));
@@ -44,9 +42,12 @@ class ChatReader : public ReplyReader {
     }
     json::object turn{{"role", "assistant"}, {"content", reply.text}, {"tool_calls", std::move(calls)}};
     if (!thinking_.is_null()) turn["reasoning_content"] = std::move(thinking_);
+    if (!details_.empty()) turn["reasoning_details"] = std::move(details_);
     reply.native = std::move(turn);
-    return set_stop(refused_ ? "content_filter" : stop_, "stop tool_calls eos eos_token", "length model_length",
-                    "content_filter");
+    return set_stop(reply.refusal.empty() ? stop_ : "content_filter", {.done = "stop tool_calls eos eos_token",
+                                                                       .cut_off = "length model_length",
+                                                                       .refused = "content_filter",
+                                                                       .by_chance = "insufficient_system_resource"});
   }
 
  private:
@@ -57,11 +58,41 @@ class ChatReader : public ReplyReader {
     json::value signature;
   };
 
+  void read_usage(const json::value& usage) {
+    if (!usage.is_object()) return;
+    const json::value& details = field(usage, "prompt_tokens_details");
+    reply.usage = {token_count(usage, "prompt_tokens"), token_count(usage, "completion_tokens"),
+                   std::max(token_count(details, "cached_tokens"), token_count(usage, "prompt_cache_hit_tokens")),
+                   token_count(details, "cache_write_tokens"), reported_cost(usage)};
+  }
+
+  /// OpenRouter streams a block of thinking in pieces, with its signature last, and must get it back as one.
+  void read_detail(const json::value& piece) {
+    if (!piece.is_object()) return;
+    kept_bytes += write_json(piece).size();
+    const auto shares = [&](std::string_view key) { return field(details_.back(), key) == field(piece, key); };
+    if (details_.empty() || !shares("type") || !shares("index") || !field(piece, "data").is_null()) {
+      details_.push_back(piece);
+      return;
+    }
+    json::object& block = details_.back().get_object();
+    for (const auto& member : piece.get_object()) {
+      if (member.key() == "text" || member.key() == "summary") {
+        grow(block[member.key()], member.value());
+      } else if (!member.value().is_null() && member.value() != "") {
+        block[member.key()] = member.value();
+      }
+    }
+  }
+
   void read_delta(const json::value& delta) {
     add_text(field(delta, "content"));
     for (const json::value& part : array_field(delta, "content")) add_text(field(part, "text"));
     grow(thinking_, field(delta, "reasoning_content"));
-    refused_ = refused_ || !string_field(delta, "refusal").value_or("").empty();
+    for (const json::value& piece : array_field(delta, "reasoning_details")) read_detail(piece);
+    const std::string refusal = string_field(delta, "refusal").value_or("");
+    reply.refusal += refusal;
+    kept_bytes += refusal.size();
     for (const json::value& piece : array_field(delta, "tool_calls")) {
       PartialCall& call = call_for(piece);
       const json::value& function = field(piece, "function");
@@ -89,8 +120,8 @@ class ChatReader : public ReplyReader {
   std::vector<PartialCall> calls_;
   std::map<std::int64_t, std::size_t> places_;
   json::value thinking_;
+  json::array details_;
   std::string stop_;
-  bool refused_ = false;
 };
 
 json::array chat_messages(const Request& request) {
@@ -137,6 +168,9 @@ WireMessage write_openai_chat(WireCall& call) {
   if (request.temperature && call.uses(Feature::Temperature)) body["temperature"] = *request.temperature;
   if (!call.provider.effort.empty() && call.uses(Feature::Effort)) body["reasoning_effort"] = call.provider.effort;
   if (at_maker && call.uses(Feature::Caching)) body["prompt_cache_key"] = cache_key(request);
+  if (would_cache_in_vain(call) && call.uses(Feature::Caching)) {
+    body["prompt_cache_options"] = json::object{{"mode", "explicit"}};
+  }
   if (call.uses(Feature::Stream)) {
     body["stream"] = true;
     if (call.uses(Feature::StreamUsage)) body["stream_options"] = json::object{{"include_usage", true}};

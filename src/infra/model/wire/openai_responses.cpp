@@ -4,11 +4,17 @@
 namespace stet::model {
 namespace {
 
+/// A message of any other phase is commentary. It may have the answer's form, and yet say the opposite.
+bool is_final_answer(const json::value& item) {
+  return field(item, "phase").is_null() || field(item, "phase") == "final_answer";
+}
+
 class ResponsesReader : public ReplyReader {
  public:
   Attempt<> read_event(const json::value& event) override {
     const json::value& type = field(event, "type");
-    if (type == "response.output_text.delta") add_text(field(event, "delta"));
+    if (type == "response.output_item.added") in_answer_ = is_final_answer(field(event, "item"));
+    if (type == "response.output_text.delta" && in_answer_) add_text(field(event, "delta"));
     if (type == "response.output_item.done") {
       items_.push_back(field(event, "item"));
       kept_bytes += write_json(items_.back()).size();
@@ -22,7 +28,8 @@ class ResponsesReader : public ReplyReader {
     const json::value& usage = field(response, "usage");
     const json::value& details = field(usage, "input_tokens_details");
     reply.usage = {token_count(usage, "input_tokens"), token_count(usage, "output_tokens"),
-                   token_count(details, "cached_tokens"), token_count(details, "cache_write_tokens")};
+                   token_count(details, "cached_tokens"), token_count(details, "cache_write_tokens"),
+                   reported_cost(usage)};
     if (!array_field(response, "output").empty()) items_ = array_field(response, "output");
     stop_ = string_field(field(response, "incomplete_details"), "reason")
                 .value_or(string_field(response, "status").value_or(""));
@@ -37,17 +44,20 @@ class ResponsesReader : public ReplyReader {
       }
       if (field(item, "type") != "message") continue;
       for (const json::value& part : array_field(item, "content")) {
-        if (field(part, "type") == "output_text") add_text(field(part, "text"));
-        if (field(part, "type") == "refusal") stop_ = "content_filter";
+        if (field(part, "type") == "output_text" && is_final_answer(item)) add_text(field(part, "text"));
+        if (field(part, "type") != "refusal") continue;
+        stop_ = "content_filter";
+        reply.refusal = string_field(part, "refusal").value_or("");
       }
     }
     reply.native = std::move(items_);
-    return set_stop(stop_, "completed", "max_output_tokens", "content_filter");
+    return set_stop(stop_, {.done = "completed", .cut_off = "max_output_tokens", .refused = "content_filter"});
   }
 
  private:
   json::array items_;
   std::string stop_;
+  bool in_answer_ = true;
 };
 
 void add_responses_items(json::array& items, const Message& message) {
@@ -103,6 +113,9 @@ WireMessage write_openai_responses(WireCall& call) {
     body["reasoning"].emplace_object()["effort"] = call.provider.effort;
   }
   if (call.uses(Feature::Caching)) body["prompt_cache_key"] = cache_key(request);
+  if (would_cache_in_vain(call) && call.uses(Feature::Caching)) {
+    body["prompt_cache_options"] = json::object{{"mode", "explicit"}};
+  }
   if (call.uses(Feature::Stream)) body["stream"] = true;
   return {"/responses", std::move(body), std::make_unique<ResponsesReader>()};
 }

@@ -40,14 +40,17 @@ void ReplyReader::add_call(const json::value& id, const json::value& name, const
   reply.tool_calls.push_back({text_or_empty(id), text_or_empty(name), read_arguments(arguments)});
 }
 
-Attempt<> ReplyReader::set_stop(std::string_view reason, std::string_view done, std::string_view cut_off,
-                                std::string_view refused) {
-  if (is_among(reason, done)) {
+Attempt<> ReplyReader::set_stop(std::string_view reason, const StopWords& words) {
+  if (is_among(reason, words.done)) {
     reply.stop = reply.tool_calls.empty() ? Stop::Done : Stop::Tool;
-  } else if (is_among(reason, cut_off)) {
+  } else if (is_among(reason, words.cut_off)) {
     reply.stop = Stop::Truncated;
-  } else if (is_among(reason, refused)) {
+  } else if (is_among(reason, words.refused)) {
     reply.stop = Stop::Refused;
+  } else if (is_among(reason, words.by_chance)) {
+    Failure failure(Error{ErrorKind::Reply, fmt::format("the server found its own reply unusable ({})", reason)});
+    failure.may_pass = true;
+    return std::unexpected(std::move(failure));
   } else if (reason.empty()) {
     return fail(ErrorKind::Reply, "the reply does not say that it is finished",
                 "Check the provider's api and baseUrl.");
@@ -96,6 +99,20 @@ json::object function_json(const Tool& tool) {
 }
 
 std::string cache_key(const Request& request) { return "stet-" + hash_hex(request.system); }
+
+bool would_cache_in_vain(const WireCall& call) {
+  return call.request.messages.size() == 1 && call.model.contains("gpt-") && call.facts.cache_write > call.facts.input;
+}
+
+std::optional<double> reported_cost(const json::value& usage) {
+  constexpr double kAbsurd = 1e6;
+  auto cost = number_field(usage, "cost");
+  // With a key of the user's own for the model's maker, `cost` is only the router's fee.
+  if (cost && field(usage, "is_byok") == true) {
+    *cost += number_field(field(usage, "cost_details"), "upstream_inference_cost").value_or(0);
+  }
+  return cost && *cost >= 0 && *cost < kAbsurd ? cost : std::nullopt;
+}
 
 bool returns_whole(const Message& message) { return !message.tool_calls.empty() && !message.native.is_null(); }
 

@@ -20,6 +20,7 @@ struct WireCall {
   config::ModelFacts facts;
   Features dropped;
   Features used;
+  std::string continuation;  ///< From the part before, if this attempt continues a reply.
 
   /// Whether `feature` may be sent. Notes that it was, so that a complaint can be traced to it.
   [[nodiscard]] bool uses(Feature feature);
@@ -39,6 +40,7 @@ class ReplyReader {
   Reply reply;  ///< Text and usage grow as they arrive. Calls have their wire names.
   bool ended = false;
   std::size_t kept_bytes = 0;  ///< Besides the text.
+  std::string continuation;    ///< Set if the reply goes on in a further request.
 
  protected:
   /// Appends the string `piece`, if it is one, to `target`.
@@ -46,9 +48,15 @@ class ReplyReader {
   void add_text(const json::value& piece);
   /// `arguments` may be an object or JSON in a string.
   void add_call(const json::value& id, const json::value& name, const json::value& arguments);
-  /// Each list has spaces between its words. Any other reason makes the reply unusable.
-  [[nodiscard]] Attempt<> set_stop(std::string_view reason, std::string_view done, std::string_view cut_off,
-                                   std::string_view refused);
+  /// A format's reasons to stop. Each list has spaces between its words.
+  struct StopWords {
+    std::string_view done;
+    std::string_view cut_off;
+    std::string_view refused;
+    std::string_view by_chance;  ///< The reply is unusable, but the next may not be.
+  };
+  /// Any other reason makes the reply unusable.
+  [[nodiscard]] Attempt<> set_stop(std::string_view reason, const StopWords& words);
 };
 
 struct WireMessage {
@@ -65,6 +73,8 @@ struct WireMessage {
 /// In the provider's format.
 [[nodiscard]] WireMessage write_call(WireCall& call);
 
+/// "/v1beta", or nothing if the base URL has a version.
+[[nodiscard]] std::string gemini_version(const config::Provider& provider);
 /// "models/ID", safe in a URL.
 [[nodiscard]] std::string gemini_model_name(std::string_view model);
 [[nodiscard]] std::string wire_name(std::string_view tool_name);
@@ -74,6 +84,10 @@ struct WireMessage {
 [[nodiscard]] json::object function_json(const Tool& tool);
 /// The same for requests that share their first tokens.
 [[nodiscard]] std::string cache_key(const Request& request);
+/// Whether OpenAI would charge for caching a prompt that no later request is likely to start with.
+[[nodiscard]] bool would_cache_in_vain(const WireCall& call);
+/// In dollars, from the `usage` of OpenAI's formats as OpenRouter and others extend it.
+[[nodiscard]] std::optional<double> reported_cost(const json::value& usage);
 /// Whether the turn must go back as the provider sent it.
 [[nodiscard]] bool returns_whole(const Message& message);
 /// 0 if it is absent or absurd.
