@@ -93,11 +93,13 @@ class Entries {
     add_lines({block.span.begin, block.own_begin}, &block, place, true);
     if (block.kind == BlockKind::Import) return imports.push_back(&block);
     const auto call = is_code_ ? test_call_in(block, file_.text()) : std::nullopt;
-    const std::string identity = call                 ? std::string(call->label)
-                                 : block.name.empty() || block.kind == BlockKind::Statement ? block.header
-                                                      : block.name + signature_of(file_, block);
+    const std::string identity = call ? std::string(call->label)
+                                 : block.name.empty() || block.kind == BlockKind::Statement
+                                     ? block.header
+                                     : block.name + signature_of(file_, block);
     // In SQL, any whole statement may be added, and nothing inside one.
-    if (file_.language().traits.is_sql) return all.push_back({place, identity, text_of(block.own_span(), &block), &block, true});
+    if (file_.language().traits.is_sql)
+      return all.push_back({place, identity, text_of(block.own_span(), &block), &block, true});
     if (!is_code_ && block.kind == BlockKind::Html && block.header.starts_with("<script")) {
       is_code_ = true;
       add_contents(&block, block.own_span(), place + '\n' + block.header);

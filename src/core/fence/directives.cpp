@@ -61,11 +61,13 @@ std::vector<Span> directive_lines(std::string_view name, std::string_view text) 
   if (lines.empty()) return lines;
   const outline::Language& language = outline::language_of(name, text);
   const outline::Literals literals(language, text);
-  const auto embedded = language.traits.is_markup ? outline::survey_of(language, text).embedded : std::vector<outline::Embedded>();
+  const auto embedded =
+      language.traits.is_markup ? outline::survey_of(language, text).embedded : std::vector<outline::Embedded>();
   const auto blocks = language.is_prose() ? outline::Outline(language, text) : outline::Outline();
   std::erase_if(lines, [&](Span line) {
     const std::size_t at = line.begin + indent_of(line.in(text)).size();
-    const bool is_comment = is_comment_in(outline::language_at(language, embedded, at), line.in(text)) || is_among_code(blocks, line.begin);
+    const bool is_comment =
+        is_comment_in(outline::language_at(language, embedded, at), line.in(text)) || is_among_code(blocks, line.begin);
     return !is_comment || literals.contain(at);
   });
   return lines;
@@ -74,7 +76,9 @@ std::vector<Span> directive_lines(std::string_view name, std::string_view text) 
 /// The end of the statement at `at`, where the outline has no block for it: its line, those indented deeper, and
 /// closing brackets at its own depth. `at` itself, if the line there only closes what is around it.
 std::size_t indented_run_after(std::string_view text, std::size_t at) {
-  const auto closes = [](std::string_view line) { return trim_start(line).find_first_of(")]}") == 0 || trim_start(line).starts_with("</"); };
+  const auto closes = [](std::string_view line) {
+    return trim_start(line).find_first_of(")]}") == 0 || trim_start(line).starts_with("</");
+  };
   const Span first = line_around(text, at);
   if (is_blank(first.in(text)) || closes(first.in(text))) return at;
   const std::size_t depth = indent_of(first.in(text)).size();

@@ -46,7 +46,8 @@ std::string_view without_annotations(const Language& language, std::string_view 
 
 bool is_preamble(const Language& language, std::string_view code) {
   if (language.traits.preambles.empty()) return false;
-  const std::string_view word = code.starts_with(R"(""")") ? code.substr(0, 3) : code.substr(0, code.find_first_of(" \t\r\n({"));
+  const std::string_view word =
+      code.starts_with(R"(""")") ? code.substr(0, 3) : code.substr(0, code.find_first_of(" \t\r\n({"));
   const bool is_a_variable = trim_start(code.substr(word.size())).find_first_of("=<+|&?") == 0;
   return is_among(word, language.traits.preambles) && !is_a_variable;
 }

@@ -57,9 +57,7 @@ class CodeOutliner {
     const Span extent = extent_of(node);
     return builder_.index().lines_of({extent.begin, extent.begin + trim_end(source_of(node)).size()});
   }
-  [[nodiscard]] std::string_view source_of(TSNode node) const {
-    return source_in(node, text());
-  }
+  [[nodiscard]] std::string_view source_of(TSNode node) const { return source_in(node, text()); }
   [[nodiscard]] bool begins_its_line(TSNode node) const { return begins_line(text(), extent_of(node).begin); }
   [[nodiscard]] bool is_body(TSNode node) const {
     return is_among(type_of(node), nodes_.bodies) || is_among(type_of(node), nodes_.lists);

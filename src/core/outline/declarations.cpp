@@ -64,8 +64,9 @@ Declared declaration_in(std::string_view line, bool in_class, bool is_local) {
     line = rest.substr(std::min(rest.find_first_not_of(" \t[]?"), rest.size()));
     // In `enum class` and `class func` the last keyword counts, but `def object(` names a function.
     const std::string_view next = leading_identifier(line);
-    const bool is_modifier = kind_of_keyword(next) != BlockKind::Statement && line.substr(next.size()).starts_with(' ') &&
-                             kind != BlockKind::Function && kind != BlockKind::Variable;
+    const bool is_modifier = kind_of_keyword(next) != BlockKind::Statement &&
+                             line.substr(next.size()).starts_with(' ') && kind != BlockKind::Function &&
+                             kind != BlockKind::Variable;
     if (kind == BlockKind::Statement || is_modifier || (word == "fun" && next == "interface")) continue;
     std::string name = name_after_keyword(line);
     if (name.empty() || (kind == BlockKind::Variable && is_local)) return {};

@@ -40,7 +40,8 @@ std::string_view parameters_in(std::string_view source, std::string_view title) 
 
 /// A list item and an element only bear a label, and a statement is named after what it acts on.
 bool is_a_definition(const Block& block) {
-  return !block.name.empty() && block.name != "_" && block.kind != BlockKind::Html && block.kind != BlockKind::Statement;
+  return !block.name.empty() && block.name != "_" && block.kind != BlockKind::Html &&
+         block.kind != BlockKind::Statement;
 }
 
 }  // namespace

@@ -76,8 +76,8 @@ Blocks foremost_of(const Outline& outline, Blocks found) {
   Blocks kept = found;
   std::erase_if(kept, [&](const Block* block) {
     const Block* parent = outline.parent_of(*block);
-    const bool constructs = block->kind == BlockKind::Method && std::ranges::binary_search(found, parent) &&
-                            parent->title == block->title;
+    const bool constructs =
+        block->kind == BlockKind::Method && std::ranges::binary_search(found, parent) && parent->title == block->title;
     return constructs || block->kind == BlockKind::Item || block->kind == BlockKind::Statement;
   });
   return kept.empty() ? found : kept;
@@ -96,7 +96,8 @@ Blocks match_symbols(const Outline& outline, std::string_view argument) {
     const std::string tail = "." + name;
     Blocks found = symbols_where([&](const Block& b) { return b.name == name && b.kind != BlockKind::Item; });
     if (found.empty()) {
-      found = symbols_where([&](const Block& b) { return b.name == name || b.name.ends_with(tail) || b.title == name; });
+      found =
+          symbols_where([&](const Block& b) { return b.name == name || b.name.ends_with(tail) || b.title == name; });
     }
     if (!found.empty()) return found;
   }

@@ -44,8 +44,9 @@ constexpr NodeTypes kScriptNodes{
     .types = "enum_declaration type_alias_declaration",
     .modules = "internal_module module",
     .imports = "import_statement",
-    .variables = "variable_declarator assignment_expression field_definition public_field_definition "
-                 "property_signature",
+    .variables =
+        "variable_declarator assignment_expression field_definition public_field_definition "
+        "property_signature",
     .keys = "pair",
     .wrappers = "expression_statement ambient_declaration lexical_declaration variable_declaration",
     .bodies = "statement_block class_body interface_body switch_body",

@@ -104,7 +104,8 @@ class IndentationOutliner {
     const std::size_t start = builder_.index().start_of(number_) - part_.span.begin;
     const bool in_string = start > 0 && literals_.contain(start) && (is_yaml_ || literals_.contain(start - 1));
     if (annotated_ > 0 && may_go_on_ &&
-        (in_string || rank_at(column) > leading_rank_ || (rank_at(column) == leading_rank_ && closes_annotation(line)))) {
+        (in_string || rank_at(column) > leading_rank_ ||
+         (rank_at(column) == leading_rank_ && closes_annotation(line)))) {
       leading_.last = number_;
       return;
     }
@@ -120,7 +121,8 @@ class IndentationOutliner {
       if (is_preface && annotated_ == 0) annotated_ = number_;
       return;
     }
-    const bool extent_opens_it = extent != nullptr && begins_line(builder_.text(), part_.span.begin + extent->span.begin);
+    const bool extent_opens_it =
+        extent != nullptr && begins_line(builder_.text(), part_.span.begin + extent->span.begin);
     if (!extent_opens_it && !held_.empty() && held_.back().until == number_) {
       flush_comments();
       open_.resize(held_.back().open + 1);
@@ -240,7 +242,8 @@ class IndentationOutliner {
                             rank_at(column_of(builder_.line(number_))) > open_.back().rank;
       return line.ends_with(',') && !line.contains(": ") && !line.contains('{') && !line.starts_with('@') && !in_value;
     }
-    return is_preamble(language_, line) || (without_annotations(language_, line).empty() && !line.starts_with("@file:"));
+    return is_preamble(language_, line) ||
+           (without_annotations(language_, line).empty() && !line.starts_with("@file:"));
   }
 
   [[nodiscard]] bool closes_annotation(std::string_view line) const {
@@ -263,7 +266,8 @@ class IndentationOutliner {
     if (language_.traits.has_quoted_keys) return key_before(line, ':');
     if (language_.traits.has_targets) return open_.empty() && !line.contains('=') ? key_before(line, ':') : Declared{};
     if (language_.traits.is_style_sheet && line.contains('{')) {
-      return {BlockKind::Key, shortened(selectors_above() + std::string(trim(line.substr(0, line.find('{')))), kLongestSelector)};
+      return {BlockKind::Key,
+              shortened(selectors_above() + std::string(trim(line.substr(0, line.find('{')))), kLongestSelector)};
     }
     const BlockKind around = open_.empty() ? BlockKind::Module : builder_.at(*innermost()).kind;
     const bool in_class = around == BlockKind::Class || (around == BlockKind::Type && !line.starts_with("case "));

@@ -33,22 +33,22 @@ enum class Overloads {
 /// What sets a language apart. Code asks for these, and never compares a language's name.
 struct Traits {
   const DocumentFormat* document = nullptr;  ///< Set for all prose, and for nothing else.
-  const Grammar* grammar = nullptr;  ///< With one, it has a syntax check.
+  const Grammar* grammar = nullptr;          ///< With one, it has a syntax check.
   Imports imports = Imports::Common;
   Overloads overloads = Overloads::None;
   std::string_view annotation;  ///< What opens one, before or above a definition: "@", "[", "#[".
   std::string_view preambles;   ///< The first words of statements that are about the next one: "@doc @spec".
   std::string_view other_line_comment;
-  bool rebinds_names = false;   ///< A later definition, import or assignment replaces an earlier one.
-  bool is_plain_text = false;   ///< It has no markup. Whatever is not recognised counts as this.
-  bool is_json = false;         ///< JSON or a dialect of it.
+  bool rebinds_names = false;  ///< A later definition, import or assignment replaces an earlier one.
+  bool is_plain_text = false;  ///< It has no markup. Whatever is not recognised counts as this.
+  bool is_json = false;        ///< JSON or a dialect of it.
   bool is_yaml = false;
   bool is_style_sheet = false;
   bool is_sql = false;
-  bool is_markup = false;  ///< HTML or a kind of it, with scripts and styles inside.
+  bool is_markup = false;              ///< HTML or a kind of it, with scripts and styles inside.
   bool has_brace_expressions = false;  ///< In markup, `{code}`.
-  bool may_be_template = false;  ///< A file may have Jinja's tags or their like, and is then valid only once rendered.
-  bool has_conditions = false;  ///< `#if`, where the grammar does not always find what it holds.
+  bool may_be_template = false;   ///< A file may have Jinja's tags or their like, and is then valid only once rendered.
+  bool has_conditions = false;    ///< `#if`, where the grammar does not always find what it holds.
   bool is_tabular = false;        ///< A line is a row of cells, and may start with any sign.
   bool declares_nothing = false;  ///< Its lines are content, however much they look like definitions.
   bool indents_blocks = false;    ///< Only the indentation says where a function ends.
@@ -58,8 +58,8 @@ struct Traits {
   bool has_quoted_keys = false;   ///< `"key": value`
   bool has_tables = false;        ///< `[table]`, then `key = value`.
   bool has_nested_tables = false;
-  bool has_targets = false;             ///< `target: prerequisites`
-  bool has_here_documents = false;      ///< `<<END`.
+  bool has_targets = false;         ///< `target: prerequisites`
+  bool has_here_documents = false;  ///< `<<END`.
 };
 
 /// Each is a constant that lives as long as the program.

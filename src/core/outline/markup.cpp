@@ -95,8 +95,8 @@ class MarkupScanner {
 
   bool skip_template() {
     if (has_expressions_) return text_[at_] == '{' && skip_expression();
-    const auto* tag =
-        std::ranges::find_if(kTemplateTags, [&](const TemplateTag& t) { return text_.substr(at_).starts_with(t.open); });
+    const auto* tag = std::ranges::find_if(kTemplateTags,
+                                           [&](const TemplateTag& t) { return text_.substr(at_).starts_with(t.open); });
     if (tag == kTemplateTags.end()) return false;
     const std::size_t close = next(tag->close);
     if (close == std::string_view::npos || (!tag->may_hold_tags && next("</") < close)) return false;

@@ -83,7 +83,8 @@ std::optional<Problem> check_markup(const Language& language, std::string_view b
     const bool was_there = old != then.survey.embedded.end() && change.map(old->span.begin, Side::Before) <= span.end;
     const std::string_view old_source = was_there ? (old++)->span.in(before) : "";
     const std::string_view source = span.in(after);
-    auto problem = source == old_source ? std::nullopt : check_syntax(*inner, old_source, diff_lines(old_source, source));
+    auto problem =
+        source == old_source ? std::nullopt : check_syntax(*inner, old_source, diff_lines(old_source, source));
     if (!problem) continue;
     if (problem->line > 0) problem->line += index.line_of(span.begin) - 1;
     if (language.traits.may_be_template && (source.contains("{{") || has_template_tags(source))) {

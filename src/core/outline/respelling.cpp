@@ -33,10 +33,8 @@ constexpr auto kRespellings = std::to_array<Respelling>({
     {kTypeScripts, R"([\w)](<(?:=>|[^`<>]|(?1))*+>)`)", ""},               // sql<Row>`...`
     {kTypeScripts, R"(\b(accessor) +[#\w])", ""},
     {kTypeScripts, R"(\bimport +(defer) +\*)", ""},
-    {{&kJavaScript, &kTypeScript, &kTsx},
-     R"(\bfrom *["'][^"'\n]*["'] *((?:with|assert) *\{[^{}\n]*\}))",
-     ""},
-    {{&kJavaScript, &kTsx}, "(&)", "|"},                                  // <a href="?a=1&b=2">Q&A</a>
+    {{&kJavaScript, &kTypeScript, &kTsx}, R"(\bfrom *["'][^"'\n]*["'] *((?:with|assert) *\{[^{}\n]*\}))", ""},
+    {{&kJavaScript, &kTsx}, "(&)", "|"},                                         // <a href="?a=1&b=2">Q&A</a>
     {{&kJavaScript}, R"(\s(class|for)=["'{])", "_"},                             // <label for="x">
     {{&kPython}, R"(\b(?:class|def|type) +\w+(\[(?:[^\[\]\n]|(?1))*+\]))", ""},  // class A[T = int]
     {{&kRust}, R"(&(raw)\b(?! +(?:const|mut)\b))", "r"},                         // a variable named raw
@@ -64,7 +62,7 @@ constexpr auto kRespellings = std::to_array<Respelling>({
     {{&kSwift}, R"(\b(nonisolated\(\w+\)|sending(?= )))", ""},
     {{&kSwift}, R"(\bthrows(\([\w. ]+\)))", ""},
     {{&kSwift}, R"(\b(?:func|struct) (`[^`\n]* [^`\n]*`))", "f"},
-    {{&kCss}, R"re(\burl\(([^()"'\s]+)\))re", "a"},  // url(../a.png)
+    {{&kCss}, R"re(\burl\(([^()"'\s]+)\))re", "a"},          // url(../a.png)
     {{&kCss}, R"((?:--[\w-]+|filter):([^;{}]+)[;}])", "a"},  // any tokens, or none
     {{&kCss}, R"(@(?!media|keyframes|import|charset|namespace|supports|scope)[\w-]++( [^;{}]+))", ""},
     {{&kCss}, R"(@(?:media|supports|import)\b([^;{}]{2,}+))", " a"},
@@ -74,7 +72,9 @@ constexpr auto kRespellings = std::to_array<Respelling>({
     // The common parsers let a string or a list go on in any column.
     {{&kYaml}, R"((?m)[:-] +('(?:[^'\n]|'')*+\n(?:[^']|'')*+')[ \t]*(?:#.*)?\r?$)", "1"},
     {{&kYaml}, R"((?m)[:-] +("(?:[^"\\\n]|\\.)*+\\?\n(?:[^"\\]|\\[\s\S])*+")[ \t]*(?:#.*)?\r?$)", "1"},
-    {{&kYaml}, R"((?m)^([ -]*+)[^\n:]*+: +(?=[\[{].*+\n(?:\1 .*+\n)*+[ \t]*[^\s\]}])([\[{](?:[^\[\]{}]++|(?2))*+[\]}]))", "1"},
+    {{&kYaml},
+     R"((?m)^([ -]*+)[^\n:]*+: +(?=[\[{].*+\n(?:\1 .*+\n)*+[ \t]*[^\s\]}])([\[{](?:[^\[\]{}]++|(?2))*+[\]}]))",
+     "1"},
     // TOML 1.1.
     {{&kToml}, R"(= *(?=\{.*+(?<![}\r])\r?\n|\{.*, *\})(\{(?:[^{}"']++|"(?:[^"\\]|\\.)*+"|'[^']*+'|(?1))*+\}))", "1"},
     {{&kToml}, R"([=\[,] *((?:\d{4}-\d\d-\d\d[Tt ])?\d\d:\d\d(?:[Zz]|[+-]\d\d:\d\d)?)(?![\d:]))", "1"},

@@ -216,7 +216,8 @@ class SqlSurveyor {
   /// sqlc and its like name a query in a comment: `-- name: GetUser :one`.
   [[nodiscard]] std::string_view query_name_above(std::size_t first) const {
     constexpr std::string_view kMark = "-- name:";
-    const std::string_view gap = Span{first == 0 ? 0 : tokens_[first - 1].span.end, tokens_[first].span.begin}.in(text_);
+    const std::string_view gap =
+        Span{first == 0 ? 0 : tokens_[first - 1].span.end, tokens_[first].span.begin}.in(text_);
     const std::size_t mark = gap.rfind(kMark);
     if (mark == std::string_view::npos) return {};
     const std::string_view name = trim_start(gap.substr(mark + kMark.size()));
@@ -242,7 +243,8 @@ class SqlSurveyor {
       extent.kind = kind_of_object(word(object));
     } else {
       std::string action = verb;
-      if (!changes_rows || is_among(word(first + 1), "into from")) action += " " + word(changes_rows ? first + 1 : object);
+      if (!changes_rows || is_among(word(first + 1), "into from"))
+        action += " " + word(changes_rows ? first + 1 : object);
       std::ranges::transform(action, action.begin(), [](char c) { return is_lower(c) ? char(c - 'a' + 'A') : c; });
       extent.name = action + " " + extent.name;
     }

@@ -100,7 +100,8 @@ class SqlLexer {
     };
     const bool is_between = found_.tokens.empty() || ends_statement(found_.tokens.back().kind);
     const bool sets_delimiter = is_between && equals_ignoring_case(word, "delimiter") && !argument.empty();
-    const bool is_go = equals_ignoring_case(word, "go") && (argument.empty() || argument == ";" || parse_count(argument));
+    const bool is_go =
+        equals_ignoring_case(word, "go") && (argument.empty() || argument == ";" || parse_count(argument));
     const bool is_slash = line == "/" && (is_between || text_[at_ - 1] == '\n' || text_[at_ - 1] == '\r');
     const bool has_prefix = line.front() == '\\' || (is_between && (line.front() == '.' || line.front() == '@'));
     if (!sets_delimiter && !is_go && !is_slash && !has_prefix) return false;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/literals.h"

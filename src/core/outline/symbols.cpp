@@ -82,7 +82,8 @@ TSNode name_node_of(TSNode node) {
 std::string_view name_by_keyword(TSNode node, std::string_view text) {
   for (std::uint32_t i = 0; i < ts_node_child_count(node); ++i) {
     const TSNode child = ts_node_child(node, i);
-    if (ts_node_is_named(child) || !is_among(type_of(child), "init deinit subscript constructor this operator ~")) continue;
+    if (ts_node_is_named(child) || !is_among(type_of(child), "init deinit subscript constructor this operator ~"))
+      continue;
     const std::string_view rest = text.substr(extent_of(child).begin, kLongestName);
     return is_among(type_of(child), "operator ~") ? trim_end(rest.substr(0, rest.find_first_of("(\r\n")))
                                                   : source_in(child, text);
@@ -137,7 +138,8 @@ std::string spelled_name(std::string_view source) {
 BlockKind kind_by_value(TSNode node, BlockKind kind, std::string_view text) {
   const TSNode value = first_field(node, {"value", "right"});
   const std::string_view type = type_of(value);
-  if (is_among(type, "arrow_function function_expression generator_function lambda anonymous_function")) return BlockKind::Function;
+  if (is_among(type, "arrow_function function_expression generator_function lambda anonymous_function"))
+    return BlockKind::Function;
   if (type == "class") return BlockKind::Class;
   return !type.empty() && extent_of(value).in(text).starts_with("require(") ? BlockKind::Import : kind;
 }
@@ -163,7 +165,9 @@ void give_name(Symbol& symbol, const Grammar& grammar, TSNode node, TSNode name,
     symbol.name = shortened(quoted ? source.substr(1, source.size() - 2) : source, kLongestName);
     return;
   }
-  if (type_of(name).contains("pattern") || is_among(type_of(name), "subscript subscript_expression element_reference left_assignment_list")) return;
+  if (type_of(name).contains("pattern") ||
+      is_among(type_of(name), "subscript subscript_expression element_reference left_assignment_list"))
+    return;
   symbol.name = receiver_of(node, name, text) + spelled_name(source);
   const std::size_t dot = symbol.name.starts_with('[') ? std::string::npos : symbol.name.rfind('.');
   symbol.title = symbol.name.substr(dot + 1);

@@ -132,8 +132,8 @@ Problem problem_of(const Language& language, const Fault& fault, std::string_vie
   const std::size_t line =
       std::min(index.line_of(likely_cause(fault, change)), std::max<std::size_t>(index.count(), 1));
   Problem problem = problem_at(ProblemKind::SyntaxError, fault.message, after, index, line);
-  problem.warning_only = language.traits.grammar->trust == Trust::None ||
- (language.traits.may_be_template && has_template_tags(after));
+  problem.warning_only =
+      language.traits.grammar->trust == Trust::None || (language.traits.may_be_template && has_template_tags(after));
   return problem;
 }
 
@@ -200,8 +200,8 @@ std::optional<Problem> check_brackets(const Language& language, std::string_view
 Trust trust_in(const Language& language, std::string_view before, const ChangeSet& change) {
   const auto has_condition = [](const Splice& splice) { return splice.text.contains("#if"); };
   // An `#if` may split any construct, which no grammar allows for.
-  const bool is_conditional =
-      language.traits.has_conditions && (before.contains("#if") || std::ranges::any_of(change.splices(), has_condition));
+  const bool is_conditional = language.traits.has_conditions &&
+                              (before.contains("#if") || std::ranges::any_of(change.splices(), has_condition));
   return is_conditional ? Trust::Brackets : language.traits.grammar->trust;
 }
 

@@ -49,7 +49,7 @@ struct PairEdit {
   bool substring = false;  ///< They may start and stop inside a line. Otherwise every line has its ending.
   PlaceHints hints;
   std::size_t expected_count = 0;  ///< How many fits the reply counts on; 0 if it does not say.
-  bool may_append = false;         ///< With no old text, it may mean the end of a file that exists, as it does to aider.
+  bool may_append = false;  ///< With no old text, it may mean the end of a file that exists, as it does to aider.
   bool operator==(const PairEdit&) const = default;
 };
 

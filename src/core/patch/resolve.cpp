@@ -147,7 +147,8 @@ class Resolver {
   /// Models repeat themselves. The copy finds its work done, or else the first has been refused already.
   bool repeats_earlier_edit(std::size_t index) {
     const auto earlier = std::span(edits_).first(index);
-    const auto twin = std::ranges::find_if(earlier, [&](const Edit& edit) { return asks_the_same(edit, edits_[index]); });
+    const auto twin =
+        std::ranges::find_if(earlier, [&](const Edit& edit) { return asks_the_same(edit, edits_[index]); });
     if (twin == earlier.end() || std::holds_alternative<SectionTool>(twin->action)) return false;
     last_repeat_ = index;
     resolution_.notices.push_back(
@@ -296,7 +297,7 @@ class Resolver {
   const Reader& read_;
   std::vector<Edit> edits_;
   std::size_t next_ = 0;
-  std::optional<std::size_t> last_repeat_;  ///< Further copies right after it are skipped without a search.
+  std::optional<std::size_t> last_repeat_;             ///< Further copies right after it are skipped without a search.
   std::map<std::size_t, std::size_t> lines_by_order_;  ///< By the index of a hunk.
   std::deque<Target> targets_;
   std::map<std::string, Result<Target*>, std::less<>> by_name_;

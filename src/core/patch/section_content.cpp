@@ -25,8 +25,8 @@ std::vector<outline::Block> hash_headings(std::string_view content, const Settin
   const outline::Outline own(setting.language, content);
   std::erase_if(headings, [&](const outline::Block& heading) {
     const outline::Block* around = own.innermost_around(heading.head);
-    const bool is_own_title = around != nullptr && around->kind == outline::BlockKind::Section &&
-                              around->head.size() > heading.head.size();
+    const bool is_own_title =
+        around != nullptr && around->kind == outline::BlockKind::Section && around->head.size() > heading.head.size();
     const bool is_comment = around != nullptr && around->kind == outline::BlockKind::Comment &&
                             !(heading.head.begin == 1 && heading.title == setting.title);
     return content[heading.head.begin] != '#' || heading.title.empty() || is_own_title || is_comment ||
@@ -55,7 +55,8 @@ std::string with_own_headings(std::string_view content, const Setting& setting) 
     // Markdown's headings need no blank line above them, and those of other formats may.
     const bool is_set_off = is_blank(line_around(content, heading.head.begin - 1).in(content));
     change.append({span_of(trim(heading.head.in(content)), content),
-                   (is_set_off ? "" : "\n") + format.write_heading({static_cast<std::size_t>(level), heading.title}, setting.ranks, "")});
+                   (is_set_off ? "" : "\n") +
+                       format.write_heading({static_cast<std::size_t>(level), heading.title}, setting.ranks, "")});
   }
   return change.apply(content);
 }
@@ -143,10 +144,11 @@ std::optional<ChangeSet> join_last_block(const outline::Language& language, std:
   const outline::Outline after(language, result);
   const std::size_t begin = span_of(trim_start(std::string_view(result).substr(at)), result).begin;
   const outline::Block* joined = after.innermost_around({begin, begin});
-  const bool joins = joined != nullptr && (last.kind == BlockKind::Table
-                                               ? joined->kind == BlockKind::Table && joined->span.begin == last.span.begin
-                                               : joined->kind == BlockKind::Item && joined->span.begin >= at &&
-                                                     after.parent_of(*joined)->span.begin < at);
+  const bool joins =
+      joined != nullptr &&
+      (last.kind == BlockKind::Table
+           ? joined->kind == BlockKind::Table && joined->span.begin == last.span.begin
+           : joined->kind == BlockKind::Item && joined->span.begin >= at && after.parent_of(*joined)->span.begin < at);
   if (!joins) return std::nullopt;
   return ChangeSet({{own.begin + at, own.begin + at}, trial.splices().front().text});
 }

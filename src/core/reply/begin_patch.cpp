@@ -37,7 +37,8 @@ std::string_view folder_of_command(const Scanner& scanner) {
 std::size_t end_of_patch_hunk(const Scanner& scanner, bool at_headers) {
   std::size_t end = scanner.at;
   const auto ends = [&](std::string_view line) {
-    return line.starts_with("*** ") || (at_headers && line == "***") || (at_headers && line.starts_with("@@")) || trim_end(line) == "+*** End Patch";
+    return line.starts_with("*** ") || (at_headers && line == "***") || (at_headers && line.starts_with("@@")) ||
+           trim_end(line) == "+*** End Patch";
   };
   while (end < scanner.lines.size() && !ends(scanner.line(end)) && !scanner.closes_fence(end)) ++end;
   return end;

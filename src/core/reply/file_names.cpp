@@ -61,10 +61,12 @@ bool is_unusual_path(const Scanner& scanner, std::string_view line) {
   const auto top = split(line.substr(0, line.find('/')), ' ');
   const bool is_sentence =
       top.size() > kMostWordsInAFolder ||
-      (top.size() > 1 && (top[0].ends_with("ing") || top[0].ends_with("ed") || top[0].ends_with("ly") || !patch::is_wordy(top[0]) ||
-       top[0].ends_with('.') ||
-       is_among(to_lower(top[0]), "add make write save edit update change modify fix replace implement create new file open see "
-                                  "use put in into to for and also then now next first second last the here's")));
+      (top.size() > 1 &&
+       (top[0].ends_with("ing") || top[0].ends_with("ed") || top[0].ends_with("ly") || !patch::is_wordy(top[0]) ||
+        top[0].ends_with('.') ||
+        is_among(to_lower(top[0]),
+                 "add make write save edit update change modify fix replace implement create new file open see "
+                 "use put in into to for and also then now next first second last the here's")));
   return !is_sentence && std::ranges::none_of(std::span(words).first(words.size() - 1), has_extension) &&
          !scanner.is_file(words.back());
 }
@@ -200,7 +202,8 @@ std::optional<std::string> name_on_line(const Scanner& scanner, std::string_view
     line = inner;
   }
   if (line.contains("\\_") && scanner.is_file(replace_all(line, "\\_", "_"))) return replace_all(line, "\\_", "_");
-  const bool is_spaced_name = is_quoted && has_extension(line) && (looks_like_path(replace_all(line, " ", "_")) || is_unusual_path(scanner, line));
+  const bool is_spaced_name = is_quoted && has_extension(line) &&
+                              (looks_like_path(replace_all(line, " ", "_")) || is_unusual_path(scanner, line));
   if (is_spaced_name || is_name(scanner, line)) return std::string(line);
   return std::nullopt;
 }

@@ -140,7 +140,8 @@ std::vector<std::size_t> dividers_between(const Scanner& scanner, std::size_t op
 bool closes_block(const Scanner& scanner, std::size_t index, std::size_t dividers) {
   const std::string_view line = scanner.line(index);
   const bool is_whole_line = index + 1 < scanner.lines.size() || scanner.text.ends_with('\n');
-  return is_replace_marker(line) || (is_whole_line && trim(line) == ">>>>>>>") || (dividers > 0 && is_stray_replace(line));
+  return is_replace_marker(line) || (is_whole_line && trim(line) == ">>>>>>>") ||
+         (dividers > 0 && is_stray_replace(line));
 }
 
 /// For a block that is not closed before the line `limit`: aider also takes a second divider for its end.

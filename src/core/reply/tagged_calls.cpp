@@ -65,7 +65,8 @@ bool starts_tagged_call(std::string_view line) {
   const auto tag = opening_tag(trim_start(line));
   return tag &&
          (is_editing_tool(tag->name == tag->element ? std::string(tag->name) : to_lower(tag->name)) ||
-          (tag->name == "file" && !tag->path.empty()) || (tag->element == "function" && line.contains("<function=")) || (tag->element == "path" && line.contains("</path>")));
+          (tag->name == "file" && !tag->path.empty()) || (tag->element == "function" && line.contains("<function=")) ||
+          (tag->element == "path" && line.contains("</path>")));
 }
 
 bool read_tagged_call(Scanner& scanner) {

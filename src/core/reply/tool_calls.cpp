@@ -51,7 +51,8 @@ bool has_only_stray_returns(std::string_view text) {
 
 bool is_set(const json::object& object, std::string_view keys) {
   const json::value* flag = member_among(object, keys);
-  return flag != nullptr && (*flag == true || (flag->is_string() && equals_ignoring_case(trim(flag->get_string()), "true")));
+  return flag != nullptr &&
+         (*flag == true || (flag->is_string() && equals_ignoring_case(trim(flag->get_string()), "true")));
 }
 
 std::optional<std::string> text_among(const json::object& object, std::string_view keys) {
@@ -77,10 +78,12 @@ std::string contradiction_in(const json::object& arguments, const std::string& t
   const auto new_text = text_among(arguments, kNewKeys);
   const std::string content = text_among(arguments, kContentKeys).value_or("");
   if (!new_text && content.empty()) return {};
-  if (is_set(arguments, " useregex regex isregex ")) return "gives a regular expression, and only plain text is matched";
+  if (is_set(arguments, " useregex regex isregex "))
+    return "gives a regular expression, and only plain text is matched";
   if (is_set(arguments, " dryrun ")) return "asks only for a preview";
   if (is_set(arguments, " append ")) return "asks to append, and quotes no line to append to";
-  if (!old_text.empty() && new_text && !content.empty() && content != new_text) return "has both a whole text and a part to replace";
+  if (!old_text.empty() && new_text && !content.empty() && content != new_text)
+    return "has both a whole text and a part to replace";
   const std::string verb = plain_key(tool).substr(0, plain_key(tool).rfind("file"));
   const bool brings_text = !content.empty() || !new_text->empty();
   const bool keeps_old = old_text.empty() || new_text.value_or("").contains(old_text);

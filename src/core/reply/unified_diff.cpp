@@ -243,8 +243,8 @@ bool starts_headless_hunk(const Scanner& scanner, std::size_t index) {
 
 bool starts_unified_diff(const Scanner& scanner, std::size_t index) {
   const std::string_view line = scanner.line(index);
-  return line.starts_with("diff --git ") || starts_file_pair(scanner, index) || starts_half_pair(scanner, index) || line.starts_with("@@ ") ||
-         trim_end(line) == "@@";
+  return line.starts_with("diff --git ") || starts_file_pair(scanner, index) || starts_half_pair(scanner, index) ||
+         line.starts_with("@@ ") || trim_end(line) == "@@";
 }
 
 bool read_unified_diff(Scanner& scanner) {

@@ -123,7 +123,8 @@ Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal
   }
   if (landed.proposal.refused()) {
     settled.exit = Exit::Refused;
-    settled.json = operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals, audience)));
+    settled.json =
+        operations::to_json_object(operations::error_body_of(operations::Failure(landed.proposal.refusals, audience)));
     if (!invocation.json) invocation.console.note(trim_end(patch::explain(landed.proposal.refusals, audience)));
     return settled;
   }

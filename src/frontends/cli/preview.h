@@ -28,6 +28,6 @@ struct Settled {
 /// `stet apply --last`.
 [[nodiscard]] Result<Settled> settle(const frontend::Invocation& invocation, landing::Proposal proposal,
                                      Approval approval, const std::string& summary,
- patch::Audience audience = patch::Audience::Requester);
+                                     patch::Audience audience = patch::Audience::Requester);
 
 }  // namespace stet::cli

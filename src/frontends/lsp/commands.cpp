@@ -54,7 +54,8 @@ Result<> apply_in_editor(const Call& call, const Document& buffer, const std::ve
 /// Sends the changes inside the fence to the editor, for the buffer as it is now.
 Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::string_view label) {
   if (proposal.refused()) {
-    return fail(ErrorKind::Refused, proposal.refusals.front().message, patch::way_out(proposal.refusals.front(), patch::Audience::Requester));
+    return fail(ErrorKind::Refused, proposal.refusals.front().message,
+                patch::way_out(proposal.refusals.front(), patch::Audience::Requester));
   }
   if (const std::size_t held = proposal.held_back().size(); held > 0) {
     call.buffers.tell(MessageType::Warning, "held back " + counted(held, "change") + " outside the marked block");

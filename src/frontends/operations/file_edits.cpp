@@ -215,7 +215,8 @@ Result<patch::SectionTool> section_tool_of(const EditSectionRequest& request) {
   tool.error().index = 1;
   tool.error().file = request.path;
   // This tool has one name for a section's text.
-  for (std::string* words : {&tool.error().message, &tool.error().hint}) *words = replace_all(*words, "new_content", "content");
+  for (std::string* words : {&tool.error().message, &tool.error().hint})
+    *words = replace_all(*words, "new_content", "content");
   return fail(ErrorKind::Refused, patch::explain({tool.error()}));
 }
 

@@ -70,7 +70,8 @@ Result<std::string> Workspace::confine(std::string_view path) const {
   if (!is_within(real, root_)) return refuse("leads outside the root");
   if (real == root_) return refuse("is the root itself");
   std::error_code error;
-  if (!fs::exists(fs::status(real, error)) && error == std::errc::not_a_directory) return refuse("leads through a file");
+  if (!fs::exists(fs::status(real, error)) && error == std::errc::not_a_directory)
+    return refuse("leads through a file");
   const fs::path name = real.lexically_relative(root_);
   if (std::any_of(name.begin(), name.end(), is_git_folder)) return refuse("enters .git");
   for (const fs::path& own : own_paths_) {

@@ -52,10 +52,11 @@ TEST(TypedMarks, TakeAMethodsAttributesWithIt) {
 
 TEST(TypedMarks, AreReadInEachPartOfAPage) {
   for (const std::string name : {"a.vue", "a.svelte", "a.html"}) {
-    check_typed(name,
-                "⟦<!-- KEEP AS-IS -->\n<div>\n<p>a</p>\n</div>\n⟧<pre>\n// DELETE THIS\n</pre>\n<script>\n"
-                "⟦// KEEP AS-IS\nfunction f() {\nreturn `\n// DELETE THIS\n`\n}\n⟧⟦// MODIFY THIS\nlet a = 1\n⟧</script>\n"
-                "<style>\n⟦/* DELETE THIS */\na {\n}\n⟧b {}\n</style>\n");
+    check_typed(
+        name,
+        "⟦<!-- KEEP AS-IS -->\n<div>\n<p>a</p>\n</div>\n⟧<pre>\n// DELETE THIS\n</pre>\n<script>\n"
+        "⟦// KEEP AS-IS\nfunction f() {\nreturn `\n// DELETE THIS\n`\n}\n⟧⟦// MODIFY THIS\nlet a = 1\n⟧</script>\n"
+        "<style>\n⟦/* DELETE THIS */\na {\n}\n⟧b {}\n</style>\n");
   }
   check_typed("a.svelte", "⟦<!-- KEEP AS-IS -->\n{#if a}<b>c</b>\n  d\n{:else}\n  e\n{/if}\n⟧<p>f</p>\n");
   check_typed("a.php", "⟦<!-- KEEP AS-IS -->\n<div>\n  <?= $a ?>\n</div>\n⟧<p>b</p>\n");
@@ -63,8 +64,9 @@ TEST(TypedMarks, AreReadInEachPartOfAPage) {
 
 TEST(TypedMarks, CoverAWholeStatementOrValue) {
   check_typed("a.sql", "⟦-- KEEP AS-IS\nDELETE FROM t\nWHERE a;\n⟧SELECT 1;\n");
-  check_typed("a.sql", "DO $$\nBEGIN\n⟦  -- KEEP AS-IS\n  DELETE FROM t\n  WHERE a;\n⟧⟦  -- DELETE THIS\n  IF b THEN\n"
-                       "    c := 1;\n  END IF;\n⟧END $$;\n");
+  check_typed("a.sql",
+              "DO $$\nBEGIN\n⟦  -- KEEP AS-IS\n  DELETE FROM t\n  WHERE a;\n⟧⟦  -- DELETE THIS\n  IF b THEN\n"
+              "    c := 1;\n  END IF;\n⟧END $$;\n");
   check_typed("a.sql", "CREATE TABLE t (\n⟦  -- KEEP AS-IS\n  a int,\n⟧  b int\n);\n");
   check_typed("a.toml", "⟦# KEEP AS-IS\na = [\n1,\n]\n⟧b = 2\n");
   check_typed("a.yml", "steps:\n⟦# DELETE THIS\n- name: a\n  run: b\n⟧- name: c\n");

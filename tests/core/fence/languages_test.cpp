@@ -42,7 +42,8 @@ TEST(GateInEachLanguage, FindsABlockThatGrowsOrIsSwallowed) {
   EXPECT_THAT(harm_of("a.html", "a", "<hr>⟦⟧\n<p id=a></p>\n<!-- b -->\n", "<!--"), HasSubstr("alters"));
   EXPECT_THAT(harm_of("a.rb", "f", "⟦⟧def f\nend\n", "__END__\n"), HasSubstr("alters"));
   EXPECT_THAT(harm_of("a.swift", "f", "#if A\n⟦⟧func f() {}\n#endif\n", "#else\n"), HasSubstr("another parent"));
-  EXPECT_THAT(harm_of("a.cs", "F", "class A {\n#if A\n⟦⟧void F() {}\n#endif\n}\n", "#else\n"), HasSubstr("another parent"));
+  EXPECT_THAT(harm_of("a.cs", "F", "class A {\n#if A\n⟦⟧void F() {}\n#endif\n}\n", "#else\n"),
+              HasSubstr("another parent"));
 }
 
 TEST(GateInEachLanguage, TellsASecondDefinitionFromANamesake) {
@@ -52,7 +53,8 @@ TEST(GateInEachLanguage, TellsASecondDefinitionFromANamesake) {
   for (const Case& each : std::vector<Case>{
            {"a.cs", "F", "class A {\n  [B(1)] void F((int, int) a) {}\n⟦⟧}\n", "  int F((int, int) a) => 1;\n",
             "  [B(1)] void F((int, int) a, int b) {}\n  void I.F((int, int) a) {}\n"},
-           {"a.kt", "f", "fun f(a: () -> A) {}\n⟦⟧", "fun f(a: () -> A) = 1\n", "fun f(a: () -> B) {}\nfun C.f(a: () -> A) {}\n"},
+           {"a.kt", "f", "fun f(a: () -> A) {}\n⟦⟧", "fun f(a: () -> A) = 1\n",
+            "fun f(a: () -> B) {}\nfun C.f(a: () -> A) {}\n"},
            {"a.swift", "f", "struct A {\n  func f(a: Int) {}\n}\n⟦⟧", "extension A {\n  func f(a: Int) {}\n}\n",
             "extension A {\n  func f(b: Int) {}\n}\n"},
            {"a.rb", "f", "class A\n  def f; end\n⟦⟧end\n", "  alias f g\n", "  def self.f; end\n"},
@@ -80,7 +82,8 @@ TEST(AddOnlyInEachLanguage, AllowsANewTestAndNoLineInAnOldOne) {
   };
   for (const Case& each : std::vector<Case>{
            {"a.cs", "class T {\n  [Fact]\n  void A() {\n⟦⟧  }\n⟦⟧}\n", "  [Fact]\n  void B() {}\n", "    return;\n"},
-           {"a.rb", "describe 'a' do\n  it 'b' do\n⟦⟧    c\n  end\n⟦⟧end\n", "  it 'd' do\n    e\n  end\n", "    skip\n"},
+           {"a.rb", "describe 'a' do\n  it 'b' do\n⟦⟧    c\n  end\n⟦⟧end\n", "  it 'd' do\n    e\n  end\n",
+            "    skip\n"},
            {"a.php", "<?php\nclass T {\n  function a() {\n⟦⟧  }\n⟦⟧}\n", "  #[Test]\n  function b() {}\n", "return;\n"},
            {"a.kt", "class T {\n  @Test\n  fun a() {\n⟦⟧  }\n⟦⟧}\n", "  @Test\n  fun `b c`() {}\n", "    return\n"},
            {"a.swift", "class T {\n  func a() {\n⟦⟧  }\n⟦⟧}\n", "  func b() {}\n", "    return\n"},

@@ -45,7 +45,8 @@ std::string ids_of(std::string_view file, std::string_view text) {
 }
 
 TEST(Languages, CSharp) {
-  check_blocks("a.cs", {"Users.count", "Users.Users", "Get", "Name", "this", "operator +", "Role.Admin"}, R"(namespace App;
+  check_blocks("a.cs", {"Users.count", "Users.Users", "Get", "Name", "this", "operator +", "Role.Admin"},
+               R"(namespace App;
 [ApiController]
 public class Users : Base {
   ⟦int count = 1, other;⟧
@@ -122,11 +123,13 @@ enum Suit {
 ⟦function helper() {
 }⟧
 )");
-  check_blocks("a.php", {"title"}, "<?php\n⟦#[Pure]\nfunction title() {\n  return 1;\n}⟧\n?>\n<h1><?= title() ?></h1>\n");
+  check_blocks("a.php", {"title"},
+               "<?php\n⟦#[Pure]\nfunction title() {\n  return 1;\n}⟧\n?>\n<h1><?= title() ?></h1>\n");
 }
 
 TEST(Languages, Kotlin) {
-  check_blocks("a.kt", {"List.second", "Cart.size", "Cart.constructor", "adds an item", "Cart.empty", "Id"}, R"(@file:JvmName("A")
+  check_blocks("a.kt", {"List.second", "Cart.size", "Cart.constructor", "adds an item", "Cart.empty", "Id"},
+               R"(@file:JvmName("A")
 package a
 
 ⟦/** The next. */
@@ -190,8 +193,9 @@ TEST(Languages, StyleSheets) {
 }
 
 TEST(Languages, ABlockOwnsItsAttributesWithoutAGrammarToo) {
-  check_blocks("a.scala", {"run", "size"},
-               "class A {\n  ⟦/** Runs. */\n  @deprecated(\n    \"old\"\n  )\n  def run() = 1⟧\n  ⟦@inline def size = 2⟧\n}\n");
+  check_blocks(
+      "a.scala", {"run", "size"},
+      "class A {\n  ⟦/** Runs. */\n  @deprecated(\n    \"old\"\n  )\n  def run() = 1⟧\n  ⟦@inline def size = 2⟧\n}\n");
   check_blocks("a.dart", {"build"}, "class A {\n  ⟦/// Builds.\n  @override\n  Widget build() {\n  }⟧\n}\n");
   check_blocks("a.ex", {"add"},
                "defmodule A do\n  @moduledoc false\n  ⟦@doc \"\"\"\n  Adds.\n\n  \"\"\"\n  @spec add(a) ::\n    a\n"
@@ -199,7 +203,8 @@ TEST(Languages, ABlockOwnsItsAttributesWithoutAGrammarToo) {
   check_blocks("a.jl", {"area"}, "x = 1\n⟦\"\"\"\nThe area.\n\"\"\"\nfunction area(r)\n    r\nend⟧\n");
   // The grammar loses its way in this class.
   check_blocks("a.kt", {"A.f", "A.n"},
-               "class A {\n  object B { val k = 1 }\n  ⟦@Ann(\n    1\n  )\n  fun f() {\n    val n = 2\n  }⟧\n  ⟦val n = 1⟧\n}\n");
+               "class A {\n  object B { val k = 1 }\n  ⟦@Ann(\n    1\n  )\n  fun f() {\n    val n = 2\n  }⟧\n  ⟦val n "
+               "= 1⟧\n}\n");
 }
 
 TEST(Languages, AYamlItemIsNamedByItsNameOrId) {
@@ -299,7 +304,8 @@ TEST(Languages, SvelteAndHtmlHaveTheirsToo) {
 }
 
 TEST(Languages, SqlForPostgres) {
-  check_blocks("a.sql", {"users", "touch", "ALTER TABLE public.users", "by_name", "COPY log", "one", "GetUser"}, R"(BEGIN;
+  check_blocks("a.sql", {"users", "touch", "ALTER TABLE public.users", "by_name", "COPY log", "one", "GetUser"},
+               R"(BEGIN;
 ⟦-- People.
 CREATE TABLE IF NOT EXISTS public."users" (
 id int, path text DEFAULT '\', note text DEFAULT 'a;b'
@@ -340,8 +346,9 @@ DELIMITER ;
 ⟦INSERT INTO t VALUES ('\\', 'a\' ;');⟧
 SELECT 1;
 )");
-  check_blocks("sqlite.sql", {"stamp", "v"},
-               "⟦CREATE TRIGGER stamp AFTER\nUPDATE ON t BEGIN\nUPDATE t SET a = t.end;\nEND;⟧\n⟦CREATE VIEW v AS SELECT 1;⟧\n");
+  check_blocks(
+      "sqlite.sql", {"stamp", "v"},
+      "⟦CREATE TRIGGER stamp AFTER\nUPDATE ON t BEGIN\nUPDATE t SET a = t.end;\nEND;⟧\n⟦CREATE VIEW v AS SELECT 1;⟧\n");
   check_blocks("server.sql", {"Orders", "INSERT INTO Orders", "dbo.Add Order"}, R"(SET NOCOUNT ON
 ⟦IF OBJECT_ID('Orders') IS NULL
 CREATE TABLE [dbo].[Orders] (id int)⟧

@@ -62,10 +62,12 @@ TEST(OutlineAfter, IsThatOfTheNewTextInC) {
 }
 
 TEST(OutlineAfter, IsThatOfTheNewTextInTheOtherLanguages) {
-  const std::vector<std::string> braces = {"", "\n", "}\n", "/*\n", "// c\n", "class B {}\n", "#if A\n", "#endif\n", "@C\n", "[C]\n"};
+  const std::vector<std::string> braces = {"",        "\n",       "}\n",  "/*\n", "// c\n", "class B {}\n",
+                                           "#if A\n", "#endif\n", "@C\n", "[C]\n"};
   check_against_a_full_parse(
       "a.cs", {"/// Doc.\n[A]\nclass A {\n  void F() {}\n}\n\n", "#if B\nenum E {}\n#endif\n", "// apart\n\n"}, braces);
-  check_against_a_full_parse("a.kt", {"@A(1)\nfun f() {\n  a()\n}\n\n", "class A\n", "val a = 1\n", "// apart\n\n"}, braces);
+  check_against_a_full_parse("a.kt", {"@A(1)\nfun f() {\n  a()\n}\n\n", "class A\n", "val a = 1\n", "// apart\n\n"},
+                             braces);
   check_against_a_full_parse(
       "a.swift", {"@A\nfunc f() {\n  a()\n}\n\n", "#if B\nlet b = 1\nlet c = 2\n#endif\n", "// apart\n\n"}, braces);
   check_against_a_full_parse("a.css", {"a {\n  b: c;\n}\n\n", "@media x {\n  d {}\n}\n", "/* apart */\n\n"},

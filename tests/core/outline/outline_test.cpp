@@ -332,14 +332,43 @@ TEST(MarkdownDialects, BlocksNestAndNeverOverlapWhateverTheText) {
 
 TEST(Outline, BlocksNestAndNeverOverlapInMarkupSqlAndTheRest) {
   const std::vector<std::string_view> markup = {
-      "\n", "\n", "\r\n", "\n  ", "<div id=a>", "</div>", "<p", ">", "<br>", "<script>", "</script>", "<style>", "</style>",
-      "<style lang=scss>", "<!--", "-->", "{{", "}}", "{", "}", "\"", "f()", "a {", "// b", "---\n", "é", "/*", "*/", ","};
-  const std::vector<std::string_view> sql = {
-      "\n", "\n", "\r\n", "\n  ", ";", ";", "CREATE FUNCTION f ", "CREATE TABLE é ", "AS $$", "$$", " BEGIN ", " END ", " CASE ",
-      "(", ")", "'", "-- a", "/*", "*/", "\nGO\n", "\nDELIMITER //\n", "//", " IF ", " SELECT ", " FROM stdin", "\\.", "[", "/"};
+      "\n",   "\n",   "\r\n",     "\n  ",      "<div id=a>", "</div>",   "<p",
+      ">",    "<br>", "<script>", "</script>", "<style>",    "</style>", "<style lang=scss>",
+      "<!--", "-->",  "{{",       "}}",        "{",          "}",        "\"",
+      "f()",  "a {",  "// b",     "---\n",     "é",          "/*",       "*/",
+      ","};
+  const std::vector<std::string_view> sql = {"\n",
+                                             "\n",
+                                             "\r\n",
+                                             "\n  ",
+                                             ";",
+                                             ";",
+                                             "CREATE FUNCTION f ",
+                                             "CREATE TABLE é ",
+                                             "AS $$",
+                                             "$$",
+                                             " BEGIN ",
+                                             " END ",
+                                             " CASE ",
+                                             "(",
+                                             ")",
+                                             "'",
+                                             "-- a",
+                                             "/*",
+                                             "*/",
+                                             "\nGO\n",
+                                             "\nDELIMITER //\n",
+                                             "//",
+                                             " IF ",
+                                             " SELECT ",
+                                             " FROM stdin",
+                                             "\\.",
+                                             "[",
+                                             "/"};
   const std::vector<std::string_view> code = {
-      "\n", "\n", "\r\n", "\n  ", "{", "}", "(", ")", "[", "]", "@a", "#[", "class A ", "fun f() ", "func g() ", "def h", "end",
-      "<?php ", "?>", "#if A", "#endif", "/*", "*/", "// a", "\"", "<<A", "A", "sig ", ",", ";", "- name: a", "b = ", "é"};
+      "\n", "\n",       "\r\n",     "\n  ",      "{",     "}",    "(",      ")",  "[",         "]",      "@a",
+      "#[", "class A ", "fun f() ", "func g() ", "def h", "end",  "<?php ", "?>", "#if A",     "#endif", "/*",
+      "*/", "// a",     "\"",       "<<A",       "A",     "sig ", ",",      ";",  "- name: a", "b = ",   "é"};
   std::mt19937 random(3);
   for (const auto& [files, pieces] : {std::pair{"a.html a.vue a.svelte", markup},
                                       {"a.sql", sql},

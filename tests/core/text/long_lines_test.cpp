@@ -9,7 +9,9 @@
 namespace stet {
 namespace {
 
-std::string diff_of_lines(const std::string& lines) { return "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n" + lines; }
+std::string diff_of_lines(const std::string& lines) {
+  return "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n" + lines;
+}
 
 TEST(LongLines, ShowTheChangeInsideOneLongWord) {
   const std::string far(5000, 'x');
@@ -18,8 +20,9 @@ TEST(LongLines, ShowTheChangeInsideOneLongWord) {
     return "[… 4940 bytes …]" + near + middle + near + "[… 4940 bytes …]\r\n";
   };
   const std::string note = "\\ No newline at end of file\n";
-  EXPECT_EQ(with_long_lines_abridged(diff_of_lines("-" + far + "3" + far + "\r\n" + note + "+" + far + "45" + far + "\r\n")),
-            diff_of_lines("-" + shown("3") + note + "+" + shown("45")));
+  EXPECT_EQ(
+      with_long_lines_abridged(diff_of_lines("-" + far + "3" + far + "\r\n" + note + "+" + far + "45" + far + "\r\n")),
+      diff_of_lines("-" + shown("3") + note + "+" + shown("45")));
 }
 
 TEST(LongLines, OfContextShowTheirStart) {

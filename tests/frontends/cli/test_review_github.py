@@ -196,7 +196,9 @@ def test_the_manuals_workflow_runs_only_where_there_are_secrets(event, head, act
     text = re.search(r"```yaml\n(name: Review.*?)```", (PROJECT / "docs/review.md").read_text(), re.DOTALL)[1]
     known = {"event_name": event, "event.pull_request.head.repo.full_name": head, "repository": "ann/fork"}
     known["actor"] = actor
-    condition = re.sub(r"github\.([\w.]+)", lambda name: repr(known[name[1]]), yaml.safe_load(text)["jobs"]["review"]["if"])
+    condition = re.sub(
+        r"github\.([\w.]+)", lambda name: repr(known[name[1]]), yaml.safe_load(text)["jobs"]["review"]["if"]
+    )
     assert eval(condition.replace("||", "or").replace("&&", "and").replace("\n", " ")) == runs
     # Before version 5, GitHub's own actions run on Node 20, which its runners no longer have.
     assert min(map(int, re.findall(r"actions/[\w/]+@v(\d+)", text + (PROJECT / "action.yml").read_text()))) >= 5

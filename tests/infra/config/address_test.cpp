@@ -34,7 +34,8 @@ TEST(Address, OfAzure) {
 TEST(Address, OfVertex) {
   const std::string location = "https://aiplatform.googleapis.com/v1/projects/p/locations/global";
   const std::string models = location + "/publishers/google";
-  EXPECT_EQ(understood("v", models + "/models/m:streamGenerateContent?alt=sse"), "gemini " + models + "? m authorization");
+  EXPECT_EQ(understood("v", models + "/models/m:streamGenerateContent?alt=sse"),
+            "gemini " + models + "? m authorization");
   EXPECT_EQ(understood("v", location), "gemini " + models + "?  authorization");
   EXPECT_EQ(understood("v", models, "AIza1"), "gemini " + models + "?  x-goog-api-key");
   EXPECT_EQ(understood("v", "https://aiplatform.googleapis.com/?key=1", ""),

@@ -43,7 +43,9 @@ def stream(events):
 
 def in_phases(streamed, *messages):
     """A reply of the Responses API, from (phase, text)."""
-    items = [{"type": "message", "phase": p, "content": [{"type": "output_text", "text": text}]} for p, text in messages]
+    items = [
+        {"type": "message", "phase": p, "content": [{"type": "output_text", "text": text}]} for p, text in messages
+    ]
     whole, events = {"status": "completed", "output": items}, []
     for index, (item, (_, text)) in enumerate(zip(items, messages, strict=True)):
         events.append({"type": "response.output_item.added", "output_index": index, "item": item | {"content": []}})
@@ -182,7 +184,11 @@ def test_only_a_conversation_pays_openai_for_caching(stet, model, api):
     stet.configure(model.config(api, model="gpt-6.2-sol"))
     stet.run("gadfly", "a.md")
     doctor(stet, model, api, model="gpt-5.5")
-    assert [request.body.get("prompt_cache_options") for request in model.requests] == [{"mode": "explicit"}, None, None]
+    assert [request.body.get("prompt_cache_options") for request in model.requests] == [
+        {"mode": "explicit"},
+        None,
+        None,
+    ]
 
 
 def test_a_reply_that_missed_its_schema_is_discarded_and_asked_again(stet, model):

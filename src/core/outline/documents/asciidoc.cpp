@@ -80,7 +80,8 @@ std::optional<Title> two_line_title(std::string_view line, std::string_view unde
 
 bool is_attribute_list(std::string_view line) {
   return line.starts_with('[') && line.ends_with(']') && !is_space(line[1]) &&
-         (line.starts_with("[[") ? line.find("]]") == line.size() - 2 : line.find_first_of("[]", 1) + 1 == line.size() || line.contains('='));
+         (line.starts_with("[[") ? line.find("]]") == line.size() - 2
+                                 : line.find_first_of("[]", 1) + 1 == line.size() || line.contains('='));
 }
 
 bool is_attribute_entry(std::string_view line) {
@@ -96,12 +97,14 @@ std::string_view delimiter_of(std::string_view line) {
   if (line.starts_with("```") && !line.starts_with("````")) return line.substr(0, 3);
   if (line.size() < kShortestDelimiter) return {};
   const bool is_table = std::string_view("|,:!").contains(line[0]) && run_of('=', line.substr(1)) + 1 == line.size();
-  return is_table || (std::string_view("-.=*_+/").contains(line[0]) && run_of(line[0], line) == line.size()) ? line : "";
+  return is_table || (std::string_view("-.=*_+/").contains(line[0]) && run_of(line[0], line) == line.size()) ? line
+                                                                                                             : "";
 }
 
 /// The marker of a list's item. For a description, also its term.
 std::optional<RegexMatch> item_at(std::string_view line) {
-  static const Regex kItem(R"(^\h*+(?:(-|\*{1,5}|\.{1,5}|•|\d++\.|<(?:\d++|\.)>)\h++|(?!//)(\S.{0,300}?)(:{2,4}|;;)(?:\h++|$)))");
+  static const Regex kItem(
+      R"(^\h*+(?:(-|\*{1,5}|\.{1,5}|•|\d++\.|<(?:\d++|\.)>)\h++|(?!//)(\S.{0,300}?)(:{2,4}|;;)(?:\h++|$)))");
   return kItem.search(line);
 }
 
@@ -251,9 +254,11 @@ class AsciiDocScanner {
       const bool is_verbatim = delimiter == "--" ? is_code : std::string_view("-.+`").contains(delimiter[0]);
       return is_verbatim ? read_verbatim(delimiter, BlockKind::Fence) : open_delimited(delimiter);
     }
-    if (line == "'''" || line == "<<<" || line == "---" || line == "***") return out_.leaf(BlockKind::Rule, lines_.span(at_++));
+    if (line == "'''" || line == "<<<" || line == "---" || line == "***")
+      return out_.leaf(BlockKind::Rule, lines_.span(at_++));
     if (line.ends_with(']') && line.contains("::") && kMacro.search(line)) {
-      return out_.leaf(line.starts_with("bibliography::") ? BlockKind::BackMatter : BlockKind::Statement, lines_.span(at_++));
+      return out_.leaf(line.starts_with("bibliography::") ? BlockKind::BackMatter : BlockKind::Statement,
+                       lines_.span(at_++));
     }
     if (item && !is_code) return read_item(*item);
     const Span first = lines_.span(at_);
@@ -284,7 +289,8 @@ class AsciiDocScanner {
   /// A comment inside a paragraph is skipped, and the paragraph goes on.
   void read_paragraph(std::size_t begin) {
     const std::size_t end = end_of_paragraph();
-    const auto quote = is_among(style_, "quote verse") ? std::optional(out_.open(BlockKind::Quote, {begin, begin + 1})) : std::nullopt;
+    const auto quote =
+        is_among(style_, "quote verse") ? std::optional(out_.open(BlockKind::Quote, {begin, begin + 1})) : std::nullopt;
     while (at_ < end) {
       const std::size_t first = at_++;
       if (begin == lines_.span(first).begin && is_line_comment(lines_[first])) {
@@ -327,7 +333,8 @@ class AsciiDocScanner {
   void open_delimited(std::string_view delimiter) {
     const bool quotes = delimiter[0] == '_' || is_among(style_, "quote verse");
     const Span opener = lines_.span(at_++);
-    open_.push_back({opener, out_.open(quotes ? BlockKind::Quote : BlockKind::Environment, opener), std::exchange(markers_, {})});
+    open_.push_back(
+        {opener, out_.open(quotes ? BlockKind::Quote : BlockKind::Environment, opener), std::exchange(markers_, {})});
     ++open_counts_[delimiter];
   }
 
@@ -401,7 +408,8 @@ std::string write_heading(const Header& header, const Ranks& ranks, std::string_
   }
   if (was->line_count == 1) {
     const std::string signs = " " + std::string(was->level, old.front());
-    if (!old.ends_with(signs) || span_of(was->text, old).end == old.size()) return remarked(old, was->text, header.level, header.title);
+    if (!old.ends_with(signs) || span_of(was->text, old).end == old.size())
+      return remarked(old, was->text, header.level, header.title);
     old.remove_suffix(was->level);
     return remarked(old, was->text, header.level, header.title) + std::string(header.level, old.front());
   }

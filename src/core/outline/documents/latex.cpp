@@ -56,8 +56,8 @@ bool defines_something(std::string_view command) {
 }
 
 bool refers_to_label(std::string_view command) {
-  return command.ends_with("ref") || command.ends_with("refrange") || command.contains("cite") ||
-         command == "Ref" || command == "hyperlink";
+  return command.ends_with("ref") || command.ends_with("refrange") || command.contains("cite") || command == "Ref" ||
+         command == "hyperlink";
 }
 
 class LatexScanner {
@@ -268,7 +268,8 @@ class LatexScanner {
       at_ = opener.end;
     }
     push(frame);
-    if (!frame.manner.math || family == "array") open_argument(is_among(family, kTableEnvironments) || family == "array", true);
+    if (!frame.manner.math || family == "array")
+      open_argument(is_among(family, kTableEnvironments) || family == "array", true);
   }
 
   static BlockKind kind_of_environment(std::string_view family) {
@@ -342,7 +343,8 @@ class LatexScanner {
     if (is_code && text_.substr(at).starts_with('*')) ++at;
     if (const auto options = name == "verb" ? std::nullopt : argument_at(text_, at, '[')) at = options->end + 1;
     if (const auto language = name == "mintinline" ? argument_at(text_, at) : std::nullopt) at = language->end + 1;
-    if (at == text_.size() || is_space(text_[at]) || (text_[at] != '{' && (!is_code || manner().defining))) return false;
+    if (at == text_.size() || is_space(text_[at]) || (text_[at] != '{' && (!is_code || manner().defining)))
+      return false;
     read_verbatim_word(at, name != "verb");
     return true;
   }

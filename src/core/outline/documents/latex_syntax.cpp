@@ -20,7 +20,9 @@ std::size_t past_break(std::string_view text, std::size_t at) {
   return std::min(at + (text.substr(at).starts_with("\r\n") ? 2 : 1), text.size());
 }
 
-bool ends_line(std::string_view text, std::size_t at) { return at == text.size() || text[at] == '\r' || text[at] == '\n'; }
+bool ends_line(std::string_view text, std::size_t at) {
+  return at == text.size() || text[at] == '\r' || text[at] == '\n';
+}
 
 std::size_t past_labels(std::string_view text, std::size_t at) {
   for (;;) {
@@ -134,8 +136,8 @@ std::optional<Header> read_heading(std::string_view text, const Ranks& ranks) {
 std::string write_heading(const Header& header, const Ranks& ranks, std::string_view old) {
   const auto spelled = first_heading_in(header.spelling);
   const auto was = first_heading_in(old);
-  const std::string command = spelled ? std::string(spelled->command.in(header.spelling))
-                                      : ranks[std::min(header.level, ranks.size()) - 1];
+  const std::string command =
+      spelled ? std::string(spelled->command.in(header.spelling)) : ranks[std::min(header.level, ranks.size()) - 1];
   if (!was) return spelled ? header.spelling : "\\" + command + "{" + escaped(header.title) + "}";
   // A star or a short title that the new header spells out replaces the old one. Old labels stay.
   const auto options_of = [](const Heading& heading, std::string_view text) {

@@ -37,7 +37,8 @@ const InlineMarkup& markup() {
        {Reference, R"(\[(fn:[\w-]++)\])"},
        {Label, R"(\[(fn:[\w-]++):)"},
        {Label, R"(<<<?([^<>]++)>>>?)"},
-       {Opaque, R"((\[fn::|\[cite[:/][^\[\]]*+\]|\b(?:\w{0,8}cite\w{0,8}|\w{0,4}ref):[\w&][\w&:,;-]*+|[<\[]\d{4}-\d\d-\d\d[^<>\[\]]*+[>\]]))"},
+       {Opaque,
+        R"((\[fn::|\[cite[:/][^\[\]]*+\]|\b(?:\w{0,8}cite\w{0,8}|\w{0,4}ref):[\w&][\w&:,;-]*+|[<\[]\d{4}-\d\d-\d\d[^<>\[\]]*+[>\]]))"},
        {Opaque, R"((\\\(.{0,1000}?\\\)|\\\[.{0,1000}?\\\]|\$\$[^$]++\$\$|(?<![\w$])\$[^\s$][^$]*+(?<=\S)\$(?!\w)))"},
        {Opaque, R"((\\[a-zA-Z]++(?:\{[^{}]*+\})*+|\{\{\{[^{}]++\}\}\}|@@\w++:[^@]*+@@|\[[ X-]\]|\[\d*+(?:/\d*+|%)\]))"},
        {Opaque, between_signs("+")},
@@ -60,10 +61,12 @@ std::string_view title_in(std::string_view words, const Ranks& keywords) {
   if (is_among(first, "TODO DONE") || std::ranges::find(keywords, first) != keywords.end()) {
     words = trim_start(words.substr(first.size()));
   }
-  if (words.starts_with("[#") && words.substr(0, 5).contains(']')) words = trim_start(words.substr(words.find(']') + 1));
+  if (words.starts_with("[#") && words.substr(0, 5).contains(']'))
+    words = trim_start(words.substr(words.find(']') + 1));
   const std::string_view last = words.substr(words.find_last_of(" \t") + 1);
   const auto is_tag = [](char c) { return is_identifier_byte(c) || std::string_view(":@#%").contains(c); };
-  const bool has_tags = last.size() > 2 && last.front() == ':' && last.back() == ':' && std::ranges::all_of(last, is_tag);
+  const bool has_tags =
+      last.size() > 2 && last.front() == ':' && last.back() == ':' && std::ranges::all_of(last, is_tag);
   return has_tags ? trim_end(words.substr(0, words.size() - last.size())) : words;
 }
 
@@ -82,7 +85,9 @@ bool opens_drawer(std::string_view line) {
   return equals_ignoring_case(line, ":PROPERTIES:") || equals_ignoring_case(line, ":LOGBOOK:");
 }
 
-bool opens_with(std::string_view line, char sign) { return line.starts_with(sign) && (line.size() == 1 || is_space(line[1])); }
+bool opens_with(std::string_view line, char sign) {
+  return line.starts_with(sign) && (line.size() == 1 || is_space(line[1]));
+}
 
 std::size_t marker_size(std::string_view line) {
   const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(line, is_digit) - line.begin());
@@ -193,7 +198,8 @@ class OrgScanner {
   }
 
   static bool is_drawer_line(std::string_view line) {
-    return line.size() > 2 && line.front() == ':' && leading_identifier(line.substr(1)).size() + 2 == line.size() && line.back() == ':';
+    return line.size() > 2 && line.front() == ':' && leading_identifier(line.substr(1)).size() + 2 == line.size() &&
+           line.back() == ':';
   }
 
   static bool is_rule(std::string_view line) { return line.size() >= 5 && run_of('-', line) == line.size(); }
@@ -209,7 +215,8 @@ class OrgScanner {
     if (starts_with_folded(word, "#+end_")) return close_block(to_lower(word.substr(6)), span);
     if (line.starts_with("\\begin{")) {
       const std::string_view opener = line.substr(0, line.find('}') + 1);
-      if (!opener.empty()) return read_verbatim(BlockKind::Environment, span_of(opener, text_), "\\end" + std::string(opener.substr(6)));
+      if (!opener.empty())
+        return read_verbatim(BlockKind::Environment, span_of(opener, text_), "\\end" + std::string(opener.substr(6)));
     }
     if (opens_drawer(line)) return read_drawer(span);
     if (line.starts_with('|') || opens_with(line, ':')) return read_rows(line.front());
@@ -317,7 +324,8 @@ Survey scan(std::string_view text) { return OrgScanner(text).run(); }
 std::optional<Header> read_heading(std::string_view text, const Ranks& keywords) {
   const std::size_t level = level_of(text);
   const std::string_view title = title_in(text.substr(level), keywords);
-  if ((level == 0 && (title == text || text.starts_with('#'))) || title.empty() || text.find_first_of("\r\n") != std::string_view::npos) {
+  if ((level == 0 && (title == text || text.starts_with('#'))) || title.empty() ||
+      text.find_first_of("\r\n") != std::string_view::npos) {
     return std::nullopt;
   }
   return Header{level, std::string(title), (level == 0 ? "* " : "") + std::string(text)};

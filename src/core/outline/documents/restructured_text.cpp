@@ -37,27 +37,27 @@ const InlineMarkup& markup() {
   using enum InlineRule::Is;
   static const std::string kStart = R"((?<![^\s:/'"<(\[{\x{80}-\x{10ffff}-]))";
   static const std::string kEnd = R"((?![^\s.,:;!?\\/'")\]}>\x{80}-\x{10ffff}-]))";
-  static const InlineMarkup kMarkup(
-      {{Unseen, R"((\\.))"},
-       {Literal, kStart + R"(``(\S.{0,1000}?)(?<=\S)``)" + kEnd},
-       {Reference, kStart + R"(:(?:std:)?(?:ref|numref):`(?:[^`<]*+<)?([^`>]++)>?`)"},
-       {Opaque, kStart + R"((:[\w.+:-]{1,60}:`[^`]++`))"},
-       {Link, kStart + R"(`([^`<]*+)<[^`]*+`__?)"},
-       {Reference, kStart + R"(`([^`]++)`_(?!_))"},
-       {Label, kStart + R"(_`([^`]++)`)"},
-       {Opaque, kStart + R"((`[^`\s][^`]*+`(?:__|:[\w:-]{1,60}:)?))"},
-       {Reference, kStart + R"(\[([^\[\]\s]{1,80}+)\]_)"},
-       {Reference, kStart + R"(\|([^\s|][^|]{0,80}+)(?<=\S)\|_{0,2})" + kEnd},
-       {Reference, kStart + R"(([^\W_](?:[\w.+-]{0,80}[^\W_])?)_)" + kEnd},
-       {Strong, kStart + R"(\*\*([^\s*][^*]*+)\*\*)"},
-       {Emphasis, kStart + R"(\*([^\s*][^*]*+)\*)"},
-       {Unclosed, kStart + R"((``?)(?=[^\s`'")\]>}]))"}},
-      name_of_label);
+  static const InlineMarkup kMarkup({{Unseen, R"((\\.))"},
+                                     {Literal, kStart + R"(``(\S.{0,1000}?)(?<=\S)``)" + kEnd},
+                                     {Reference, kStart + R"(:(?:std:)?(?:ref|numref):`(?:[^`<]*+<)?([^`>]++)>?`)"},
+                                     {Opaque, kStart + R"((:[\w.+:-]{1,60}:`[^`]++`))"},
+                                     {Link, kStart + R"(`([^`<]*+)<[^`]*+`__?)"},
+                                     {Reference, kStart + R"(`([^`]++)`_(?!_))"},
+                                     {Label, kStart + R"(_`([^`]++)`)"},
+                                     {Opaque, kStart + R"((`[^`\s][^`]*+`(?:__|:[\w:-]{1,60}:)?))"},
+                                     {Reference, kStart + R"(\[([^\[\]\s]{1,80}+)\]_)"},
+                                     {Reference, kStart + R"(\|([^\s|][^|]{0,80}+)(?<=\S)\|_{0,2})" + kEnd},
+                                     {Reference, kStart + R"(([^\W_](?:[\w.+-]{0,80}[^\W_])?)_)" + kEnd},
+                                     {Strong, kStart + R"(\*\*([^\s*][^*]*+)\*\*)"},
+                                     {Emphasis, kStart + R"(\*([^\s*][^*]*+)\*)"},
+                                     {Unclosed, kStart + R"((``?)(?=[^\s`'")\]>}]))"}},
+                                    name_of_label);
   return kMarkup;
 }
 
 bool is_adornment(std::string_view line) {
-  return !line.empty() && line[0] > ' ' && line[0] < '\x7f' && !is_alnum(line[0]) && run_of(line[0], line) == line.size();
+  return !line.empty() && line[0] > ' ' && line[0] < '\x7f' && !is_alnum(line[0]) &&
+         run_of(line[0], line) == line.size();
 }
 
 bool opens_with(std::string_view line, std::string_view sign) {
@@ -297,7 +297,8 @@ class RstScanner {
   /// After the present line and those below it that are indented further than `margin`.
   [[nodiscard]] std::size_t end_of_indented(std::size_t margin) const {
     std::size_t end = at_ + 1;
-    for (std::size_t next = end; next < lines_.size() && (lines_[next].empty() || lines_.indent(next) > margin); ++next) {
+    for (std::size_t next = end; next < lines_.size() && (lines_[next].empty() || lines_.indent(next) > margin);
+         ++next) {
       if (!lines_[next].empty()) end = next + 1;
     }
     return end;

@@ -2,9 +2,9 @@
 // Surveyor what it meets; blocks, prose, literals and faults all come from that one reading, so they always agree.
 #pragma once
 #include <cstddef>
-#include <utility>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/outline/documents/format.h"

@@ -143,8 +143,10 @@ class TypstScanner {
       return true;
     }
     const auto digits = static_cast<std::size_t>(std::ranges::find_if_not(line, is_digit) - line.begin());
-    const bool is_marked = digits > 0 ? line.substr(digits).starts_with('.') : std::string_view("-+/").contains(line[0]);
-    const std::size_t marker = is_marked && (digits + 1 == line.size() || is_space(line[digits + 1])) ? digits + 1 : level;
+    const bool is_marked =
+        digits > 0 ? line.substr(digits).starts_with('.') : std::string_view("-+/").contains(line[0]);
+    const std::size_t marker =
+        is_marked && (digits + 1 == line.size() || is_space(line[digits + 1])) ? digits + 1 : level;
     if (in_code()) {
       if (marker > 0) out_.end_prose();
       take(marker);
@@ -211,7 +213,8 @@ class TypstScanner {
       const char c = text_[end];
       if (c == '(' || c == '[') {
         ++depth;
-      } else if (c == ')' || c == ']' ? depth-- == 0 : !is_alnum(c) && !std::string_view("!#$%&*+,-./:;=?@_~'").contains(c)) {
+      } else if (c == ')' || c == ']' ? depth-- == 0
+                                      : !is_alnum(c) && !std::string_view("!#$%&*+,-./:;=?@_~'").contains(c)) {
         break;
       }
     }
@@ -283,7 +286,8 @@ class TypstScanner {
     if (line_is_empty_ && stack_.empty() && (states || is_among(name, "bibliography pagebreak"))) {
       const BlockKind kind = name == "bibliography" ? BlockKind::BackMatter : BlockKind::Statement;
       const bool spaces = name == "pagebreak" || name == "set" || name == "show";
-      frame.container = out_.open(kind, frame.opener, Surveyor::kDelimited, spaces ? Piece::Role::Spacer : Piece::Role::Content);
+      frame.container =
+          out_.open(kind, frame.opener, Surveyor::kDelimited, spaces ? Piece::Role::Spacer : Piece::Role::Content);
     }
     frame.unread = frame.unread || states || is_among(name, "cite raw bibliography");
     hide(take(frame.opener.size()));

@@ -81,9 +81,9 @@ std::optional<HunkEdit> as_appendix(const Edit::Action& action, const Draft& dra
   const auto is_new_definition = [&](const outline::Block* block) {
     using enum outline::BlockKind;
     const bool is_title = block->kind == Section && block->level == 1;
-    return block->kind == Comment ||
-           (!block->name.empty() && block->kind != Import && !is_title && indent_of(block->head.in(pair->new_text)).empty() &&
-            std::ranges::count(theirs.blocks(), block->name, &outline::Block::name) == 0);
+    return block->kind == Comment || (!block->name.empty() && block->kind != Import && !is_title &&
+                                      indent_of(block->head.in(pair->new_text)).empty() &&
+                                      std::ranges::count(theirs.blocks(), block->name, &outline::Block::name) == 0);
   };
   const auto blocks = ours.children_of(nullptr);
   if (blocks.empty() || !std::ranges::all_of(blocks, is_new_definition)) return std::nullopt;

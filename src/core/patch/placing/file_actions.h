@@ -14,8 +14,8 @@ namespace stet::patch {
 /// A deletion that quotes the file must quote it rightly.
 [[nodiscard]] std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& deletion);
 [[nodiscard]] Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools);
-/// A block with an empty SEARCH, as a hunk at the end of a file that exists: only if it holds nothing but definitions or
-/// sections that the file lacks, so that it cannot be meant as the whole file.
+/// A block with an empty SEARCH, as a hunk at the end of a file that exists: only if it holds nothing but definitions
+/// or sections that the file lacks, so that it cannot be meant as the whole file.
 [[nodiscard]] std::optional<HunkEdit> as_appendix(const Edit::Action& action, const Draft& draft);
 
 }  // namespace stet::patch

@@ -65,7 +65,8 @@ std::optional<std::string_view> leaked_tag(const Draft& draft, std::string_view 
     const std::string_view element = element_of(line);
     const bool is_wrapper = is_among(element, "file excerpt outline");
     const bool wraps_this_file = is_wrapper && line.contains(fmt::format("=\"{}\"", draft.base().name));
-    const bool may_close_call = &whole == &lines.back() && is_among(element, "content diff parameter invoke write_to_file");
+    const bool may_close_call =
+        &whole == &lines.back() && is_among(element, "content diff parameter invoke write_to_file");
     const std::string opener = fmt::format("<{}", element);
     const bool closes_nothing =
         line.starts_with("</") && (is_wrapper || may_close_call) && !text.contains(opener) && !file.contains(opener);
@@ -78,7 +79,8 @@ std::optional<std::string_view> leaked_tag(const Draft& draft, std::string_view 
 
 std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text) {
   if (const auto escape = swallowed_escape(draft, new_text)) {
-    return refused(RefusalCode::Malformed, fmt::format("the new text has a control character in place of `{}`", *escape),
+    return refused(RefusalCode::Malformed,
+                   fmt::format("the new text has a control character in place of `{}`", *escape),
                    fmt::format("In JSON, write each backslash twice: `\\{}`.", *escape));
   }
   if (const auto tag = leaked_tag(draft, new_text)) {

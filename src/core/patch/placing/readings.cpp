@@ -137,8 +137,8 @@ std::vector<PairEdit> readings_of(const PairEdit& pair) {
   for (const auto mend : {unescaped, without_entities, without_fences}) {
     if (std::string old_text = mend(pair.old_text); old_text != pair.old_text && !old_text.empty()) {
       // New text that has real line breaks where the old has escaped ones is not escaped itself.
-      const bool is_sound = !trim(pair.old_text).contains('\n') && trim(old_text).contains('\n') &&
-                            trim(pair.new_text).contains('\n');
+      const bool is_sound =
+          !trim(pair.old_text).contains('\n') && trim(old_text).contains('\n') && trim(pair.new_text).contains('\n');
       readings.push_back({std::move(old_text), is_sound ? pair.new_text : mend(pair.new_text), pair.substring,
                           pair.hints, pair.expected_count});
     }

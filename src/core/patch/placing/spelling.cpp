@@ -27,7 +27,8 @@ std::vector<std::string_view> spelling_units(std::string_view line) {
   std::vector<std::string_view> units;
   for (; !line.empty(); line.remove_prefix(units.back().size())) {
     std::size_t size = code_point_at(line, 0).size;
-    while (size < line.size() && ((is_word(line[0]) && is_word(line[size])) || (is_space(line[0]) && is_space(line[size])))) {
+    while (size < line.size() &&
+           ((is_word(line[0]) && is_word(line[size])) || (is_space(line[0]) && is_space(line[size])))) {
       ++size;
     }
     units.push_back(line.substr(0, size));
@@ -67,7 +68,8 @@ std::string merged_spelling(std::string_view quoted, std::string_view real, std:
       return slip.span.empty() ? change.span.end < slip.span.begin : change.span.end <= slip.span.begin;
     });
     const bool is_last = next == edit.splices().end();
-    const Span agreed{next == edit.splices().begin() ? 0 : next[-1].span.end, is_last ? quoted.size() : next->span.begin};
+    const Span agreed{next == edit.splices().begin() ? 0 : next[-1].span.end,
+                      is_last ? quoted.size() : next->span.begin};
     const bool is_clear = is_last || slip.span.end + (slip.span.empty() ? 1 : 0) <= agreed.end;
     if (is_clear && !is_blank(agreed.in(quoted))) all.push_back(slip);
   }
@@ -94,7 +96,9 @@ std::string in_file_spelling(std::span<const QuotedLine> removed, std::span<cons
   const std::string_view line = added[index];
   const std::size_t first = std::min(removed.size(), index - std::min(index, kMostLinesAway));
   const auto near = removed.subspan(first, std::min(removed.size(), index + kMostLinesAway + 1) - first);
-  const auto is_true = [](const QuotedLine& old) { return trim_start(old.quoted) == trim_start(without_ending(old.real)); };
+  const auto is_true = [](const QuotedLine& old) {
+    return trim_start(old.quoted) == trim_start(without_ending(old.real));
+  };
   if (is_blank(line) || std::ranges::all_of(near, is_true)) return std::string(trim_start(line));
 
   const QuotedLine* version = removed.size() == added.size() ? &removed[index] : nullptr;
@@ -106,8 +110,9 @@ std::string in_file_spelling(std::span<const QuotedLine> removed, std::span<cons
     version = &old;
   }
   if (version == nullptr) return std::string(trim_start(line));
-  std::string merged = best < kLeastShareOfVersions ? std::string(trim(line))
-                                                    : merged_spelling(trim(version->quoted), trim(version->real), trim(line));
+  std::string merged = best < kLeastShareOfVersions
+                           ? std::string(trim(line))
+                           : merged_spelling(trim(version->quoted), trim(version->real), trim(line));
   // Two spaces at the end break a line of prose. In code they mean nothing, and go with the old line.
   const bool keeps_break = language.is_prose() && trailing_space_of(version->real).ends_with("  ") &&
                            trailing_space_of(version->quoted) == trailing_space_of(line);

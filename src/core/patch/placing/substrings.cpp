@@ -176,7 +176,8 @@ std::optional<Placed> place_substring(Draft& draft, const PairEdit& given) {
   const std::string_view text = draft.text();
   std::vector<Span> fits = occurrences(text, pair.old_text, pair.hints.every_fit);
   if (pair.hints.starts_line) {
-    std::erase_if(fits, [&](Span fit) { return !is_blank(Span{line_around(text, fit.begin).begin, fit.begin}.in(text)); });
+    std::erase_if(fits,
+                  [&](Span fit) { return !is_blank(Span{line_around(text, fit.begin).begin, fit.begin}.in(text)); });
   }
   if (fits.empty()) return std::nullopt;
   if (pair.old_text == pair.new_text) return ChangeSet();

@@ -77,23 +77,24 @@ Result<frontend::Exit> run_apply(const frontend::Invocation& invocation) {
 }  // namespace
 
 frontend::Command apply_command() {
-  return {.name = "apply",
-          .summary = "Apply a model's reply, in any edit format, to all its files or none",
-          .options = {{"REPLY", "", "The file that holds the reply, or - for standard input"},
-                      {"--root", "DIR", "The folder that the reply's paths start from (default: the workspace)"},
-                      {"--file", "PATH", "The target of edits that name no file"},
-                      {"--dry-run", "", "Show the diff, and write nothing"},
-                      {"--only", "BLOCK",
-                       "Allow changes only here: a heading, a symbol, a block id or lines such as 10-24", true},
-                      {"--keep", "BLOCK", "Allow no change here", true},
-                      {"--no-check", "", "Skip the syntax check and the document rules"},
-                      {"--repair", "", "Let the model place the edits that are refused, using only the reply's own lines"},
-                      {"--last", "", "Write what was last only previewed, with no new model call"},
-                      {"--held-back", "", "With --last: write the held-back changes too"}},
-          .run = run_apply,
-          .root_argument = "--root",
-          .examples =
-              "pbpaste | stet apply -\nstet apply reply.md --only parse_args --dry-run\nstet apply --last --held-back"};
+  return {
+      .name = "apply",
+      .summary = "Apply a model's reply, in any edit format, to all its files or none",
+      .options = {{"REPLY", "", "The file that holds the reply, or - for standard input"},
+                  {"--root", "DIR", "The folder that the reply's paths start from (default: the workspace)"},
+                  {"--file", "PATH", "The target of edits that name no file"},
+                  {"--dry-run", "", "Show the diff, and write nothing"},
+                  {"--only", "BLOCK", "Allow changes only here: a heading, a symbol, a block id or lines such as 10-24",
+                   true},
+                  {"--keep", "BLOCK", "Allow no change here", true},
+                  {"--no-check", "", "Skip the syntax check and the document rules"},
+                  {"--repair", "", "Let the model place the edits that are refused, using only the reply's own lines"},
+                  {"--last", "", "Write what was last only previewed, with no new model call"},
+                  {"--held-back", "", "With --last: write the held-back changes too"}},
+      .run = run_apply,
+      .root_argument = "--root",
+      .examples =
+          "pbpaste | stet apply -\nstet apply reply.md --only parse_args --dry-run\nstet apply --last --held-back"};
 }
 
 }  // namespace stet::cli

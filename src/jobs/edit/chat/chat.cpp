@@ -67,7 +67,8 @@ std::string chat_response(const Outcome& outcome, bool updated) {
   const auto& proposal = *outcome.proposal;
   if (proposal.refused()) {
     const bool only_talked = proposal.refusals.front().code == patch::RefusalCode::NoEdits && !outcome.answer.empty();
-    return only_talked ? outcome.answer + "\n\n*(Nothing was changed)*" : patch::explain(proposal.refusals, patch::Audience::Requester);
+    return only_talked ? outcome.answer + "\n\n*(Nothing was changed)*"
+                       : patch::explain(proposal.refusals, patch::Audience::Requester);
   }
   std::vector<std::string> parts;
   if (!outcome.answer.empty()) parts.push_back(outcome.answer);

@@ -115,7 +115,8 @@ class Allowance {
 
   void permit(std::size_t index, const patch::Edit& edit) {
     const auto* pair = std::get_if<patch::PairEdit>(&edit.action);
-    const bool is_part = (pair != nullptr && pair->substring) || std::holds_alternative<patch::SectionTool>(edit.action);
+    const bool is_part =
+        (pair != nullptr && pair->substring) || std::holds_alternative<patch::SectionTool>(edit.action);
     const patch::HunkEdit hunk = lines_of_edit(edit);
     const bool is_block = std::holds_alternative<patch::SketchEdit>(edit.action);
     for (const patch::EditLine& line : hunk.lines) {

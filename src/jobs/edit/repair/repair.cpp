@@ -64,7 +64,8 @@ class Repair {
       if (proposal) {
         proposal->explanation = refused.explanation;
         proposal->edit_count = refused.edit_count;
-        proposal->notices.push_back(fmt::format("{} placed {}", model_.info().label(), counted(refusals_.size(), "edit")));
+        proposal->notices.push_back(
+            fmt::format("{} placed {}", model_.info().label(), counted(refusals_.size(), "edit")));
       }
       if (proposal || proposal.error().kind != ErrorKind::Refused || tries == kMostPlacingTries) return proposal;
       const json::object data{{"Refusal", "Not accepted: " + proposal.error().message}, {"Whole", false}};
@@ -126,9 +127,10 @@ class Repair {
                    ? whole_view(source).text
                    : matching_view(source, query.empty() ? intent_.reply : query, {}, share, run_).text;
     }
-    const json::object data{{"Texts", texts},
-                            {"Reply", with_endings(intent_.reply, "\n")},
-                            {"Refusals", json_array(refusals_, [](const auto& each) { return json::string(patch::describe(each)); })}};
+    const json::object data{
+        {"Texts", texts},
+        {"Reply", with_endings(intent_.reply, "\n")},
+        {"Refusals", json_array(refusals_, [](const auto& each) { return json::string(patch::describe(each)); })}};
     model::Request request{.purpose = "repair"};
     request.system = STET_TRY(render("edit/place", data));
     request.messages.push_back(model::user_message(STET_TRY(render("edit/place-request", data))));
