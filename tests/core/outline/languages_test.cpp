@@ -243,7 +243,7 @@ TEST(Languages, ATomlKeyOwnsItsValue) {
 }
 
 TEST(Languages, VueHasTheBlocksOfItsScriptAndStyle) {
-  check_blocks("a.vue", {"template", "data", "computed.total", "save", ".cart"}, R"(⟦<template>
+  check_blocks("a.vue", {"template", "data", "computed.total", "save", ".cart"}, R"vue(⟦<template>
   <Input v-if="a > b" @click="() => save()">{{ a < b ? '<script>' : 1 }}</Input>
 </template>⟧
 
@@ -268,7 +268,7 @@ export default {
   &:hover { color: $red; }
 }⟧
 </style>
-)");
+)vue");
   check_blocks("a.vue", {"script"}, "<template><p/></template>\n⟦<script setup\n  lang='ts'>\nlet a: 1\n</script>⟧\n");
 }
 
