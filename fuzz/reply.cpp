@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(input.part());
   if (!is_valid_utf8(name) || !is_valid_utf8(text)) return 0;
   const auto resolution = reply::resolve_reply(input.rest(), name, [&](std::string_view wanted) -> Result<Snapshot> {
-    return Snapshot{std::string(wanted), wanted == name ? text : "", Encoding::Utf8, wanted == name};
+    return Snapshot{std::string(wanted), wanted == name ? text : "", Storage{}, wanted == name};
   });
   fuzz::require(resolution.has_value() && !patch::explain(resolution->refusals).empty());
   if (!resolution->refusals.empty()) return 0;

@@ -24,9 +24,10 @@ using outline::OutlinedText;
 struct TestCall {
   std::string_view label;
   bool is_group = false;
+  bool is_exclusive = false;  ///< `it.only` turns the others off.
 };
 
-/// `it("adds", ...)`, `test.each(rows)("adds", ...)`, `describe "Cart" do`. Not `it.only`, which turns the others off.
+/// `it("adds", ...)`, `test.each(rows)("adds", ...)`, `describe "Cart" do`.
 std::optional<TestCall> test_call_in(const Block& block, std::string_view text) {
   if (!block.name.empty() || block.kind == BlockKind::Comment) return std::nullopt;
   const std::string_view source = trim_start(block.own_span().in(text));
@@ -34,9 +35,10 @@ std::optional<TestCall> test_call_in(const Block& block, std::string_view text) 
   if (quote == std::string_view::npos) return std::nullopt;
   bool is_test = false;
   bool is_group = false;
+  bool is_exclusive = false;
   for (const std::string_view part : split(source.substr(0, source.find_first_of("( \"'`")), '.')) {
     const std::string word = to_lower(part);
-    if (word == "only") return std::nullopt;
+    is_exclusive |= word == "only";
     is_test |= is_among(word, "it test @test specify scenario test_case");
     is_group |= is_among(word, "describe context suite");
   }
@@ -44,7 +46,7 @@ std::optional<TestCall> test_call_in(const Block& block, std::string_view text) 
   // `test.skip("why")` has no body, and skips its neighbours.
   const bool has_body =
       source.find_first_of("{>\n", quote + label.size()) < trim_end(source).size() || source.contains(".todo(");
-  return (is_test || is_group) && has_body ? std::optional(TestCall{label, is_group}) : std::nullopt;
+  return (is_test || is_group) && has_body ? std::optional(TestCall{label, is_group, is_exclusive}) : std::nullopt;
 }
 
 struct Entry {
@@ -145,8 +147,10 @@ std::string label_of(const Entry& entry) {
 
 class AddOnlyCheck {
  public:
-  AddOnlyCheck(const AddOnly& lock, const OutlinedText& before, const OutlinedText& after)
+  AddOnlyCheck(const AddOnly& lock, const OutlinedText& before, const OutlinedText& after,
+               const outline::Names& rebound)
       : lock_(lock),
+        rebound_(rebound),
         before_(before),
         after_(after),
         committed_(before.name(), lock.committed),
@@ -165,7 +169,8 @@ class AddOnlyCheck {
       next = std::find_if(next, new_.all.end(), [&](const Entry& other) { return is_the_same(entry, other); });
       if (next == new_.all.end()) return "changes " + label_of(entry);
       const bool is_named = entry.block != nullptr && next->block != nullptr && !entry.block->name.empty();
-      if (is_named && new_names_.count_of(*next->block) > old_names_.count_of(*entry.block))
+      if (is_named && (rebound_.contains(entry.block->name) ||
+                       new_names_.count_of(*next->block) > old_names_.count_of(*entry.block)))
         return fmt::format("defines {} again", label_of(entry));
       ++next;
     }
@@ -179,6 +184,10 @@ class AddOnlyCheck {
       if (const auto old = known.find({entry.place, entry.text}); old != known.end()) {
         known.erase(old);
         continue;
+      }
+      if (entry.block != nullptr && entry.block->own_begin == span_of(entry.text, after_.text()).begin) {
+        const auto call = test_call_in(*entry.block, after_.text());
+        if (call && call->is_exclusive) return fmt::format("adds {}, which turns the other tests off", label_of(entry));
       }
       const auto holder = old_.places.find(entry.place);
       if (entry.may_be_added || holder == old_.places.end() || !head_.places.contains(entry.place)) continue;
@@ -209,7 +218,8 @@ class AddOnlyCheck {
         return fmt::format("changes `{}`", block->header);
       for (const std::string_view imported : outline::imported_names(before_, *block)) {
         const std::string name(imported);
-        if (new_names_.count_of(name) > old_names_.count_of(name)) return fmt::format("defines {} again", name);
+        if (rebound_.contains(name) || new_names_.count_of(name) > old_names_.count_of(name))
+          return fmt::format("defines {} again", name);
       }
     }
     return std::nullopt;
@@ -219,6 +229,7 @@ class AddOnlyCheck {
   [[nodiscard]] bool is_locked(Span span) const { return !lock_.within || lock_.within->contains(span); }
 
   const AddOnly& lock_;
+  const outline::Names& rebound_;
   const OutlinedText& before_;
   const OutlinedText& after_;
   OutlinedText committed_;
@@ -231,8 +242,9 @@ class AddOnlyCheck {
 
 }  // namespace
 
-std::optional<std::string> add_only_breach(const AddOnly& lock, const OutlinedText& before, const OutlinedText& after) {
-  const AddOnlyCheck check(lock, before, after);
+std::optional<std::string> add_only_breach(const AddOnly& lock, const OutlinedText& before, const OutlinedText& after,
+                                           const outline::Names& rebound) {
+  const AddOnlyCheck check(lock, before, after, rebound);
   if (auto breach = check.changed_entry()) return breach;
   if (auto breach = check.changed_import()) return breach;
   return check.stray_entry();

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/outline/bindings.h"
 #include "core/outline/outlined_text.h"
 
 namespace stet::fence {
@@ -20,6 +21,7 @@ struct AddOnly {
 
 /// What `after` does that the lock forbids, as a clause: "changes test_total".
 [[nodiscard]] std::optional<std::string> add_only_breach(const AddOnly& lock, const outline::OutlinedText& before,
-                                                         const outline::OutlinedText& after);
+                                                         const outline::OutlinedText& after,
+                                                         const outline::Names& rebound);
 
 }  // namespace stet::fence

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/fence/fence.h"
+#include "core/outline/bindings.h"
 #include "core/text/lines.h"
 
 namespace stet::fence {
@@ -18,6 +19,7 @@ struct Gate::Comparison {
   const ChangeSet& change;
   const outline::OutlinedText& after;
   outline::Definitions new_names{after};
+  outline::Names rebound = outline::newly_bound(before, change, after);
 
   /// What the change does to a closed block, if anything.
   [[nodiscard]] std::string_view harm_to(const Closed& closed) const {
@@ -25,7 +27,8 @@ struct Gate::Comparison {
     const Block* now = same_block(*old);
     if (now == nullptr) return "alters it";
     if (is_redefined(*old, *now)) return "defines it again";
-    if (closed.lock != nullptr && parts_added_from_outside(after, *now) > parts_added_from_outside(before, *old)) {
+    const bool guards_its_parts = closed.lock != nullptr || after.language().traits.has_nested_tables;
+    if (guards_its_parts && parts_added_from_outside(after, *now) > parts_added_from_outside(before, *old)) {
       return "adds to it from outside";
     }
     while (old != nullptr && now != nullptr && old->conditions == now->conditions) {
@@ -54,7 +57,11 @@ struct Gate::Comparison {
   }
 
   [[nodiscard]] bool is_redefined(const Block& old, const Block& now) const {
-    return !now.name.empty() && new_names.count_of(now) > std::max<std::size_t>(old_names.count_of(old), 1);
+    if (now.name.empty()) return false;
+    // A new `exports` has no `exports.check`.
+    const auto replaces_it = [&](const std::string& name) { return (now.name + '.').starts_with(name + '.'); };
+    return std::ranges::any_of(rebound, replaces_it) ||
+           new_names.count_of(now) > std::max<std::size_t>(old_names.count_of(old), 1);
   }
 
   /// `Cart.total = ...` after a class, or `[tool.ruff.lint]` after the table `[tool.ruff]`.
@@ -144,7 +151,7 @@ std::optional<std::string> Gate::breach_by(const ChangeSet& change) const {
     }
   }
   for (const AddOnly& lock : locks_.add_only) {
-    if (const auto breach = add_only_breach(lock, before_, after)) {
+    if (const auto breach = add_only_breach(lock, before_, after, comparison.rebound)) {
       return fmt::format("{} is add-only by {}, and this {}", before_.name(), lock.origin, *breach);
     }
   }

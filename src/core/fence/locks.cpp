@@ -73,8 +73,9 @@ Result<Lock> target_on_line(std::string_view rest) {
     if (rest.starts_with('#')) return unreadable("the path is missing");
     rest.remove_prefix(path.size());
     if (std::ranges::any_of(replace_all(trim(path), "\\ ", ""), is_space)) {
-      return unreadable("the path has a space",
-                        "Put a path with spaces in double quotes, and give each lock a line of its own.");
+      return unreadable(
+          "the path has a space",
+          "A block is PATH:BLOCK. Put a path with spaces in double quotes, and give each lock a line of its own.");
     }
   }
   std::optional<std::string_view> block;

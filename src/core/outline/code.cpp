@@ -65,6 +65,7 @@ class CodeOutliner {
   /// Kotlin's grammar takes some annotations for statements.
   [[nodiscard]] bool is_prefix(TSNode node, Listing listing) const {
     if (is_among(type_of(node), nodes_.prefixes)) return true;
+    if (listing == Listing::None && is_among(trim(source_of(node)), language_.traits.grammar->modifiers)) return true;
     if (type_of(node) == "annotated_expression") return without_annotations(language_, source_of(node)).empty();
     return listing == Listing::None && is_preamble(language_, source_of(node));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
@@ -36,6 +37,20 @@ std::string_view parameters_in(std::string_view source, std::string_view title) 
   }
   if (source.substr(0, begin).ends_with('.')) begin = source.find_last_of(" \t", begin) + 1;
   return Span{begin, end}.in(source);
+}
+
+/// `(final int count, String name` as `(int,String`. Where a colon follows the name, the name may be a label, and
+/// stays.
+std::string without_parameter_names(std::string_view parameters) {
+  static const Regex kName(R"(\bfinal\s|(?<=[\w>\]?*&.])(?:\s+|(?<=[*&]))\w+\s*(?:=[^,]*)?(?=,|$))");
+  std::string types;
+  std::size_t done = 0;
+  for (const RegexMatch& match : kName.search_all(parameters)) {
+    const Span name = span_of(match.front(), parameters);
+    types += Span{done, name.begin}.in(parameters);
+    done = name.end;
+  }
+  return types.append(parameters.substr(done));
 }
 
 /// A list item and an element only bear a label, and a statement is named after what it acts on.
@@ -92,11 +107,16 @@ std::string signature_of(const OutlinedText& text, const Block& block) {
   if (block.kind != BlockKind::Function && block.kind != BlockKind::Method) return {};
   const Block* parent = text.parent_of(block);
   if (block.header.contains("def self.") || (parent != nullptr && parent->header == "class << self")) return " of self";
+  if (traits.rebinds_names && block.header.starts_with("static ")) return " of self";
+  // In Rust, each trait has methods of its own.
+  if (parent != nullptr && parent->header.starts_with("impl") && parent->header.contains(" for ")) {
+    return signature_of(text, *parent);
+  }
   const std::string_view source = trim_end(Span{block.head.begin, block.span.end}.in(text.text()));
   const std::string prototype = traits.has_macros && source.ends_with(';') ? ";" : "";
   if (traits.overloads != Overloads::Definitions) return prototype;
-  const std::string parameters = without_spaces(parameters_in(source, block.title));
-  return (traits.is_sql ? to_lower(parameters) : parameters) + prototype;
+  const std::string_view parameters = parameters_in(source, block.title);
+  return without_spaces(traits.is_sql ? to_lower(parameters) : without_parameter_names(parameters)) + prototype;
 }
 
 Definitions::Definitions(const OutlinedText& text) : text_(text) {

@@ -37,6 +37,7 @@ constexpr NodeTypes kCNodes{
     .strings = "string_literal raw_string_literal",
 };
 
+constexpr std::string_view kScriptModifiers = "export static get set";
 constexpr NodeTypes kScriptNodes{
     .functions = "function_declaration generator_function_declaration function_signature",
     .methods = "method_definition method_signature abstract_method_signature",
@@ -54,6 +55,9 @@ constexpr NodeTypes kScriptNodes{
     .branches = "switch_case switch_default",
     .prefixes = "decorator",
     .strings = "string template_string jsx_text",
+    .binders =
+        "assignment_expression.left augmented_assignment_expression.left update_expression.argument "
+        "variable_declarator.name for_in_statement.left export_clause",
 };
 
 }  // namespace
@@ -61,9 +65,9 @@ constexpr NodeTypes kScriptNodes{
 // clang-format off
 constinit const Grammar kC{.load = tree_sitter_c, .nodes = kCNodes, .trust = Trust::None};
 constinit const Grammar kCpp{.load = tree_sitter_cpp, .nodes = kCNodes, .trust = Trust::None};
-constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes};
-constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes};
-constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes};
+constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
+constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
+constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
 
 constinit const Grammar kBash{
     .load = tree_sitter_bash,
@@ -72,7 +76,8 @@ constinit const Grammar kBash{
               .wrappers = "declaration_command",
               .bodies = "compound_statement do_group",
               .branches = "case_statement case_item if_statement else_clause",
-              .strings = "string raw_string ansi_c_string heredoc_body"},
+              .strings = "string raw_string ansi_c_string heredoc_body",
+              .binders = "variable_assignment.name for_statement.variable unset_command"},
     .trust = Trust::ShellPairs};
 
 constinit const Grammar kCSharp{
@@ -114,7 +119,8 @@ constinit const Grammar kGo{
               .variables = "const_spec var_spec field_declaration",
               .wrappers = "expression_statement type_declaration const_declaration var_declaration",
               .bodies = "block field_declaration_list interface_type statement_list var_spec_list",
-              .strings = "raw_string_literal interpreted_string_literal"}};
+              .strings = "raw_string_literal interpreted_string_literal",
+              .binders = "var_spec.name const_spec.name type_spec.name type_alias.name"}};
 
 constinit const Grammar kHtml{.load = tree_sitter_html, .trust = Trust::None};
 
@@ -176,7 +182,9 @@ constinit const Grammar kPython{
               .wrappers = "expression_statement",
               .bodies = "block",
               .prefixes = "decorator",
-              .strings = "string"}};
+              .strings = "string",
+              .binders = "assignment.left augmented_assignment.left named_expression.name for_statement.left "
+                         "as_pattern.alias delete_statement"}};
 
 constinit const Grammar kRuby{
     .load = tree_sitter_ruby,
@@ -187,7 +195,8 @@ constinit const Grammar kRuby{
               .bodies = "body_statement block_body begin then else ensure do",
               .lists = "hash array",
               .branches = "case case_match",
-              .strings = "string heredoc_body string_array symbol_array regex subshell uninterpreted"},
+              .strings = "string heredoc_body string_array symbol_array regex subshell uninterpreted",
+              .binders = "assignment.left operator_assignment.left"},
     .recovers_badly = true,
     .closer = "end"};
 
@@ -202,7 +211,8 @@ constinit const Grammar kRust{
               .wrappers = "expression_statement",
               .bodies = "block declaration_list field_declaration_list match_block",
               .prefixes = "attribute_item",
-              .strings = "string_literal raw_string_literal"}};
+              .strings = "string_literal raw_string_literal",
+              .binders = "use_declaration.argument"}};
 
 constinit const Grammar kSwift{
     .load = tree_sitter_swift,

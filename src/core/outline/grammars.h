@@ -32,6 +32,8 @@ struct NodeTypes {
   std::string_view branches;  ///< Each child that begins a line is a block.
   std::string_view prefixes;  ///< Belong to the block below.
   std::string_view strings;
+  /// These give a name a value. Each has the field that holds the names, unless all its children do: "assignment.left".
+  std::string_view binders;
   std::string_view foreign;  ///< Text in another language. A file with any is outlined by indentation.
 };
 
@@ -42,6 +44,7 @@ struct Grammar {
   bool needs_whole_text = false;  ///< A top-level block does not parse alone as it does in its place.
   bool recovers_badly = false;    ///< Around a large fault, indentation gives a better outline than its tree does.
   std::string_view closer;        ///< A keyword that it takes for a name where there is nothing to close.
+  std::string_view modifiers;     ///< Keywords that it takes for a name when they stand on a line of their own.
   bool (*can_read)(std::string_view text) = nullptr;  ///< Set if its scanner has limits.
 };
 

@@ -57,8 +57,9 @@ Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::strin
     return fail(ErrorKind::Refused, proposal.refusals.front().message,
                 patch::way_out(proposal.refusals.front(), patch::Audience::Requester));
   }
-  if (const std::size_t held = proposal.held_back().size(); held > 0) {
-    call.buffers.tell(MessageType::Warning, "held back " + counted(held, "change") + " outside the marked block");
+  if (const landing::Accepted held = proposal.held_back(); !held.empty()) {
+    call.buffers.tell(MessageType::Warning,
+                      "held back " + counted(held.size(), "change") + ": " + proposal.changes[*held.begin()].reason);
   }
   landing::Accepted accepted = proposal.allowed();
   if (accepted.empty()) return fail(ErrorKind::Refused, "there is nothing to change");

@@ -61,10 +61,12 @@ class CulpritSearch {
 
   /// Why each of `changes` must be held back, for those that must.
   std::map<std::size_t, std::string> run(const Indexes& changes) && {
+    const Indexes all = with_those_held_back(changes);
     auto breach = gate_.breach_by(joined_with(changes));
-    if (!breach) return {};
-    parses_as_a_whole_ = !breaks_syntax(joined_with(changes));
-    split(changes, *breach);
+    if (!breach && (all.size() == changes.size() || !breaks_syntax(joined_with(changes)))) return {};
+    parses_as_a_whole_ = !breaks_syntax(joined_with(all));
+    if (!breach && !parses_as_a_whole_) return {};
+    split(changes, breach.value_or(std::string(kUnparsed)));
     // Two hunks may each be half of a bracket, and harmless together.
     if (unparsed_.size() > 1) {
       const auto failure = why_not(unparsed_);
@@ -78,6 +80,15 @@ class CulpritSearch {
 
  private:
   static constexpr std::string_view kUnparsed = "the file would not parse with this but without what is held back";
+
+  [[nodiscard]] Indexes with_those_held_back(Indexes changes) const {
+    const std::size_t file = proposal_.changes[changes.front()].file;
+    for (const std::size_t index : proposal_.held_back()) {
+      const Change& change = proposal_.changes[index];
+      if (change.file == file && change.kind == Change::Kind::Text) changes.push_back(index);
+    }
+    return changes;
+  }
 
   void split(std::span<const std::size_t> changes, const std::string& reason) {
     if (changes.size() == 1 || comparisons_left_ <= 0) {

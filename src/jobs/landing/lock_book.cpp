@@ -18,6 +18,13 @@ bool is_there(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
+/// The path, or the folders of a glob that come before its first wildcard.
+std::string fixed_part_of(const fence::Lock& lock) {
+  if (!lock.is_glob()) return lock.path;
+  const std::size_t slash = lock.path.rfind('/', lock.path.find_first_of("*?[{"));
+  return slash == std::string::npos ? "" : lock.path.substr(0, slash);
+}
+
 Result<std::optional<LockFile>> lock_file_in(const fs::path& folder, const fs::path& root) {
   const fs::path path = folder / fence::kLocksFile;
   if (!is_there(path)) return std::nullopt;
@@ -28,6 +35,11 @@ Result<std::optional<LockFile>> lock_file_in(const fs::path& folder, const fs::p
   if (!locks) return std::unexpected(about(file.name, locks.error()));
   file.text = std::move(*text);
   file.locks = std::move(*locks);
+  // A leading slash stands for this folder, unless the whole path to it was typed.
+  const std::string whole = (folder / "").relative_path().native();
+  for (fence::Lock& lock : file.locks) {
+    if (lock.path.starts_with(whole) && !is_there(folder / whole)) lock.path.erase(0, whole.size());
+  }
   return file;
 }
 
@@ -36,11 +48,11 @@ Result<std::optional<LockFile>> lock_file_in(const fs::path& folder, const fs::p
 /// Files are known by their real paths, so a lock that is spelled through a symbolic link must be too.
 bool LockFile::covers(const fence::Lock& lock, const fs::path& path) const {
   if (lock.covers(path.lexically_relative(folder).native())) return true;
-  const std::size_t fixed = lock.is_glob() ? lock.path.rfind('/', lock.path.find_first_of("*?[{")) : lock.path.size();
-  if (fixed == std::string::npos || fixed == 0) return false;
-  const fs::path rest = path.lexically_relative(real_path(folder / lock.path.substr(0, fixed)));
+  const std::string fixed = fixed_part_of(lock);
+  if (fixed.empty()) return false;
+  const fs::path rest = path.lexically_relative(real_path(folder / fixed));
   if (rest.empty() || *rest.begin() == "..") return false;
-  return !lock.is_glob() || lock.covers(lock.path.substr(0, fixed + 1) + rest.native());
+  return !lock.is_glob() || lock.covers(fixed + '/' + rest.native());
 }
 
 Result<std::vector<const LockFile*>> LockBook::files_from(fs::path folder) {
@@ -123,8 +135,9 @@ std::vector<std::string> LockBook::warnings() const {
   for (const auto& [folder, file] : by_folder_) {
     if (!file) continue;
     for (const fence::Lock& lock : file->locks) {
-      if (lock.is_glob() || is_there(folder / lock.path)) continue;
-      warnings.push_back(fmt::format("{} locks nothing, as there is no {}", file->origin_of(lock), lock.path));
+      const std::string fixed = fixed_part_of(lock);
+      if (fixed.empty() || is_there(folder / fixed)) continue;
+      warnings.push_back(fmt::format("{} locks nothing, as there is no {}", file->origin_of(lock), fixed));
     }
   }
   return warnings;

@@ -142,6 +142,36 @@ Result<> check_lockable(const Services& services, const LockFile& file, const fe
   return block || has_twins ? Result<>() : std::unexpected(about(text.name + ':', block.error()));
 }
 
+Result<fence::Lock> checked_lock(const Services& services, const LockFile& file, std::string_view target) {
+  fence::Lock wanted = STET_TRY(lock_from(file.folder, target));
+  STET_TRY(check_lockable(services, file, wanted));
+  const auto read_back = fence::read_locks(line_for(wanted));
+  if (!read_back || read_back->front().path != wanted.path || read_back->front().block != wanted.block) {
+    return fail(ErrorKind::Usage, "that target cannot be written as a line of .stetlocks",
+                "Name the block by its id, from `stet outline`.");
+  }
+  return wanted;
+}
+
+Result<ListedLock> add_line(const Services& services, const fence::Lock& wanted) {
+  const LockFile file = STET_TRY(own_lock_file(services));
+  const LockLister lister(services);
+  ListedLock shown = lister.listed(file, wanted);
+  const LineIndex lines(file.text);
+  const std::string ending(ending_near(file.text, file.text.size()));
+  const bool lacks_ending = !file.text.empty() && ending_of(file.text).empty();
+  Splice added{{file.text.size(), file.text.size()}, (lacks_ending ? ending : "") + line_for(wanted) + ending};
+  shown.line = lines.count() + 1;
+  for (const fence::Lock& old : file.locks) {
+    if (!lock_the_same(old, lister.listed(file, old), wanted, shown)) continue;
+    if (old.kind == wanted.kind) return lister.listed(file, old);
+    added = {lines.span_of({old.line, old.line}), line_for(wanted) + ending};
+    shown.line = old.line;
+  }
+  STET_TRY(rewrite(services, file, ChangeSet(std::move(added))));
+  return shown;
+}
+
 }  // namespace
 
 Result<std::vector<ListedLock>> list_locks(const Services& services) {
@@ -154,31 +184,21 @@ Result<std::vector<ListedLock>> list_locks(const Services& services) {
   return all;
 }
 
-Result<ListedLock> lock(const Services& services, std::string_view target, fence::LockKind kind) {
+Result<std::vector<ListedLock>> lock(const Services& services, std::span<const std::string> targets,
+                                     fence::LockKind kind) {
   const LockFile file = STET_TRY(own_lock_file(services));
-  fence::Lock wanted = STET_TRY(lock_from(file.folder, target));
-  wanted.kind = kind;
-  STET_TRY(check_lockable(services, file, wanted));
-  const auto read_back = fence::read_locks(line_for(wanted));
-  if (!read_back || read_back->front().path != wanted.path || read_back->front().block != wanted.block) {
-    return fail(ErrorKind::Usage, "that target cannot be written as a line of .stetlocks",
-                "Name the block by its id, from `stet outline`.");
+  std::vector<fence::Lock> wanted;
+  for (const std::string& target : targets) {
+    auto next = checked_lock(services, file, target);
+    const bool may_be_a_block = !next && !wanted.empty() && wanted.back().block.empty() && !target.contains(':');
+    if (may_be_a_block)
+      next.error().hint = fmt::format("A block is {}:{}. Nothing was locked.", wanted.back().path, target);
+    wanted.push_back(STET_TRY(std::move(next)));
+    wanted.back().kind = kind;
   }
-  const LockLister lister(services);
-  ListedLock shown = lister.listed(file, wanted);
-  const LineIndex lines(file.text);
-  const std::string ending(ending_near(file.text, file.text.size()));
-  const bool lacks_ending = !file.text.empty() && ending_of(file.text).empty();
-  Splice added{{file.text.size(), file.text.size()}, (lacks_ending ? ending : "") + line_for(wanted) + ending};
-  shown.line = lines.count() + 1;
-  for (const fence::Lock& old : file.locks) {
-    if (!lock_the_same(old, lister.listed(file, old), wanted, shown)) continue;
-    if (old.kind == kind) return lister.listed(file, old);
-    added = {lines.span_of({old.line, old.line}), line_for(wanted) + ending};
-    shown.line = old.line;
-  }
-  STET_TRY(rewrite(services, file, ChangeSet(std::move(added))));
-  return shown;
+  std::vector<ListedLock> listed;
+  for (const fence::Lock& each : wanted) listed.push_back(STET_TRY(add_line(services, each)));
+  return listed;
 }
 
 Result<std::vector<ListedLock>> unlock(const Services& services, std::string_view target) {

@@ -1,6 +1,7 @@
 // Lists and edits the locks of `.stetlocks`. Only a person does this, so no front end offers it to a model.
 #pragma once
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,8 +38,9 @@ BOOST_DESCRIBE_STRUCT(ListedLock, (), (kind, target, source, line, covers, probl
 
 /// Those of every `.stetlocks` that binds the workspace, and then the KEEP AS-IS comments in its files.
 [[nodiscard]] Result<std::vector<ListedLock>> list_locks(const Services& services);
-/// `target` is PATH or PATH:BLOCK, from the current folder. Fails if that file or block is not there.
-[[nodiscard]] Result<ListedLock> lock(const Services& services, std::string_view target, fence::LockKind kind);
+/// A target is PATH or PATH:BLOCK, from the current folder. If one's file or block is not there, none is locked.
+[[nodiscard]] Result<std::vector<ListedLock>> lock(const Services& services, std::span<const std::string> targets,
+                                                   fence::LockKind kind);
 /// Gives the locks that it removed.
 [[nodiscard]] Result<std::vector<ListedLock>> unlock(const Services& services, std::string_view target);
 

@@ -133,8 +133,8 @@ Result<> check_reversible(const Services& services, const std::vector<FileUndo>&
     const Reversal& reversal = file.reversal;
     if (!reversal.obstacle.empty()) {
       return fail(ErrorKind::Refused, fmt::format("{} {}", reversal.now.name, reversal.obstacle),
-                  "Nothing was written. Take that later edit back first, or pick the hunks that still fit with `stet "
-                  "undo --patch`.");
+                  "Nothing was written. Take that later edit back first. If other hunks still fit, `stet "
+                  "undo --patch` offers them.");
     }
     if (const std::string broken = terms.check ? syntax_lost_by(reversal, file.original) : ""; !broken.empty()) {
       return fail(ErrorKind::Refused, fmt::format("{} {}", reversal.now.name, broken),

@@ -95,7 +95,7 @@ TEST(AddOnlyInEachLanguage, AllowsANewTestAndNoLineInAnOldOne) {
     const Marked code(each.marked);
     const auto breach_by = [&](Span place, const std::string& text) {
       const std::string after = ChangeSet({place, text}).apply(code.text);
-      return add_only_breach({.committed = code.text}, {each.file, code.text}, {each.file, after}).value_or("");
+      return add_only_breach({.committed = code.text}, {each.file, code.text}, {each.file, after}, {}).value_or("");
     };
     EXPECT_NE(breach_by(code.spans[0], each.line), "");
     EXPECT_EQ(breach_by(code.spans[1], each.addition), "");

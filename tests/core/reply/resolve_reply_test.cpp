@@ -17,7 +17,7 @@ namespace {
 
 Resolution resolved_on(const std::string& text, std::string_view reply) {
   return *reply::resolve_reply(reply, "a.js", [&](std::string_view name) -> Result<Snapshot> {
-    return Snapshot{std::string(name), name == "a.js" ? text : "", Encoding::Utf8, name == "a.js"};
+    return Snapshot{std::string(name), name == "a.js" ? text : "", Storage{}, name == "a.js"};
   });
 }
 

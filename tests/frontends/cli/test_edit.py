@@ -392,6 +392,20 @@ def test_typing_while_the_model_thinks_is_kept(stet, model):
     assert stet.read("song.strudel") == QUIET_KICK + HATS + BASS + MELODY
 
 
+def test_twins_that_swap_while_the_model_thinks_do_not_swap_the_change(stet, model):
+    one, two = (f"def {name}(u):\n    a = 1\n    b = 2\n    c = 3\n    return a\n" for name in ("one", "two"))
+    stet.write("a.py", f"{one}\n\n{two}")
+    gate = threading.Event()
+    model.on("main", Reply(swap(one, one.replace("b = 2", "b = 20")), gate=gate))
+    model.on("small", triage("MODIFY", mark("MODIFY", "def one(u):")))
+    process = stet.start("edit", "a.py", "-m", "raise b in one", "--yes")
+    model.wait_for(2)
+    stet.write("a.py", f"{two}\n\n{one}")
+    gate.set()
+    process.communicate(timeout=30)
+    assert stet.read("a.py") == f"{two}\n\n{one.replace('b = 2', 'b = 20')}"
+
+
 def test_stats_compare_the_two_arms(stet, model):
     model.on("small", triage("MODIFY", mark("MODIFY", KICK)))
     model.on("main", whole(QUIET_KICK + BASS))

@@ -97,6 +97,25 @@ def test_what_is_not_there_cannot_be_locked_or_unlocked(pay):
     assert "src/pay.py:charge" in pay.run("unlock", "src/pay.py", code=2).err
 
 
+def test_one_bad_target_locks_nothing(stet):
+    stet.write("pay.py", PAY)
+    assert "pay.py:charge" in stet.run("lock", "pay.py", "charge", code=2).err
+    assert not (stet.root / ".stetlocks").exists()
+
+
+def test_a_whole_path_in_the_lock_file_holds(pay):
+    pay.write(".stetlocks", f'keep "{pay.root}/src/pay.py":charge\n')
+    replace(pay, "src/pay.py", "audit(u)", "pass", code=3)
+
+
+def test_what_would_not_parse_without_a_locked_change_is_held_back_too(stet):
+    text = "function a() {\n  one();\n}\n\nfunction b() {\n  two();\n}\n\nrun();\n"
+    stet.write("a.js", text)
+    new = text.replace("function a", "wrap(() => {\nfunction a").replace("  two();\n}", "  two();\n}});")
+    held = replace(stet, "a.js", text, new, "--keep", "b", "--json", code=3).json["heldBack"]
+    assert len(held) == 2 and stet.read("a.js") == text
+
+
 def test_the_lock_file_is_itself_closed(pay):
     replace(pay, ".stetlocks", "keep ", "# keep ", code=3)
     pay.run("apply", "-", stdin="*** Begin Patch\n*** Delete File: .stetlocks\n*** End Patch\n", code=3)
@@ -117,6 +136,8 @@ def test_no_lock_fails_silently(pay):
     assert "fits no block" in replace(pay, "src/pay.py", "log(u)", "pass", code=3).out
     pay.write(".stetlocks", "\nhold src/pay.py\n")
     assert ".stetlocks line 2" in replace(pay, "src/pay.py", "log(u)", "pass", code=2).err
+    pay.write(".stetlocks", "keep old/**/*.py\n")
+    assert "locks nothing" in replace(pay, "src/pay.py", "log(u)", "pass", "--dry-run").err
     pay.write(".stetlocks", "keep src/old.py:charge\n")
     assert "locks nothing" in replace(pay, "src/pay.py", "log(u)", "pass").err
 
@@ -149,6 +170,8 @@ def test_a_change_may_not_turn_a_lock_to_other_text(stet):
         ("cart.test.js", "  it(", "  it.skip(", 3),
         ("cart.test.js", "  it(", "  return;\n  it(", 3),
         ("cart.test.js", "  });\n", '  });\n  it.only("adds", () => {});\n', 3),
+        ("cart.test.js", 'shop";\n', 'shop";\ndescribe("tax", () => {\n  it.only("adds", () => {});\n});\n', 3),
+        ("test_cart.py", "import total\n", "import total\n\nzero = total = len\n", 3),
         ("cart.test.js", "    check(", '    it("x", () => {});\n    check(', 3),
     ],
 )

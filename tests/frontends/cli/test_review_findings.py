@@ -327,6 +327,10 @@ def test_a_fix_that_breaks_the_syntax_or_a_kept_block_is_not_written(stet, model
     kept = stet.write("cart.py", CHANGED_CART.replace("def total", "# KEEP AS-IS\ndef total")).read_text()
     stet.run("review", "fix", found["id"], "--yes", code=3)
     assert stet.read("cart.py") == kept
+    stet.write("cart.py", CHANGED_CART)
+    stet.run("lock", "cart.py:total")
+    stet.run("review", "fix", found["id"], "--yes", code=3)
+    assert stet.read("cart.py") == CHANGED_CART
 
 
 @pytest.mark.parametrize(

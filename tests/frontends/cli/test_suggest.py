@@ -27,6 +27,14 @@ def test_the_pick_is_from_the_list_shown_and_lands_after_the_text_moved(stet, mo
     assert len(model.requests) == 1
 
 
+def test_a_pick_is_held_back_by_a_lock(stet, model):
+    model.reply(offer("macro", "zoom"))
+    stet.run("suggest", "a.txt", "--quote", "lens")
+    stet.run("lock", "a.txt")
+    stet.run("suggest", "a.txt", "--quote", "lens", "--pick", "1", code=3)
+    assert stet.read("a.txt") == TEXT
+
+
 def test_on_a_terminal_it_asks_which(stet, model):
     model.reply(offer("at a crawl"))
     terminal = stet.terminal("suggest", "a.txt", "--quote", "very slowly")

@@ -62,6 +62,14 @@ def test_the_user_decides_the_marks_and_the_changes(stet, modelled, plan):
     assert stet.read("design.md") == DESIGN.replace(*CACHE_EDIT)
 
 
+def test_a_lock_holds_whether_it_came_before_the_proposal_or_after(stet, modelled, plan):
+    proposal = generate(modelled, plan)
+    stet.run("lock", "design.md:Cache")
+    assert commit(modelled, proposal)["changeId"] is None
+    assert "locked by .stetlocks:1" in generate(modelled, plan)["changes"][0]["reason"]
+    assert stet.read("design.md") == DESIGN
+
+
 def test_rejecting_everything_writes_nothing(stet, modelled, plan):
     assert commit(modelled, generate(modelled, plan), accepted=[])["changeId"] is None
     assert stet.read("design.md") == DESIGN

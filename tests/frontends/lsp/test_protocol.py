@@ -123,6 +123,20 @@ def test_a_directive_is_checked_against_the_version_and_can_be_cancelled(stet, m
     assert client.request("workspace/executeCommand", action["command"])["error"]["code"] == -32801
 
 
+def test_a_lock_holds_against_a_directive(stet, model, start):
+    stet.configure(model.config())
+    text = "# DELETE THIS\ndef one():\n    return 1\n"
+    stet.write("code.py", text)
+    stet.run("lock", "code.py:one")
+    client = start(capabilities={})
+    uri, _ = client.open("code.py", text)
+    where = {"textDocument": {"uri": uri}, "range": {"start": START, "end": START}}
+    [action] = client.request("textDocument/codeAction", where)["result"]
+    client.send("workspace/executeCommand", action["command"], id=7)
+    assert "one is locked by .stetlocks:1" in client.receive("method", "window/showMessage")["params"]["message"]
+    assert "error" in client.receive("id", 7)
+
+
 def test_the_editors_project_is_opened_with_its_settings_and_a_name_that_needs_escapes(stet, start):
     project = stet.write("../my caf\u00e9/stet.yaml", "gadfly: {disable: [clarity]}").parent.resolve()
     client = start(rootUri=project.as_uri())

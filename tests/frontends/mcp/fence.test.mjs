@@ -27,6 +27,17 @@ test("a KEEP AS-IS block, `only` and `keep` hold, and then nothing is written", 
   assert.equal(work.read("a.py"), CODE);
 });
 
+test(".stetlocks binds edits and undos, from the moment that it is written", async (t) => {
+  const work = new Workspace(t, { "a.py": CODE });
+  const { call } = await work.connect();
+  const earlier = await call("edit_file", swap("a.py", "return 2", "return 20"));
+  fs.writeFileSync(path.join(work.root, ".stetlocks"), "keep a.py:free\n");
+  await assertRefused(call("edit_file", swap("a.py", "def free", "@cached\ndef free")), /locked by \.stetlocks:1/);
+  await assertRefused(call("undo", { changeId: earlier.data.changeId }), /locked by \.stetlocks:1/);
+  await assertRefused(call("edit_file", swap(".stetlocks", "keep", "# keep")), /holds the locks/);
+  assert.equal(work.read("a.py"), CODE.replace("return 2", "return 20"));
+});
+
 test("--keep locks files and blocks, even against an undo", async (t) => {
   const work = new Workspace(t, { "a.py": CODE, "tests/t.txt": "one\n" });
   const earlier = await (await work.connect()).call("edit_file", swap("tests/t.txt", "one", "two"));

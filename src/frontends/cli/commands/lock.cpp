@@ -47,10 +47,8 @@ Result<frontend::Exit> run_lock(const frontend::Invocation& invocation) {
     return report_locks(invocation, list,
                         list.locks.empty() ? "Nothing is locked. `stet lock FILE:BLOCK` locks a block." : "");
   }
-  for (const std::string& target : invocation.arguments.all("TARGET")) {
-    list.locks.push_back(STET_TRY(
-        landing::lock(invocation.services, target, is_add_only ? fence::LockKind::AddOnly : fence::LockKind::Keep)));
-  }
+  list.locks = STET_TRY(landing::lock(invocation.services, invocation.arguments.all("TARGET"),
+                                      is_add_only ? fence::LockKind::AddOnly : fence::LockKind::Keep));
   return report_locks(invocation, list, fmt::format("Locked. Commit {} to share it.", list.locks.front().source));
 }
 

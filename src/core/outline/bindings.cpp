@@ -1,0 +1,116 @@
+#include "core/outline/bindings.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "core/base/strings.h"
+#include "core/base/word_list.h"
+#include "core/outline/syntax_tree.h"
+
+namespace stet::outline {
+namespace {
+
+using BindingCounts = std::map<std::string, int>;
+
+/// What is bound inside one of these is its own.
+bool opens_a_scope(const NodeTypes& nodes, std::string_view type) {
+  return is_among(type, nodes.functions) || is_among(type, nodes.methods) || is_among(type, nodes.classes) ||
+         type.contains("function") || is_among(type, "lambda func_literal closure_expression class");
+}
+
+/// The names in a target such as `a`, `(a, *b)`, `{ key: a = 1 }`, `Cart.total` or `other::{a, b as c}`.
+void count_targets(TSNode target, std::string_view text, const std::string& scope, BindingCounts& counts) {
+  for (std::vector<TSNode> waiting{target}; !waiting.empty();) {
+    const TSNode node = waiting.back();
+    waiting.pop_back();
+    if (type_of(node).contains("subscript") || type_of(node) == "element_reference") continue;
+    if (ts_node_named_child_count(node) == 0 || !ts_node_is_null(field_of(node, "object"))) {
+      ++counts[scope + replace_all(source_in(node, text), ".prototype.", ".")];
+      continue;
+    }
+    TSNode bound{};
+    for (const std::string_view field : {"alias", "list", "name", "left", "value"}) {
+      if (ts_node_is_null(bound)) bound = field_of(node, field);
+    }
+    std::ranges::copy(ts_node_is_null(bound) ? named_children(node) : std::vector{bound}, std::back_inserter(waiting));
+  }
+}
+
+bool binds_here(TSNode node) {
+  // The loop of `for (const a of b)` has a variable of its own, and `export { a }` only passes on what is there.
+  if (type_of(node) == "for_in_statement") return !is_among(type_of(field_of(node, "kind")), "const let");
+  return type_of(node) != "export_clause" || !ts_node_is_null(field_of(ts_node_parent(node), "source"));
+}
+
+void count_in_statement(const Language& language, std::string_view text, const std::string& scope,
+                        BindingCounts& counts) {
+  const auto tree = SyntaxTree::parse(language, text);
+  if (!tree) return;
+  const NodeTypes& nodes = language.traits.grammar->nodes;
+  const std::vector<std::string_view> binders = split(nodes.binders, ' ');
+  walk(tree->root(), [&](TSNode node) {
+    const std::string_view type = type_of(node);
+    if (!ts_node_is_named(node) || opens_a_scope(nodes, type)) return false;
+    // `let` and `const` reach no further than their braces.
+    if (type == "lexical_declaration" && type_of(ts_node_parent(node)) != "program" &&
+        type_of(ts_node_parent(node)) != "export_statement") {
+      return false;
+    }
+    const auto binder = std::ranges::find(binders, type, [](std::string_view b) { return b.substr(0, b.find('.')); });
+    if (binder == binders.end() || !binds_here(node)) return true;
+    const std::string_view field = binder->substr(std::min(type.size() + 1, binder->size()));
+    for (std::uint32_t i = 0; i < ts_node_child_count(node); ++i) {
+      const char* name = ts_node_field_name_for_child(node, i);
+      const TSNode child = ts_node_child(node, i);
+      if (ts_node_is_named(child) && (field.empty() || (name != nullptr && field == name))) {
+        count_targets(child, text, scope, counts);
+      }
+    }
+    return true;
+  });
+}
+
+/// `touched` is sorted.
+BindingCounts bindings_around(const OutlinedText& file, std::span<const Span> touched) {
+  BindingCounts counts;
+  std::size_t done = 0;
+  for (const Block& block : file.blocks()) {
+    if (block.span.end <= done || block.kind == BlockKind::Class || block.kind == BlockKind::Module) continue;
+    done = block.span.end;
+    const auto near = std::ranges::partition_point(touched, [&](Span span) { return span.end < block.span.begin; });
+    if (near == touched.end() || !near->touches(block.span)) continue;
+    if (block.kind == BlockKind::Function || block.kind == BlockKind::Method || block.kind == BlockKind::Comment)
+      continue;
+    const Block* scope = file.parent_of(block);
+    count_in_statement(file.language(), block.own_span().in(file.text()), scope == nullptr ? "" : scope->name + '.',
+                       counts);
+  }
+  return counts;
+}
+
+}  // namespace
+
+Names newly_bound(const OutlinedText& before, const ChangeSet& change, const OutlinedText& after) {
+  const Grammar* grammar = before.language().traits.grammar;
+  if (grammar == nullptr || grammar->nodes.binders.empty()) return {};
+  std::vector<Span> removed;
+  std::vector<Span> added;
+  std::size_t shift = 0;  // It wraps around when the text shrinks, and so do the sums.
+  for (const Splice& splice : change.splices()) {
+    removed.push_back(splice.span);
+    added.push_back({splice.span.begin + shift, splice.span.begin + shift + splice.text.size()});
+    shift += splice.text.size() - splice.span.size();
+  }
+  const BindingCounts now = bindings_around(after, added);
+  BindingCounts old = now.empty() ? now : bindings_around(before, removed);
+  Names names;
+  for (const auto& [name, count] : now) {
+    if (count > old[name] && name != "_") names.insert(name);
+  }
+  return names;
+}
+
+}  // namespace stet::outline
