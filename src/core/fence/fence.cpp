@@ -204,7 +204,8 @@ std::vector<JudgedSplice> Fence::judge(const ChangeSet& lines, std::span<const S
   const std::string padded = std::string(base).append(ending);
   std::vector<Splice> splices = lines.splices();
   if (Splice& last = splices.back(); last.span.end == base.size()) {
-    if (last.text.empty() || !ending_of(last.text).empty()) return judge_over(base, lines).judged;
+    const std::string_view new_end = last.text.empty() ? base.substr(0, last.span.begin) : last.text;
+    if (new_end.empty() || !ending_of(new_end).empty()) return judge_over(base, lines).judged;
     last.span.end = padded.size();
     last.text += ending;
   }

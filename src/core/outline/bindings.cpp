@@ -98,11 +98,9 @@ Names newly_bound(const OutlinedText& before, const ChangeSet& change, const Out
   if (grammar == nullptr || grammar->nodes.binders.empty()) return {};
   std::vector<Span> removed;
   std::vector<Span> added;
-  std::size_t shift = 0;  // It wraps around when the text shrinks, and so do the sums.
-  for (const Splice& splice : change.splices()) {
-    removed.push_back(splice.span);
-    added.push_back({splice.span.begin + shift, splice.span.begin + shift + splice.text.size()});
-    shift += splice.text.size() - splice.span.size();
+  for (std::size_t i = 0; i < change.splices().size(); ++i) {
+    removed.push_back(change.splices()[i].span);
+    added.push_back(change.span_after(i));
   }
   const BindingCounts now = bindings_around(after, added);
   BindingCounts old = now.empty() ? now : bindings_around(before, removed);

@@ -84,15 +84,15 @@ class PythonIndents {
   std::vector<Fault> faults_;
 };
 
-std::vector<Fault> stray_closers(TSNode root, std::string_view text, std::string_view closer) {
-  for (std::size_t at = text.find(closer); at != std::string_view::npos; at = text.find(closer, at + 1)) {
+std::vector<Fault> stray_keywords(TSNode root, std::string_view text, std::string_view keyword) {
+  for (std::size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
     if (!begins_line(text, at)) continue;
-    const Span word{at, at + closer.size()};
+    const Span word{at, at + keyword.size()};
     const TSNode node = ts_node_descendant_for_byte_range(root, static_cast<std::uint32_t>(word.begin),
                                                           static_cast<std::uint32_t>(word.end));
     if (type_of(node) != "identifier" || extent_of(node) != word) continue;
     const bool is_a_name = trim_end(text.substr(0, at)).ends_with('.') || text.substr(word.end).starts_with(':');
-    if (!is_a_name) return {{word, fmt::format("unexpected `{}`", closer)}};
+    if (!is_a_name) return {{word, fmt::format("unexpected `{}`", keyword)}};
   }
   return {};
 }
@@ -101,9 +101,9 @@ std::expected<std::vector<Fault>, NoTree> faults_as_spelled(const Language& lang
   const auto tree = SyntaxTree::parse(language, text);
   if (!tree) return std::unexpected(tree.error());
   std::vector<Fault> faults = parse_faults(tree->root(), text);
-  if (faults.empty() && language.traits.indents_blocks) return PythonIndents(text).check(tree->root());
-  const std::string_view closer = language.traits.grammar->closer;
-  if (faults.empty() && !closer.empty()) return stray_closers(tree->root(), text, closer);
+  if (faults.empty() && language.traits.indents_blocks) faults = PythonIndents(text).check(tree->root());
+  const std::string_view reserved = language.traits.grammar->reserved;
+  if (faults.empty() && !reserved.empty()) return stray_keywords(tree->root(), text, reserved);
   return faults;
 }
 

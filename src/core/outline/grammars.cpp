@@ -65,9 +65,9 @@ constexpr NodeTypes kScriptNodes{
 // clang-format off
 constinit const Grammar kC{.load = tree_sitter_c, .nodes = kCNodes, .trust = Trust::None};
 constinit const Grammar kCpp{.load = tree_sitter_cpp, .nodes = kCNodes, .trust = Trust::None};
-constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
-constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
-constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes, .modifiers = kScriptModifiers};
+constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
+constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
+constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
 
 constinit const Grammar kBash{
     .load = tree_sitter_bash,
@@ -184,7 +184,8 @@ constinit const Grammar kPython{
               .prefixes = "decorator",
               .strings = "string",
               .binders = "assignment.left augmented_assignment.left named_expression.name for_statement.left "
-                         "as_pattern.alias delete_statement"}};
+                         "as_pattern.alias delete_statement"},
+    .reserved = "async"};
 
 constinit const Grammar kRuby{
     .load = tree_sitter_ruby,
@@ -198,7 +199,7 @@ constinit const Grammar kRuby{
               .strings = "string heredoc_body string_array symbol_array regex subshell uninterpreted",
               .binders = "assignment.left operator_assignment.left"},
     .recovers_badly = true,
-    .closer = "end"};
+    .reserved = "end"};
 
 constinit const Grammar kRust{
     .load = tree_sitter_rust,

@@ -43,7 +43,7 @@ struct Grammar {
   Trust trust = Trust::Full;
   bool needs_whole_text = false;  ///< A top-level block does not parse alone as it does in its place.
   bool recovers_badly = false;    ///< Around a large fault, indentation gives a better outline than its tree does.
-  std::string_view closer;        ///< A keyword that it takes for a name where there is nothing to close.
+  std::string_view reserved;      ///< A keyword that it takes for a name where the keyword has no place.
   std::string_view modifiers;     ///< Keywords that it takes for a name when they stand on a line of their own.
   bool (*can_read)(std::string_view text) = nullptr;  ///< Set if its scanner has limits.
 };

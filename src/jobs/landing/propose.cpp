@@ -217,7 +217,10 @@ Result<Proposal> propose_resolved(const Services& services, Intent intent, patch
 
   // A syntax error also upsets the blocks after it, but is the one of the two that a model can be asked to mend.
   Checked checked = run_checks(services, proposal, allowed);
-  if (const std::size_t count = allowed.size(); checked.refusals.empty()) {
+  const auto is_sound_as_a_whole = [&] {
+    return allowed.size() < proposal.changes.size() && run_checks(services, proposal, proposal.all()).refusals.empty();
+  };
+  if (const std::size_t count = allowed.size(); checked.refusals.empty() || is_sound_as_a_whole()) {
     hold_breaches(proposal, allowed, fenced);
     if (allowed.size() != count) checked = run_checks(services, proposal, allowed);
   }
