@@ -108,6 +108,7 @@ class MarkupScanner {
     std::size_t depth = 0;
     for (std::size_t at = at_; at < text_.size() && !has_unclosed_brace_; ++at) {
       const char c = text_[at];
+      if (c == '\\') ++at;
       if (c == '{') ++depth;
       if (c == '}' && --depth == 0) {
         skip_foreign(at + 1);

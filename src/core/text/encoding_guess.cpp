@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 #include <uchardet/uchardet.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
-#include <tuple>
 #include <utility>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "core/text/charset.h"
@@ -86,48 +84,22 @@ bool is_damaged_utf8(std::string_view bytes) {
   return valid_runs_ahead >= 0 || Charset::named("utf-8")->read(bytes).strays * 8 <= evidence_in(bytes);
 }
 
-/// uchardet takes much short French, Spanish or Italian for something else, so Windows-1252 is weighed by itself.
-struct WesternLook {
-  bool has_words = false;         ///< Letters and signs stand where writing has them.
-  bool has_one_alphabet = false;  ///< One Western language has all of the letters.
-};
+/// Whether letters and signs stand where writing has them. Other scripts read as "Ïðèâåò" or "ƒ\ƒt" in Windows-1252.
+bool has_words(std::string_view western) {
+  static const Regex kOdd(R"((?x) (?=([^\x00-\x7F‘’“”«»–—…·´•×\xA0\xAD])) (?:
+      (?<=\p{Ll}) \p{Lu} | (?<=\p{L}) \P{L} (?=\p{L}) | (?<=(?1){3}) . | [ƒˆ˜¨¯¸¤¦¬\x{FFFD}]))");
+  static const Regex kAny(R"([^\x00-\x7F])");
+  return kOdd.search_all(western).size() * 20 <= kAny.search_all(western).size();
+}
 
-WesternLook western_look_of(std::string_view text) {
-  constexpr auto kAlphabets =
-      std::to_array<std::u32string_view>({U"àâæçèéêëîïôœùûüÿ", U"àáâãäåçèéêëíîïñóôöúüß", U"àáâãçéêíóôõúü",
-                                          U"àçèéíïòóúü", U"àèéìòóù", U"åæéøóô", U"áæðéíóöúýþ"});
-  constexpr std::u32string_view kPunctuation = U"‘’“”«»–—…·´•×\u00A0\u00AD";
-  constexpr std::u32string_view kNeverWritten = U"ƒˆ˜¨¯¸¤¦¬\uFFFD";
-  constexpr std::u32string_view kNeverBesideLetters = U"¹³¼¾±¶¥";
-  const auto is_in = [](char32_t c, utf8proc_category_t category) {
-    return utf8proc_category(static_cast<utf8proc_int32_t>(c)) == category && c != U'µ';
-  };
-  const auto is_letter = [&](char32_t c) { return is_in(c, UTF8PROC_CATEGORY_LL) || is_in(c, UTF8PROC_CATEGORY_LU); };
-  std::set<char32_t> letters;
-  std::size_t count = 0;
-  std::size_t odd = 0;
-  std::size_t run = 0;
-  char32_t before = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto [c, size] = code_point_at(text, at);
-    at += size;
-    const char32_t after = at < text.size() ? code_point_at(text, at).value : 0;
-    count += c < 0x80 ? 0 : 1;
-    run = c < 0x80 || kPunctuation.contains(c) ? 0 : run + 1;
-    if (run > 0) {
-      const bool is_misplaced = is_letter(c) ? is_in(c, UTF8PROC_CATEGORY_LU) && is_in(before, UTF8PROC_CATEGORY_LL)
-                                             : is_letter(before) && is_letter(after);
-      odd += is_misplaced || run > 3 || kNeverWritten.contains(c) ? 1 : 0;
-      if (is_letter(c) || (kNeverBesideLetters.contains(c) && (is_letter(before) || is_letter(after)))) {
-        letters.insert(static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(c))));
-      }
-    }
-    before = c;
-  }
-  const auto has_them_all = [&](std::u32string_view alphabet) {
-    return std::ranges::all_of(letters, [&](char32_t letter) { return alphabet.contains(letter); });
-  };
-  return {odd * 20 <= count, std::ranges::any_of(kAlphabets, has_them_all)};
+/// Whether one Western language has all of the letters. Czech reads as "pøítel" and Polish as "ma³y".
+bool has_one_alphabet(std::string_view western) {
+  constexpr std::array kAlphabets{
+      "àâæçèéêëîïôœùûüÿ", "àáâãäåçèéêëíîïñóôöúüß", "àáâãçéêíóôõúü", "àçèéíïòóúü", "àèéìòóù", "åæéøóô", "áæðéíóöúýþ"};
+  return std::ranges::any_of(kAlphabets, [&](const char* letters) {
+    constexpr std::string_view kForeign = R"((?![a-zA-Zµ]|(?i)[{}])\p{{L&}}|\p{{L}}[¹³¼¾±¶¥]|[¹³¼¾±¶¥]\p{{L}})";
+    return !Regex(fmt::format(kForeign, letters)).search(western);
+  });
 }
 
 /// Nothing if it has a stray byte or a C1 control, which no text has.
@@ -145,6 +117,28 @@ bool is_double_byte(const std::string& name) {
   return charset && !charset->is_single_byte();
 }
 
+const Siblings* siblings_of(std::string_view name) {
+  const auto* found =
+      std::ranges::find_if(kSiblings, [&](const Siblings& pair) { return pair.one == name || pair.other == name; });
+  return found == kSiblings.end() ? nullptr : found;
+}
+
+/// The detector's answer, or its sibling if only that fits the bytes.
+Encoding fitted(const std::string& name, std::string_view bytes, bool is_sure) {
+  Encoding guess{.name = name, .basis = Encoding::Basis::Guessed};
+  const auto reading = clean_reading(name, bytes);
+  bool fits = reading.has_value();
+  if (const Siblings* pair = siblings_of(name)) {
+    const std::string_view sibling = pair->one == name ? pair->other : pair->one;
+    const auto other_reading = clean_reading(sibling, bytes);
+    if (other_reading && !reading) guess.name = sibling;
+    if (reading && reading == other_reading) guess.rival = sibling;
+    fits |= other_reading.has_value();
+  }
+  if (!is_sure || !fits) guess.doubt = fmt::format("is not UTF-8, and {} is only a guess", guess.name);
+  return guess;
+}
+
 }  // namespace
 
 std::size_t evidence_in(std::string_view bytes) {
@@ -152,38 +146,27 @@ std::size_t evidence_in(std::string_view bytes) {
 }
 
 Encoding guess_encoding(std::string_view bytes) {
-  Encoding guess{.basis = Encoding::Basis::Guessed};
-  if (is_damaged_utf8(bytes)) return guess;
+  if (is_damaged_utf8(bytes)) return {.basis = Encoding::Basis::Guessed};
   const std::string sample = telling_lines(bytes);
-  guess.name = detected_in(sample);
-  const auto siblings_of = [](const std::string& name) {
-    return std::ranges::find_if(kSiblings,
-                                [&](const Siblings& pair) { return pair.one == name || pair.other == name; });
-  };
+  const std::string name = detected_in(sample);
+  if (is_double_byte(name) && evidence_in(sample) >= kEnoughDoubleByteEvidence && clean_reading(name, bytes)) {
+    return fitted(name, bytes, true);
+  }
 
-  auto western = Charset::named("windows-1252");
-  const WesternLook look = western_look_of(western ? western->read(sample).text : "");
-  const bool is_other_latin = siblings_of(guess.name) != kSiblings.end() && siblings_of(guess.name)->is_latin;
-  const bool is_surely_double_byte = is_double_byte(guess.name) && evidence_in(sample) >= kEnoughDoubleByteEvidence &&
-                                     clean_reading(guess.name, bytes);
-  if (look.has_words && (look.has_one_alphabet || !is_other_latin) && !is_surely_double_byte) {
+  // uchardet takes one Western text in ten for something else, however long it is.
+  auto charset = Charset::named("windows-1252");
+  const std::string western = charset ? charset->read(sample).text : "";
+  const bool is_wordy = has_words(western);
+  const bool is_other_latin = siblings_of(name) != nullptr && siblings_of(name)->is_latin;
+  if (is_wordy && (!is_other_latin || has_one_alphabet(western))) {
     return {.name = "windows-1252", .basis = Encoding::Basis::Guessed};
   }
 
-  bool is_sure = is_surely_double_byte || (evidence_in(sample) >= kEnoughEvidence && guess.name != "windows-1252");
-  if (!is_sure && !look.has_words) {
-    const std::string second = detected_in(repeated_pairs(sample));
-    if (is_double_byte(second) && clean_reading(second, bytes)) guess.name = second;
-  }
-  auto reading = clean_reading(guess.name, bytes);
-  if (const auto pair = siblings_of(guess.name); pair != kSiblings.end()) {
-    const std::string_view sibling = pair->one == guess.name ? pair->other : pair->one;
-    auto other_reading = clean_reading(sibling, bytes);
-    if (reading && reading == other_reading) guess.rival = sibling;
-    if (!reading && other_reading) std::tie(guess.name, reading) = std::pair(sibling, std::move(other_reading));
-  }
-  if (!is_sure || !reading) guess.doubt = fmt::format("is not UTF-8, and {} is only a guess", guess.name);
-  return guess;
+  // One capital letter can tip it from Windows-1251 to the Mac's set, which is hardly ever right.
+  const bool is_sure = evidence_in(sample) >= kEnoughEvidence && name != "windows-1252" && name != "mac-cyrillic";
+  if (is_sure || is_wordy) return fitted(name, bytes, is_sure);
+  const std::string second = detected_in(repeated_pairs(sample));
+  return fitted(is_double_byte(second) && clean_reading(second, bytes) ? second : name, bytes, false);
 }
 
 }  // namespace stet
