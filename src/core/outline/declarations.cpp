@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
+#include "core/outline/yaml.h"
 
 namespace stet::outline {
 namespace {
@@ -78,10 +79,7 @@ Declared declaration_in(std::string_view line, bool in_class, bool is_local) {
 std::string yaml_value(std::string_view line) {
   const std::size_t colon = end_of_key(line, ':');
   if (colon == std::string_view::npos) return {};
-  std::string_view value = trim(line.substr(colon + 1));
-  while (value.starts_with('&') || value.starts_with('!')) {
-    value = trim_start(value.substr(std::min(value.find(' '), value.size())));
-  }
+  const std::string_view value = without_properties(trim(line.substr(colon + 1)));
   if (value.empty() || std::string_view("#[{|>*").contains(value.front())) return {};
   if (value.front() != '"' && value.front() != '\'') return key_name(trim_end(value.substr(0, value.find(" #"))));
   const char quote = value.front();

@@ -9,6 +9,7 @@
 #include "core/outline/declarations.h"
 #include "core/outline/survey.h"
 #include "core/outline/words.h"
+#include "core/outline/yaml.h"
 
 namespace stet::outline {
 namespace {
@@ -102,7 +103,7 @@ class IndentationOutliner {
 
   void scan(std::string_view line, std::size_t column) {
     const std::size_t start = builder_.index().start_of(number_) - part_.span.begin;
-    const bool in_string = start > 0 && literals_.contain(start) && (is_yaml_ || literals_.contain(start - 1));
+    const bool in_string = start > 0 && literals_.contain(start) && literals_.contain(start - 1);
     if (annotated_ > 0 && may_go_on_ &&
         (in_string || rank_at(column) > leading_rank_ ||
          (rank_at(column) == leading_rank_ && closes_annotation(line)))) {
@@ -181,7 +182,7 @@ class IndentationOutliner {
   }
 
   void scan_yaml(std::string_view line, std::size_t column) {
-    if (line.starts_with(']') || line.starts_with('}')) {
+    if (line.starts_with(']') || line.starts_with('}') || line == ":" || line.starts_with(": ")) {
       flush_comments();
       close_from(rank_at(column) + 1);
       if (!open_.empty()) return builder_.extend(innermost(), number_);
@@ -201,7 +202,11 @@ class IndentationOutliner {
   }
 
   void open_yaml_key(std::string_view line, std::size_t column) {
-    open(rank_at(column), key_before(line, ':'));
+    // `? key` has its `: value` on a line below.
+    const std::string key = line.starts_with("? ")
+                                ? std::string(without_properties(trim(line.substr(2, line.find(" #") - 2)))) + ":"
+                                : std::string(without_properties(line));
+    open(rank_at(column), key_before(key, ':'));
     open_.back().is_scalar = !yaml_value(line).empty();
   }
 

@@ -52,9 +52,6 @@ class StringScanner {
         }
       }
     }
-    if (language_.traits.is_yaml && opens_block_scalar(trim_end(upto.substr(from, at - from)))) {
-      return skip_block_scalar(line_around(text_, from));
-    }
     return end + 1;
   }
 
@@ -80,24 +77,6 @@ class StringScanner {
     }
     unclosed_heredoc_ = true;
     return 0;
-  }
-
-  static bool opens_block_scalar(std::string_view line) {
-    line = line.substr(0, line.find_last_not_of("+-0123456789") + 1);
-    return line.ends_with(" |") || line.ends_with(" >");
-  }
-
-  std::size_t skip_block_scalar(Span opening) {
-    const std::string_view first = opening.in(text_);
-    const std::size_t key_column = first.contains(':') ? first.find_first_not_of("- ") : indent_of(first).size();
-    std::size_t end = opening.end;
-    for (Span line = opening; line.end < text_.size();) {
-      line = line_around(text_, line.end);
-      if (is_blank(line.in(text_))) continue;
-      if (indent_of(line.in(text_)).size() <= key_column) break;
-      end = line.end;
-    }
-    return add({opening.end, end});
   }
 
   std::size_t add(Span span) {

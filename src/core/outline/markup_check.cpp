@@ -26,6 +26,10 @@ std::string plain_html(const Markup& markup, std::string_view text) {
   for (std::size_t at = plain.find('<'); at != std::string::npos; at = plain.find('<', at + 1)) {
     const std::size_t name = at + (plain[at + 1] == '/' ? 2 : 1);
     if (name + 1 < plain.size() && is_upper(plain[name]) && is_lower(plain[name + 1])) plain[name] = 'X';
+    // Nor does it know `<Menu.Item>`.
+    for (std::size_t in = name; in < plain.size() && (is_alnum(plain[in]) || plain[in] == '.'); ++in) {
+      if (plain[in] == '.') plain[in] = '-';
+    }
   }
   return plain;
 }

@@ -7,6 +7,7 @@
 #include "core/outline/builder.h"
 #include "core/outline/conditions.h"
 #include "core/outline/documents/format.h"
+#include "core/outline/yaml.h"
 
 namespace stet::outline {
 
@@ -20,6 +21,7 @@ Outline::Outline(const Language& language, std::string_view text) : format_(lang
   }
   blocks_ = std::move(builder).finish();
   if (language.traits.has_conditions) count_conditions(blocks_, text);
+  if (language.traits.is_yaml) count_documents(blocks_);
 }
 
 Outline Outline::of_sections(std::string_view text, const DocumentFormat* format) {

@@ -58,7 +58,11 @@ constexpr auto kRespellings = std::to_array<Respelling>({
     {{&kPhp}, R"([(,]\s*(final) )", ""},
     {{&kPhp}, R"(\$\w+\[(class)\])", "_"},  // "$a[class]"
     {{&kPhp}, R"((?s)\b__halt_compiler\(\);(.+))", ""},
-    {{&kRuby}, R"(\bdef [\w.?!]+(?:\([^()\n]*\))? = ([\w.]+[?!]?) +["':\w@])", ""},  // def a = puts "b"
+    {{&kRuby}, R"(\bdef [\w.?!]+(?:\([^()\n]*\))? = ([\w.]+[?!]?) +["':\w@])", ""},              // def a = puts "b"
+    {{&kRuby}, R"(:(\$(?:[^\w\s-]|-\w)))", "a"},                                                 // :$'
+    {{&kSwift}, R"((?m)(?:\breturn |= |[(,:] ?|^[ \t]*)(\(\))(?! *(?:->|async|throws)))", "0"},  // () as a value
+    {{&kSwift}, R"(\b(consume|copy|isolated) (?!in\b)[a-z])", ""},
+    {{&kSwift}, R"((@_\w+)(?![\w(]))", ""},
     {{&kSwift}, R"(\b(nonisolated\(\w+\)|sending(?= )))", ""},
     {{&kSwift}, R"(\bthrows(\([\w. ]+\)))", ""},
     {{&kSwift}, R"(\b(?:func|struct) (`[^`\n]* [^`\n]*`))", "f"},

@@ -9,14 +9,16 @@
 #include "core/outline/sql.h"
 #include "core/outline/syntax_tree.h"
 #include "core/outline/words.h"
+#include "core/outline/yaml.h"
 
 namespace stet::outline {
 
 Survey survey_of(const Language& language, std::string_view text) {
   if (language.traits.is_markup) return scan_markup(language, text).survey;
   if (language.traits.is_sql) return survey_sql(text);
+  if (language.traits.is_yaml) return survey_yaml(text);
   const Grammar* grammar = language.traits.grammar;
-  if (grammar == nullptr || grammar->nodes.strings.empty()) return {.literals = guess_strings(language, text)};
+  if (grammar == nullptr) return {.literals = guess_strings(language, text)};
   const auto tree = SyntaxTree::parse(language, text);
   if (!tree || (grammar->recovers_badly && is_badly_damaged(tree->root(), text))) {
     return {.literals = guess_strings(language, text)};

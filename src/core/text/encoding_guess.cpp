@@ -87,7 +87,7 @@ bool is_damaged_utf8(std::string_view bytes) {
 /// Whether letters and signs stand where writing has them. Other scripts read as "Ïðèâåò" or "ƒ\ƒt" in Windows-1252.
 bool has_words(std::string_view western) {
   static const Regex kOdd(R"((?x) (?=([^\x00-\x7F‘’“”«»–—…·´•×\xA0\xAD])) (?:
-      (?<=\p{Ll}) \p{Lu} | (?<=\p{L}) \P{L} (?=\p{L}) | (?<=(?1){3}) . | [ƒˆ˜¨¯¸¤¦¬\x{FFFD}]))");
+      (?<=\p{Ll}) \p{Lu} | (?<=\p{L}) [\P{L}µ] (?=\p{L}) | (?<=(?1){3}) . | [ƒˆ˜¨¯¸¤¦¬\x{FFFD}]))");
   static const Regex kAny(R"([^\x00-\x7F])");
   return kOdd.search_all(western).size() * 20 <= kAny.search_all(western).size();
 }
@@ -132,7 +132,9 @@ Encoding fitted(const std::string& name, std::string_view bytes, bool is_sure) {
     const std::string_view sibling = pair->one == name ? pair->other : pair->one;
     const auto other_reading = clean_reading(sibling, bytes);
     if (other_reading && !reading) guess.name = sibling;
-    if (reading && reading == other_reading) guess.rival = sibling;
+    // A Latin set of Windows differs from ISO's in a few letters, and only the bytes that ISO's lacks prove it.
+    const bool is_unproven = pair->is_latin && name == pair->one;
+    if (reading && other_reading && (reading == other_reading || is_unproven)) guess.rival = sibling;
     fits |= other_reading.has_value();
   }
   if (!is_sure || !fits) guess.doubt = fmt::format("is not UTF-8, and {} is only a guess", guess.name);

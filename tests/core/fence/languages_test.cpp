@@ -46,6 +46,25 @@ TEST(GateInEachLanguage, FindsABlockThatGrowsOrIsSwallowed) {
               HasSubstr("another parent"));
 }
 
+TEST(GateInEachLanguage, FindsAYamlKeyInAStringABracketOrAnotherDocument) {
+  for (const auto& [above, below] : {std::pair{"n: \"\n", "\"\n"}, {"n: &x 'it''s\n", "' # c\n"}, {"n: {\n", "}\n"}}) {
+    const Marked code("a: 1\n⟦⟧b: 2\n⟦⟧c: 3\n");
+    const Snapshot file{"a.yml", code.text};
+    const outline::OutlinedText outlined(file.name, file.text);
+    const std::vector<Mark> marks = {{Directive::Keep, MarkSource::Typed, file.name, outlined.blocks()[1].span, "b"}};
+    const FileLocks locks;
+    ChangeSet change({code.spans[0], above});
+    change.append({code.spans[1], below});
+    EXPECT_TRUE(Gate(file, outlined, marks, locks).breach_by(change)) << above;
+  }
+  EXPECT_THAT(harm_of("a.yml", "b", "a: 1\n⟦⟧b: 2\n", "---\n"), HasSubstr("another parent"));
+  EXPECT_EQ(harm_of("a.yml", "b", "⟦⟧b: 2\n", "%YAML 1.2\n---\n"), "");
+  EXPECT_EQ(harm_of("a.yml", "b", "⟦⟧b: 2\nc: it's\n", "a: 5 o'clock\n  'til late\n"), "");
+  for (const std::string again : {"? b\n: 0\n", "&x b: 0\n", "\"b\": 0\n"}) {
+    EXPECT_THAT(harm_of("a.yml", "b", "b: 2\nc: 3\n⟦⟧", again), HasSubstr("defines it again")) << again;
+  }
+}
+
 TEST(GateInEachLanguage, TellsASecondDefinitionFromANamesake) {
   struct Case {
     std::string file, kept, marked, again, namesake;

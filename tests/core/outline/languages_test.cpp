@@ -230,6 +230,11 @@ TEST(Languages, AYamlItemIsNamedByItsNameOrId) {
   check_blocks("a.yml", {"build", "3"}, "⟦build:\n  - name: build\n⟧⟦x:⟧\n  - id: 3\n");
 }
 
+TEST(Languages, AYamlKeyOwnsAValueThatGoesOnAtTheMargin) {
+  check_blocks("a.yml", {"a", "on", "c", "d", "e"},
+               "⟦a: \"x\nb: \\\" y\"\n⟧⟦\"on\": [\nf: 1,\n'g]'\n]\n⟧⟦c: |\n  'h\n⟧⟦? d\n: - 1\n⟧⟦e: i'\n⟧");
+}
+
 TEST(Languages, KeysKeepTheirIds) {
   EXPECT_EQ(ids_of("a.yml", "steps:\n- name: A\n  run: a\n- name: B\n  say: \"x\n    y: z\"\n"),
             "key:steps item:steps.A key:steps.name key:steps.run item:steps.B key:steps.name~2 key:steps.say");
@@ -425,6 +430,9 @@ TEST(LanguageChecks, AcceptValidText) {
            {"a.cs", "class A<T>(int x) where T : allows ref struct { int[] a = [1, .. b]; }"},
            {"a.cs", "class A {\n  void F() {\n#if X\n    if (a) {\n#else\n    if (b) {\n#endif\n    }\n  }\n}"},
            {"a.rb", "def a = puts \"b\"\nrange.\n  end\ndef f(a,\n  end: 1) = a"},
+           {"a.rb", "a = {:$: => :$', :$, => :$\\}"},
+           {"a.swift", "func f(_ g: () -> ()) {\n  h((), consume a)\n  return ()\n}"},
+           {"a.vue", "<template><Menu.Item>a</Menu.Item></template>"},
            {"a.php", "<?php\n(void) f(clone($a, []), \"$a[class]\");\n__halt_compiler(); )("},
            {"a.php", "<?php class A { function __construct(final public private(set) int $b) {} }"},
            {"a.php", "<?php if ($a): ?>\n<p>{</p>\n<?php endif ?>"},

@@ -127,6 +127,15 @@ TEST(Encoding, RefusesWhatTwoFittingEncodingsDifferOver) {
   EXPECT_THAT(replaced_in(file, "TODO", "ř"), testing::EndsWith("\n\xF8\n"));
 }
 
+TEST(Encoding, RefusesWhereTheDetectorMayHaveTakenASetForItsSibling) {
+  // Windows-1250 has "»" where Latin-2 has "ť".
+  const std::string slovak = "Súbor nemôže byť otvorený, lebo priečinok je príliš plný. Skúste počkať.\n";
+  const std::string without_s = replace_all(slovak + slovak, "š", "s") + "TODO\n";
+  EXPECT_THAT(replaced_in(stored_as(in_set("iso-8859-2", without_s)), "TODO", "ž"),
+              testing::AnyOf(is_refused_for("U+017E"), testing::EndsWith("\n\xBE\n")));
+  EXPECT_THAT(replaced_in(stored_as(in_set("mac-cyrillic", kRussian)), "TODO", "Да"), is_refused_for("only a guess"));
+}
+
 TEST(Encoding, AWeakGuessTakesOnlyAscii) {
   const std::string bytes = in_set("cp1251", "Привет\nold\n");
   EXPECT_EQ(replaced_in(stored_as(bytes), "old", "new"), in_set("cp1251", "Привет\nnew\n"));
