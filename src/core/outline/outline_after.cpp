@@ -76,8 +76,9 @@ Outline Outline::after(const Language& language, const ChangeSet& change, std::s
     Outline part(language, now.in(changed));
     if (now.size() == changed.size()) return part;
     const auto top = std::find_if(part.blocks_.rbegin(), part.blocks_.rend(), [](const Block& b) { return !b.parent; });
-    const bool is_in_step = last == nullptr || (top != part.blocks_.rend() && top->conditions == 0 &&
-                                                top->own_span().size() == last->own_span().size());
+    const bool is_in_step =
+        last == nullptr || (top != part.blocks_.rend() && top->conditions == 0 && top->span.end == now.size() &&
+                            top->own_span().size() == last->own_span().size());
     if (part.parsed_cleanly_as_ == nullptr || !is_in_step) return {language, changed};
     copy_up_to(first_from(span.begin));
     if (!part.blocks_.empty()) {

@@ -127,7 +127,8 @@ class SqlSurveyor {
     const std::string next = word(at);
     if (next == "create") return !is_among(verb, "grant revoke") && word(at - 2) != "schema";
     if (!has_batches_ || is_among(verb, "with merge grant") ||
-        is_among(word(at - 1), "then else for on of after as union all except intersect")) {
+        is_among(word(at - 1), "then else for of after as union all except intersect") ||
+        (word(at - 1) == "on" && verb != "set")) {
       return false;
     }
     if (next == "select") return is_among(verb, "select set print use exec execute drop update delete");

@@ -326,6 +326,7 @@ STRICT;⟧
 ⟦ALTER TABLE ONLY public.users
 ADD x int;⟧
 /* a /* nested; */ CREATE VIEW one */
+
 ⟦create unique index concurrently by_name on users (id);⟧
 ⟦COPY log (a) FROM stdin;
 it's; here

@@ -209,7 +209,7 @@ TEST(Literals, AreStringsAndFences) {
   check_literals("a.md", "a ⟦``b`c``⟧ `\n\n⟦```\nx\n```\n⟧y\n");
   check_literals("a.py", "x = ⟦'''\n# a\n'''⟧  # it's\n");
   check_literals("a.js", "x = /'/; y = ⟦`\n// a\n`⟧\n");
-  check_literals("a.yaml", "a: |\n⟦  # b\n⟧c: it's ⟦\"d\"⟧ # 'e'\n");
+  check_literals("a.yaml", "a: |⟦\n  # b\n⟧c: it's \"d\" # 'e'\nf: [⟦'g\n# h'⟧]\n");
   check_literals("a.pl", "x = ⟦<<~END\n  # a\nEND\n⟧# b\n");
   check_literals("a.rb", "x = <<~END⟦\n  # a\nEND⟧\n# b\n");
   check_literals("a.sql", "SELECT ⟦'it''s'⟧, ⟦$a$ -- b $a$⟧; DO $$ -- it's\nSELECT ⟦'c'⟧ $$;\n");
