@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.replies import search_replace
-from support.reviews import commit, prompt
+from support.reviews import commit, opinion, prompt, seat
 
 SHORT = "Привет\nold\n"
 
@@ -25,7 +25,7 @@ def test_a_doubt_names_the_flag_and_the_flag_settles_it(stet):
 def test_a_preview_keeps_the_encoding_that_was_named(stet):
     stet.write("a.txt", "old\n")
     stet.run("edit", "a.txt", "-m", 'replace "old" with "мир"', "--encoding", "cp1251", "--dry-run")
-    stet.run("apply")
+    stet.run("apply", "--last")
     assert stet.tree() == {"a.txt": stored("мир\n")}
 
 
@@ -60,7 +60,8 @@ def test_locate_counts_stored_bytes_and_search_follows_the_flag(stet):
     )
 
 
-def test_git_keeps_a_declared_file_as_utf8_and_review_and_locks_know(stet):
+def test_git_keeps_a_declared_file_as_utf8_and_review_and_locks_know(stet, model):
+    seat(stet, model, first=opinion())
     commit(stet, {".gitattributes": "*.md working-tree-encoding=CP1251\n", "a.md": stored("# Да\n\nнет\n")})
     stet.write(".stetlocks", "add-only a.md\n")
     stet.run("apply", "-", stdin=search_replace("a.md", "нет\n", "нет\n\n# Ещё\n\nмир\n"))
