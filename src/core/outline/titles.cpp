@@ -129,6 +129,9 @@ std::string folded_words(std::string_view text) {
   const std::string folded = fold_case(fold(kept));
   auto words = split(folded, ' ');
   std::erase_if(words, [](std::string_view word) { return word.empty() || is_shortcode(word); });
+  // What sets an emoji apart from the words, and a label's colon, are decoration too.
+  if (words.size() > 1 && is_among(words.front(), "| - · •")) words.erase(words.begin());
+  if (!words.empty() && words.back().size() > 1 && words.back().ends_with(':')) words.back().remove_suffix(1);
   return join(words, " ");
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/strings.h"
 #include "core/patch/placing/misses.h"
@@ -10,10 +11,26 @@
 namespace stet::patch {
 namespace {
 
-/// Why no file of the project can have this path, if so.
+/// Whether it ends as `a.py:12` or `a.py#L12` does.
+bool points_to_a_line(std::string_view path) {
+  const std::size_t mark = std::min(path.find(':'), path.find("#L"));
+  return mark != std::string_view::npos && is_digit(path.back()) &&
+         path.find_first_not_of("0123456789:#L-", mark) == std::string_view::npos;
+}
+
+/// Why no new file of the project is to have this path, if so.
 std::string_view flaw_of_path(std::string_view path) {
+  const auto is_hidden = [&](std::string_view character) { return path.contains(character); };
   if (std::ranges::any_of(path, [](char c) { return is_ascii(c) && c < ' '; })) return "has a control character";
+  if (std::ranges::any_of(std::array{"\u200B", "\u2060", "\uFEFF"}, is_hidden)) return "has an invisible character";
   if (path.ends_with('/')) return "names a folder";
+  if (path.find_first_of("<>|*?\"`") != std::string_view::npos) return "has a sign of markup or of a pattern";
+  if (points_to_a_line(path)) return "ends in a line number";
+  for (const std::string_view part : split(path, '/')) {
+    const bool has_dot = part.ends_with('.') && part != "." && part != "..";
+    if (has_dot || trim(part) != part) return "has a stray dot or space";
+  }
+  if (path.size() > 1 && path[1] == ':') return "does not start from the root";
   const std::string_view top = path.substr(0, path.find('/'));
   if (top.size() == path.size()) return {};
   const bool is_variable = top.starts_with("${") || (top.starts_with('%') && top.ends_with('%')) ||
@@ -31,6 +48,7 @@ std::expected<std::string, Refusal> path_meant_by(std::string_view spelled,
   spelled = trim(spelled);
   std::string slashed = replace_all(spelled, "\\", "/");
   if (is_file(slashed)) return slashed;
+  if (std::string spaced = replace_all(slashed, "%20", " "); is_file(spaced)) return spaced;
   if (spelled.starts_with('@') && is_file(slashed.substr(1))) return slashed.substr(1);
   // In `my\_file.py`, Markdown's escape looks like a folder's end.
   std::string plain = replace_all(spelled, "\\_", "_");

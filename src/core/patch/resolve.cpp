@@ -178,28 +178,30 @@ class Resolver {
     const Edit& edit = edits_[next_];
     const std::size_t first = next_;
     Draft& draft = target.draft;
-    STET_TRY(check_new_side(draft, edit.action));
-    if (target.exists && make_in_bulk(target)) {
+    const auto mended = with_plain_indents(draft, edit.action);
+    const Edit::Action& action = mended ? *mended : edit.action;
+    STET_TRY(check_new_side(draft, action));
+    if (target.exists && !mended && make_in_bulk(target)) {
       target.edits.push_back(first + 1);
       return {};
     }
-    const auto appendix = target.exists ? as_appendix(edit.action, draft) : std::nullopt;
-    if (const auto created = appendix ? std::nullopt : text_to_create(edit.action, draft, target.exists)) {
+    const auto appendix = target.exists ? as_appendix(action, draft) : std::nullopt;
+    if (const auto created = appendix ? std::nullopt : text_to_create(action, draft, target.exists)) {
       target.bulk.reset();
-      const auto* block = std::get_if<SketchEdit>(&edit.action);
+      const auto* block = std::get_if<SketchEdit>(&action);
       target.is_presumed_new = block != nullptr && block->claim != SketchEdit::Claim::Declared && !block->is_called_new;
       draft.apply(STET_TRY(place_new_file(draft, *created, target.exists)));
       target.exists = true;
     } else if (!target.exists) {
       return refused(RefusalCode::MissingFile, "there is no such file",
                      "Give its path from the root. To create a file, send its whole text with an empty old side.");
-    } else if (const auto* deletion = std::get_if<DeleteEdit>(&edit.action)) {
+    } else if (const auto* deletion = std::get_if<DeleteEdit>(&action)) {
       STET_TRY(check_deletion(draft, *deletion));
       target.exists = false;
-    } else if (const auto* rename = std::get_if<RenameEdit>(&edit.action)) {
+    } else if (const auto* rename = std::get_if<RenameEdit>(&action)) {
       STET_TRY(rename_to(target, rename->new_name));
     } else {
-      ChangeSet change = STET_TRY(appendix ? place_hunk(draft, *appendix) : place(draft, edit.action));
+      ChangeSet change = STET_TRY(appendix ? place_hunk(draft, *appendix) : place(draft, action));
       if (appendix) draft.notices.push_back(fmt::format("edit {} has an empty SEARCH, and went at the end", first + 1));
       if (!change.empty() && !target.edits.empty() && shows_old_text(edit, draft)) {
         return refused(RefusalCode::Ambiguous, "the block has the file's old lines, and would undo an earlier edit",
@@ -248,19 +250,26 @@ class Resolver {
   Placed place_in_order(Draft& draft, const HunkEdit& hunk) {
     Placed placed = place_hunk(draft, hunk);
     if (placed || placed.error().code != RefusalCode::Ambiguous) return placed;
+    const bool is_in_series =
+        edits_[next_].follows_last || (next_ + 1 < edits_.size() && edits_[next_ + 1].follows_last);
+    if (!is_in_series) return placed;
+    if (std::ranges::all_of(hunk.lines, &EditLine::is_context)) return ChangeSet();
     if (!lines_by_order_.contains(next_)) {
       std::size_t begin = next_;
       std::size_t end = next_ + 1;
       while (begin > 0 && edits_[begin].follows_last) --begin;
       while (end < edits_.size() && edits_[end].follows_last) ++end;
-      if (end - begin == 1) return placed;
       for (const std::size_t line : lines_by_order(draft, std::span(edits_).subspan(begin, end - begin))) {
         lines_by_order_[begin++] = line;
       }
     }
     HunkEdit settled = hunk;
     settled.hints.start_line = lines_by_order_[next_];
-    return settled.hints.start_line == 0 ? placed : place_hunk(draft, settled);
+    if (settled.hints.start_line > 0) return place_hunk(draft, settled);
+    if (!edits_[next_].follows_last || !hunk.hints.landmarks.empty()) return placed;
+    settled.hints.landmarks = landmarks_in(edits_[next_ - 1]);
+    Placed in_scope = settled.hints.landmarks.empty() ? placed : place_hunk(draft, settled);
+    return in_scope ? std::move(in_scope) : std::move(placed);
   }
 
   Outcome rename_to(Target& target, std::string_view spelled) {

@@ -44,7 +44,12 @@ std::size_t end_of_patch_hunk(const Scanner& scanner, bool at_headers) {
   return end;
 }
 
+void skip_diff_header(Scanner& scanner) {
+  if (scanner.line().starts_with("--- ") && scanner.line(scanner.at + 1).starts_with("+++ ")) scanner.at += 2;
+}
+
 void read_added_file(Scanner& scanner) {
+  skip_diff_header(scanner);
   if (scanner.line().starts_with("@@")) ++scanner.at;
   const std::size_t first = scanner.at;
   std::size_t end = end_of_patch_hunk(scanner, false);
@@ -55,9 +60,17 @@ void read_added_file(Scanner& scanner) {
   for (std::size_t index = first; index < end; ++index) {
     const std::string_view line = scanner.line(index);
     if (line.starts_with("\\ No newline")) continue;
+    // A line amid the others may have lost its sign. These three are something else.
+    const bool is_header = line.starts_with("+*** ") && line.contains(" File: ") && !text.contains("*** Begin Patch");
+    const bool is_prose = index + 1 == end && !line.starts_with('+') && line.contains(' ') && !is_space(line[0]);
+    if (is_signed && (is_header || is_prose || line.starts_with('-'))) {
+      scanner.malformed(index, "a line may or may not belong to the new file",
+                        "Start each line of a new file with +, and no header.");
+      return;
+    }
     text.append(line.substr(is_signed && line.starts_with('+') ? 1 : 0)).push_back('\n');
   }
-  scanner.add(CreateEdit{std::move(text)});
+  scanner.add(PairEdit{.new_text = std::move(text), .substring = true});
 }
 
 void read_patch_hunk(Scanner& scanner) {
@@ -78,7 +91,7 @@ void read_patch_hunk(Scanner& scanner) {
 void read_updated_file(Scanner& scanner) {
   const auto new_name = patch_command(scanner.line(), "Move to:");
   if (new_name) ++scanner.at;
-  if (scanner.line().starts_with("--- ") && scanner.line(scanner.at + 1).starts_with("+++ ")) scanner.at += 2;
+  skip_diff_header(scanner);
   const std::size_t first = scanner.parsed.edits.size();
   while (!scanner.done() &&
          end_of_patch_hunk(scanner, true) + (scanner.line().starts_with("@@") ? 1 : 0) > scanner.at) {

@@ -43,6 +43,31 @@ std::optional<std::size_t> json_end(std::string_view text, std::size_t begin) {
   return std::nullopt;
 }
 
+/// Counts the keys as they are written. The parser keeps only the last of two that are the same.
+std::size_t keys_written_in(std::string_view text) {
+  std::size_t count = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (in_string && text[at] == '\\') {
+      ++at;
+    } else if (text[at] == '"') {
+      count += in_string && trim_start(text.substr(at + 1)).starts_with(':') ? 1 : 0;
+      in_string = !in_string;
+    }
+  }
+  return count;
+}
+
+std::size_t keys_read_in(const json::value& value) {
+  std::size_t count = 0;
+  if (const json::object* members = value.if_object()) {
+    for (const auto& member : *members) count += 1 + keys_read_in(member.value());
+  } else if (const json::array* items = value.if_array()) {
+    for (const json::value& item : *items) count += keys_read_in(item);
+  }
+  return count;
+}
+
 }  // namespace
 
 bool has_edit_key(std::string_view text) {
@@ -78,6 +103,10 @@ bool read_json(Scanner& scanner) {
     const std::string held = scanner.file;
     if (scanner.default_file.empty()) take_name(scanner);
     if (read_tool_call(scanner, *value)) {
+      if (keys_written_in(text) > keys_read_in(*value)) {
+        return scanner.malformed(scanner.at, "JSON begins that has one key twice in an object",
+                                 "Give each edit an object of its own, in a list.");
+      }
       scanner.move_to(*end);
       return true;
     }

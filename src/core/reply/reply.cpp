@@ -267,6 +267,7 @@ void read_quoted_reply(Scanner& scanner, std::string_view reply) {
   if (scanner.depth == kDeepestQuoting) return;
   Scanner inner(reply, scanner.file, scanner.is_file);
   inner.depth = scanner.depth + 1;
+  inner.file_has = scanner.file_has;
   scan(inner);
   for (Edit& edit : inner.parsed.edits) scanner.parsed.edits.push_back(std::move(edit));
   if (const auto& fault = inner.parsed.fault) scanner.refuse(fault->code, fault->message, fault->hint);

@@ -130,7 +130,10 @@ std::vector<std::size_t> dividers_between(const Scanner& scanner, std::size_t op
   prefer(dividers, [&](std::size_t index) { return width(index) == marker.find_first_not_of(marker[0]); });
   prefer(dividers, [&](std::size_t index) { return width(index) == 7; });
   // The underline of a heading is as long as its title, and both sides have it.
-  if (dividers.size() % 2 == 1) prefer(dividers, [&](std::size_t index) { return width(index) != width(index - 1); });
+  const auto fits_no_title = [&](std::size_t index) {
+    return width(index) != width(index - 1) || is_divider(scanner.line(index - 1));
+  };
+  if (dividers.size() % 2 == 1) prefer(dividers, fits_no_title);
   if (dividers.size() == 3 && scanner.line(dividers[0] - 1) == scanner.line(dividers[2] - 1)) return {dividers[1]};
   ask_the_file(scanner, dividers, open, close);
   return dividers;

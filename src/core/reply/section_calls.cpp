@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/reply/arguments.h"
 
 namespace stet::reply {
 namespace {
@@ -55,17 +56,22 @@ std::expected<SectionTool, Refusal> unless_contradicted(SectionTool read, const 
   const auto title_in = [](std::string_view header) {
     return trim(header.substr(std::min(header.size(), header.find_first_not_of("# "))));
   };
-  for (const std::string_view key :
-       {"find_text", "replace_text", "new_text", "new_content", "content", "new_header", "insert_after"}) {
-    const std::string value = string_field(tool, key).value_or("");
-    const bool is_used = key == "find_text"      ? read.action == Update
-                         : key == "insert_after" ? read.action == Add || read.action == Move
-                                                 : trim(value) == trim(read.text);
-    if (is_used || is_blank(value) || title_in(value) == title_in(read.header.back())) continue;
+  for (const auto& member : tool.get_object()) {
+    const std::string_view key = member.key();
+    if (!member.value().is_string()) continue;
+    const std::string_view value = trim(member.value().get_string());
+    const bool finds = is_key(key, kOldKeys) || key == "find_text";
+    const bool places = is_key(key, " insertafter insertbefore position ") && value != "end" &&
+                        (value != "after" || read.insert_after.empty());
+    const bool writes = is_key(key, kNewKeys) || is_key(key, " content newheader ");
+    const bool is_unheeded = (finds && (read.action != Update || value != trim(read.find_text))) ||
+                             (places && (key != "insert_after" || (read.action != Add && read.action != Move))) ||
+                             (writes && value != trim(read.text));
+    if (!is_unheeded || value.empty() || title_in(value) == title_in(read.header.back())) continue;
     return malformed_section_tool(
         fmt::format("{} takes no `{}`", action, key),
-        key == "find_text" ? "To change a part of a section, use update_section with `find_text` and `replace_text`."
-                           : "Leave it out, or use the action that takes it. Each action is a call of its own.");
+        finds ? "To change a part of a section, use update_section with `find_text` and `replace_text`."
+              : "Leave it out, or use the action that takes it. Each action is a call of its own.");
   }
   return read;
 }

@@ -1,4 +1,3 @@
-// The arguments of editing tools, under all their names.
 #include "core/reply/tool_calls.h"
 
 #include <fmt/format.h>
@@ -7,89 +6,19 @@
 #include <array>
 
 #include "core/base/strings.h"
-#include "core/base/word_list.h"
+#include "core/reply/arguments.h"
 #include "core/reply/scanner.h"
 #include "core/reply/section_calls.h"
-#include "core/text/lines.h"
 
 namespace stet::reply {
 namespace {
 
-// Keys in lower case and without underscores.
-constexpr std::string_view kPathKeys =
-    " filepath path file filename targetfile targetfilepath relativepath absolutepath ";
-constexpr std::string_view kOldKeys =
-    " oldstring oldtext oldstr oldcontent oldcode old search searchtext find original targetcontent ";
-constexpr std::string_view kNewKeys =
-    " newstring newtext newstr newcontent newcode new replace replacetext replacement updated replacementcontent ";
-constexpr std::string_view kEveryKeys = " replaceall allowmultiple ";
-constexpr std::string_view kContentKeys = " content contents filetext filecontent newcontent ";
-constexpr std::string_view kSketchKeys = " codeedit editsnippet sketch ";
-constexpr std::string_view kPatchKeys = " patch diff patchtext input reply edits ";
-constexpr std::string_view kToolKeys = " command action name tool toolname type ";
-constexpr std::string_view kInnerKeys =
-    " edits changes replacements replacementchunks files operations operation toolcalls toolcall calls function"
-    " functioncall arguments args input parameters params content message ";
-
-std::string plain_key(std::string_view key) { return to_lower(replace_all(key, "_", "")); }
-bool is_key(std::string_view key, std::string_view keys) { return is_among(plain_key(key), keys); }
-
-const json::value* member_among(const json::object& object, std::string_view keys) {
-  for (const auto& member : object) {
-    if (is_key(member.key(), keys) && !member.value().is_null()) return &member.value();
-  }
-  return nullptr;
-}
-
-/// Whether no lone carriage return ends a line, as in a `\rho` that JSON has read. They are left for patch to refuse.
-bool has_only_stray_returns(std::string_view text) {
-  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
-    if (at + 1 == text.size() || (text[at + 1] != '\n' && !is_lower(text[at + 1]))) return false;
-  }
-  return true;
-}
-
-bool is_set(const json::object& object, std::string_view keys) {
-  const json::value* flag = member_among(object, keys);
-  return flag != nullptr &&
-         (*flag == true || (flag->is_string() && equals_ignoring_case(trim(flag->get_string()), "true")));
-}
-
-std::optional<std::string> text_among(const json::object& object, std::string_view keys) {
-  for (const auto& member : object) {
-    if (member.value().is_string() && is_key(member.key(), keys)) {
-      const std::string_view text = member.value().get_string();
-      return has_only_stray_returns(text) ? replace_all(text, "\r\n", "\n") : with_endings(text, "\n");
-    }
-  }
-  return std::nullopt;
-}
-
-std::size_t count_among(const json::object& object, std::string_view keys) {
-  const json::value* value = member_among(object, keys);
-  if (value != nullptr && value->is_string()) return parse_count(trim(value->get_string())).value_or(0);
-  return value != nullptr && value->is_int64() ? static_cast<std::size_t>(std::max<std::int64_t>(value->get_int64(), 0))
-                                               : 0;
-}
-
-/// What the arguments ask for that the call would be carried out without. Empty if they agree with it.
-std::string contradiction_in(const json::object& arguments, const std::string& tool) {
-  const std::string old_text = text_among(arguments, kOldKeys).value_or("");
-  const auto new_text = text_among(arguments, kNewKeys);
-  const std::string content = text_among(arguments, kContentKeys).value_or("");
-  if (!new_text && content.empty()) return {};
-  if (is_set(arguments, " useregex regex isregex "))
-    return "gives a regular expression, and only plain text is matched";
-  if (is_set(arguments, " dryrun ")) return "asks only for a preview";
-  if (is_set(arguments, " append ")) return "asks to append, and quotes no line to append to";
-  if (!old_text.empty() && new_text && !content.empty() && content != new_text)
-    return "has both a whole text and a part to replace";
-  const std::string verb = plain_key(tool).substr(0, plain_key(tool).rfind("file"));
-  const bool brings_text = !content.empty() || !new_text->empty();
-  const bool keeps_old = old_text.empty() || new_text.value_or("").contains(old_text);
-  const bool is_at_odds = (is_among(verb, "delete remove move rename view read") && brings_text) ||
-                          (is_among(verb, "create insert append") && !keeps_old);
-  return is_at_odds ? fmt::format("is named {}, and has text to write that does not suit that", tool) : "";
+/// Gives true if it has refused the call.
+bool is_contradicted(Scanner& scanner, const json::object& arguments, std::string_view tool, CallKind kind) {
+  const std::string fault = contradiction_in(arguments, tool, kind);
+  return !fault.empty() &&
+         scanner.refuse(RefusalCode::Malformed, "a call " + fault,
+                        "Give only the path, with the old text and the new as they are, or with the whole file.");
 }
 
 bool add_section_tool(Scanner& scanner, const json::value& call, std::string_view action) {
@@ -101,34 +30,45 @@ bool add_section_tool(Scanner& scanner, const json::value& call, std::string_vie
   return true;
 }
 
-bool add_pair(Scanner& scanner, const json::object& arguments, std::string old_text) {
+bool add_pair(Scanner& scanner, const json::object& arguments, std::string_view tool, std::string old_text) {
   auto new_text = text_among(arguments, kNewKeys);
   if (!new_text) {
     return scanner.refuse(RefusalCode::Malformed, "an edit has an old text but no new one",
                           "Give both old_string and new_string. To delete, make new_string empty.");
   }
+  if (is_contradicted(scanner, arguments, tool, CallKind::Replacement)) return true;
   PairEdit pair{std::move(old_text), std::move(*new_text), true};
-  pair.expected_count = count_among(arguments, " expectedreplacements ");
-  pair.hints.every_fit = pair.expected_count > 1 || is_set(arguments, kEveryKeys);
+  pair.expected_count = count_among(arguments, " expectedreplacements count ");
+  pair.hints.every_fit = pair.expected_count > 1 || flag_among(arguments, kEveryKeys) == true;
   pair.hints.start_line = count_among(arguments, " startline ");
   scanner.add(std::move(pair));
   return true;
 }
 
+/// A call that is named as an edit and has a text or a place, but in arguments that are not known here.
+bool is_unknown_edit(const json::object& arguments, std::string_view tool) {
+  const auto is_named = [&](std::string_view verb) { return tool.contains(verb); };
+  return std::ranges::any_of(split("edit replace write append patch delete remove", ' '), is_named) &&
+         member_among(arguments, " text code lines body newsource line from startline endline ") != nullptr;
+}
+
 bool add_file_action(Scanner& scanner, const json::object& arguments, const std::string& tool) {
   const auto content = text_among(arguments, kContentKeys);
   const auto destination = text_among(arguments, " destination newpath newname to ");
-  if (content && tool == "create") {
-    scanner.add(CreateEdit{*content});
-  } else if (content && !tool.contains("append") && !tool.contains("insert") &&
-             !member_among(arguments, " startline line mode ")) {
+  if (content && !member_among(arguments, " mode ")) {
+    if (is_contradicted(scanner, arguments, tool, CallKind::WholeFile)) return true;
+    if (tool == "create" || flag_among(arguments, " overwrite ") == false) {
+      scanner.add(PairEdit{.new_text = *content, .substring = true});
+      return true;
+    }
     const bool declared = tool.contains("write") || tool.contains("create");
     scanner.add(SketchEdit{*content, declared ? SketchEdit::Claim::Declared : SketchEdit::Claim::None});
   } else if (is_key(tool, " deletefile removefile ") || (tool == "delete" && arguments.size() <= 2)) {
-    scanner.add(DeleteEdit{});
+    if (!is_contradicted(scanner, arguments, tool, CallKind::Deletion)) scanner.add(DeleteEdit{});
   } else if (destination && (tool.contains("move") || tool.contains("rename"))) {
     scanner.add(RenameEdit{*destination});
-  } else if (content || member_among(arguments, kNewKeys) != nullptr || tool.contains("insert")) {
+  } else if (content || member_among(arguments, kNewKeys) != nullptr || tool.contains("insert") ||
+             is_unknown_edit(arguments, tool)) {
     return scanner.refuse(RefusalCode::Malformed, "an edit has a new text but does not quote the old",
                           "Give old_string, with enough of the text around the place to find it, and new_string.");
   } else {
@@ -188,15 +128,10 @@ bool read_arguments(Scanner& scanner, const json::value& call, const std::string
     return true;
   }
   if (is_section_action(tool) && arguments.contains("section_header")) return add_section_tool(scanner, call, tool);
-  const bool is_an_edit = names_file || text_among(arguments, " oldstring oldtext oldstr ");
-  if (const std::string odds = is_an_edit ? contradiction_in(arguments, tool) : ""; !odds.empty()) {
-    return scanner.refuse(RefusalCode::Malformed, "a call " + odds,
-                          "Give the old text and the new as they are, or else the whole file.");
-  }
   // Words such as "search" and "old" are common in JSON that is no edit.
   auto old_text = text_among(arguments, kOldKeys);
   if (old_text && (text_among(arguments, kNewKeys) || text_among(arguments, " oldstring oldtext oldstr "))) {
-    return add_pair(scanner, arguments, std::move(*old_text));
+    return add_pair(scanner, arguments, tool, std::move(*old_text));
   }
   if (auto sketch = text_among(arguments, kSketchKeys)) {
     scanner.add(SketchEdit{std::move(*sketch)});

@@ -266,7 +266,13 @@ bool read_unified_diff(Scanner& scanner) {
       if (hunk.may_be_cut && !scanner.text.ends_with('\n')) return scanner.cut_off("the end of a hunk");
     }
     const bool final_newline = hunks.empty() || hunks.back().final_newline != FinalNewline::Remove;
-    scanner.add(header.creates ? Edit::Action(CreateEdit{text, final_newline}) : DeleteEdit{text});
+    const bool from_tool = hunks.size() == 1 && hunks.front().from_tool;
+    // A model's new file is checked for damage as any new side is. Whatever git wrote is meant.
+    if (header.creates && final_newline && !from_tool) {
+      scanner.add(PairEdit{.new_text = text, .substring = true});
+    } else {
+      scanner.add(header.creates ? Edit::Action(CreateEdit{text, final_newline}) : DeleteEdit{text});
+    }
     return true;
   }
   if (hunks.empty() && !header.renames && scanner.done()) return scanner.cut_off("the hunks of a diff");

@@ -65,7 +65,7 @@ def test_a_mark_on_the_title_cannot_widen_the_users_fence(stet, model):
     model.on("small", triage("DELETE", mark("DELETE", "## Tidy", "Remove quiet option")))
     model.on(
         "main",
-        '{"doc_tools":[{"action":"delete_section","section_header":"Tidy","find_text":"-n","replace_text":"-q"}]}',
+        '{"doc_tools":[{"action":"delete_section","section_header":"Tidy"}]}',
     )
     result = edit(stet, "guide.md", "remove the quiet option", "--only", "Options", code=3)
     assert result["heldBack"]

@@ -91,6 +91,7 @@ std::optional<HunkEdit> as_appendix(const Edit::Action& action, const Draft& dra
   for (const std::string_view line : split_lines(pair->new_text)) {
     hunk.lines.push_back({EditLine::Role::Added, std::string(without_ending(line))});
   }
+  while (is_blank(hunk.lines.back().text)) hunk.lines.pop_back();
   return hunk;
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
@@ -34,13 +36,16 @@ std::optional<std::string> swallowed_escape(const Draft& draft, std::string_view
   const std::string_view file = draft.base().text;
   const bool has_commands = draft.language().is_prose();
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!is_ascii(text[at]) || text[at] > '\r') continue;
+    if (!is_ascii(text[at]) || text[at] >= ' ') continue;
     const std::string_view rest = letters_from(text.substr(at + 1));
     const char c = text[at];
-    if (c == '\0') return "\\u0000";
     if (c == '\b' && !file.contains(c)) return fmt::format("\\b{}", rest);
+    if (!is_space(c) && c != '\f' && !file.contains(c)) return fmt::format("\\u{:04x}", static_cast<int>(c));
     if (rest.empty()) continue;
     if (c == '\f' && !file.contains(text.substr(at, 2))) return fmt::format("\\f{}", rest);
+    const bool follows_drive = at > 1 && text[at - 1] == ':' && is_alpha(text[at - 2]) && !is_lower(text[at - 2]) &&
+                               at > 2 && std::string_view("\"'=").contains(text[at - 3]);
+    if (c == '\t' && follows_drive) return fmt::format("\\t{}", rest);
     if (c == '\r' && ending_near(file, 0) != "\r") return fmt::format("\\r{}", rest);
     if ((c == '\t' || c == '\n') && has_commands && cuts_a_command(file, text, at) &&
         !file.contains(Span{line_around(text, at).begin, at + 1 + rest.size()}.in(text))) {
@@ -75,13 +80,58 @@ std::optional<std::string_view> leaked_tag(const Draft& draft, std::string_view 
   return std::nullopt;
 }
 
+/// What a chat page or a broken decoder puts into running text. Code that handles such a mark has it in quotes.
+std::optional<std::string_view> mark_in_text(std::string_view file, std::string_view text) {
+  for (const std::string_view mark :
+       {"[cite_start]", "[cite: ", ":contentReference[oaicite", "†source】", "\uE200cite", "\uFFFD"}) {
+    const std::size_t at = text.find(mark);
+    if (at == std::string_view::npos || file.contains(mark)) continue;
+    if (at == 0 || !std::string_view("\"'`/\\").contains(text[at - 1])) return mark;
+  }
+  return std::nullopt;
+}
+
+/// The end of a turn or of an edit, with which the new text ends although nothing in it opens one.
+std::optional<std::string_view> mark_at_end(std::string_view file, std::string_view text) {
+  constexpr auto kEndsAndStarts = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"<|im_end|>", "<|im_start|>"},
+      {"<|eot_id|>", "<|start_header_id|>"},
+      {"<end_of_turn>", "<start_of_turn>"},
+      {"<|endoftext|>", "<|startoftext|>"},
+      {"</think>", "<think>"},
+      {"</tool_call>", "<tool_call>"},
+      {">>>>>>> REPLACE", "<<<<<<<"},
+      {"*** End Patch", "*** Begin Patch"},
+      {"*** End of File", "*** Begin Patch"},
+      {"\\ No newline at end of file", "@@"},
+  });
+  for (const auto& [end, start] : kEndsAndStarts) {
+    if (trim_end(text).ends_with(end) && !text.contains(start) && !file.contains(start) && !file.contains(end))
+      return end;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text) {
+std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text, std::string_view old_text) {
   if (const auto escape = swallowed_escape(draft, new_text)) {
     return refused(RefusalCode::Malformed,
                    fmt::format("the new text has a control character in place of `{}`", *escape),
                    fmt::format("In JSON, write each backslash twice: `\\{}`.", *escape));
+  }
+  const std::string_view file = draft.base().text;
+  const bool has_escaped_breaks =
+      (new_text.contains("\\n\\n") || new_text.contains("\\n- ")) && !trim(new_text).contains('\n');
+  if (has_escaped_breaks && !old_text.contains("\\n") && draft.language().is_prose() &&
+      new_text.find_first_of("`\"") == std::string_view::npos && !file.contains("\\n")) {
+    return refused(RefusalCode::Malformed, "the new text has line breaks that are escaped twice",
+                   "In JSON, write a line break with one backslash.");
+  }
+  if (const auto mark = mark_in_text(file, new_text).or_else([&] { return mark_at_end(file, new_text); })) {
+    return refused(RefusalCode::Malformed,
+                   fmt::format("the new text has {}, which the chat or its tools left there", visible(*mark)),
+                   "Give only the file's own text.");
   }
   if (const auto tag = leaked_tag(draft, new_text)) {
     return refused(RefusalCode::Malformed,

@@ -7,8 +7,10 @@
 
 namespace stet::patch {
 
-/// Refuses the tags that a file was shown in, a tool call's closing tag, and the control character that JSON makes of
+/// Refuses the tags that a file was shown in, the end of a call or of a turn, a chat's citations, and the control
+/// character that JSON makes of
 /// `\beta`. What the file already has is let through.
-[[nodiscard]] std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text);
+[[nodiscard]] std::expected<void, Refusal> check_for_leaks(const Draft& draft, std::string_view new_text,
+                                                           std::string_view old_text = {});
 
 }  // namespace stet::patch

@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/base/strings.h"
+#include "core/base/utf8.h"
 #include "core/patch/elision.h"
 #include "core/patch/placing/leaks.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/readings.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -87,6 +90,48 @@ bool has_operators_as_entities(const Draft& draft, const PairEdit& pair) {
          without_entities(pair.old_text) == pair.old_text && without_entities(draft.base().text) == draft.base().text;
 }
 
+/// Whether a letter of the old text has become its UTF-8 bytes read as Latin-1, or in a document its escape.
+bool has_misread_letters(const outline::Language& language, std::string_view old_text, std::string_view new_text) {
+  const auto is_new = [&](std::string_view form) { return new_text.contains(form) && !old_text.contains(form); };
+  if (old_text.contains("\xE2\x80") && is_new("â€")) return true;
+  std::set<char32_t> seen;
+  for (std::size_t at = 0; at < old_text.size(); ++at) {
+    if (is_ascii(old_text[at]) || is_continuation_byte(old_text[at])) continue;
+    const CodePoint letter = code_point_at(old_text, at);
+    if (!seen.insert(letter.value).second || new_text.contains(old_text.substr(at, letter.size))) continue;
+    std::string misread;
+    for (const char byte : old_text.substr(at, letter.size)) append_utf8(misread, static_cast<unsigned char>(byte));
+    if (is_new(misread)) return true;
+    if (language.is_prose() && is_new(fmt::format("\\u{:04x}", static_cast<unsigned>(letter.value)))) return true;
+  }
+  return false;
+}
+
+/// A whole file that is a diff, or the added lines of one.
+bool is_diff_for_file(const Draft& draft, std::string_view text) {
+  const std::string_view name = draft.base().name;
+  if (name.ends_with(".diff") || name.ends_with(".patch") || draft.base().text.contains("\n@@")) return false;
+  if (draft.base().exists && text.contains("\n@@") && (text.starts_with("--- ") || text.starts_with("diff --git")))
+    return true;
+  const auto lines = wordy_lines(text);
+  const auto is_signed = [](std::string_view line) { return line.starts_with('+') && !is_digit(line[1]); };
+  return lines.size() > 2 && std::ranges::all_of(lines, is_signed) && !text.starts_with("+ ");
+}
+
+/// A whole file that has `KEY=[REDACTED]` for the file's `KEY=abc`: its model was never shown that value.
+bool hides_a_value(std::string_view file, std::string_view text) {
+  return std::ranges::any_of(
+      std::array<std::string_view, 3>{"[REDACTED]", "... [truncated]", "********"}, [&](std::string_view mask) {
+        const std::size_t at = text.find(mask);
+        if (at == std::string_view::npos || file.contains(mask)) return false;
+        std::string_view start = trim_start(Span{line_around(text, at).begin, at}.in(text));
+        if (start.ends_with('"') || start.ends_with('\'')) start.remove_suffix(1);
+        const auto is_replaced = [&](std::string_view line) { return line.starts_with(start) && !text.contains(line); };
+        return start.find_first_of("=:") != std::string_view::npos &&
+               std::ranges::any_of(wordy_lines(file), is_replaced);
+      });
+}
+
 /// `pair` has no old text if the new is a whole file.
 std::string_view damage_to(const Draft& draft, const PairEdit& pair) {
   const outline::Language& language = draft.language();
@@ -95,8 +140,15 @@ std::string_view damage_to(const Draft& draft, const PairEdit& pair) {
   const std::string_view old_text = is_whole ? draft.base().text : pair.old_text;
   if (has_gutter(language, old_text, pair.new_text)) return "line numbers";
   if (is_whole && is_escaped_file(text) && !old_text.contains("\\n")) return "line breaks that are escaped twice";
-  if (language.is_prose()) return {};
-  if (text.starts_with("```") && text.ends_with("\n```") && !old_text.contains("```")) return "a fence around it";
+  if (is_whole && is_diff_for_file(draft, text)) return "the signs of a diff";
+  if (has_misread_letters(language, old_text, text)) return "letters in a wrong encoding";
+  if (is_whole && hides_a_value(old_text, text)) return "a placeholder for a value";
+  const bool is_fenced = text.starts_with("```") && text.ends_with("\n```");
+  if (language.is_prose()) {
+    const bool is_wrapped = is_whole && is_fenced && (text.starts_with("```markdown\n") || text.starts_with("```md\n"));
+    return is_wrapped && !old_text.starts_with("```") ? "a fence around it" : "";
+  }
+  if (is_fenced && !old_text.contains("```")) return "a fence around it";
   if (text.starts_with("<<<<<<< SEARCH") && !old_text.contains("<<<<<<<")) return "the markers of an edit";
   if (has_operators_as_entities(draft, pair)) return "HTML entities for its operators";
   if (is_whole) return {};
@@ -108,9 +160,8 @@ std::string_view damage_to(const Draft& draft, const PairEdit& pair) {
 std::expected<void, Refusal> check_for_damage(const Draft& draft, const PairEdit& pair) {
   const std::string_view damage = damage_to(draft, pair);
   if (damage.empty()) return {};
-  return refused(
-      RefusalCode::Malformed, fmt::format("the new text has {}, and the old text has not", damage),
-      "Give the new lines exactly as the file is to have them. If they are so, send them as a unified diff.");
+  return refused(RefusalCode::Malformed, fmt::format("the new text has {}, and the old text has not", damage),
+                 "Give the new lines exactly as the file is to have them. If they are so, send a diff that git made.");
 }
 
 bool is_marked_for_removal(std::string_view line) {
@@ -124,14 +175,13 @@ bool is_marked_for_removal(std::string_view line) {
 
 std::expected<void, Refusal> check_new_side(const Draft& draft, const Edit::Action& action) {
   if (const auto* pair = std::get_if<PairEdit>(&action)) {
-    STET_TRY(check_for_leaks(draft, pair->new_text));
+    STET_TRY(check_for_leaks(draft, pair->new_text, pair->old_text));
     return check_for_damage(draft, *pair);
   }
   if (const auto* block = std::get_if<SketchEdit>(&action)) {
     STET_TRY(check_for_leaks(draft, block->text));
     if (block->claim == SketchEdit::Claim::Declared) return check_for_damage(draft, {.new_text = block->text});
   }
-  if (const auto* created = std::get_if<CreateEdit>(&action)) return check_for_leaks(draft, created->text);
   if (const auto* hunk = std::get_if<HunkEdit>(&action); hunk != nullptr && !hunk->from_tool) {
     std::string added;
     for (const EditLine& line : hunk->lines) {
@@ -140,6 +190,37 @@ std::expected<void, Refusal> check_new_side(const Draft& draft, const Edit::Acti
     return check_for_leaks(draft, added);
   }
   return {};
+}
+
+std::optional<Edit::Action> with_plain_indents(const Draft& draft, const Edit::Action& action) {
+  constexpr std::string_view kNoBreak = "\u00A0";
+  const auto texts_of = [](auto& edit) {
+    std::vector<decltype(&std::get<PairEdit>(edit).new_text)> texts;
+    if (auto* pair = std::get_if<PairEdit>(&edit)) texts = {&pair->old_text, &pair->new_text};
+    if (auto* block = std::get_if<SketchEdit>(&edit)) texts = {&block->text};
+    if (auto* hunk = std::get_if<HunkEdit>(&edit); hunk != nullptr && !hunk->from_tool) {
+      for (auto& line : hunk->lines) texts.push_back(&line.text);
+    }
+    return texts;
+  };
+  const bool has_any =
+      std::ranges::any_of(texts_of(action), [&](const std::string* text) { return text->contains(kNoBreak); });
+  if (!has_any || draft.language().is_prose() || draft.base().text.contains(kNoBreak)) return std::nullopt;
+  Edit::Action mended = action;
+  for (std::string* text : texts_of(mended)) {
+    std::string plain;
+    for (std::string_view line : split_lines(*text)) {
+      // A lone one may be the text that a part of a line starts with.
+      const bool is_indent =
+          line.starts_with("\u00A0 ") || line.starts_with("\u00A0\u00A0") || line.starts_with(" \u00A0");
+      for (; is_indent && (line.starts_with(kNoBreak) || line.starts_with(' ')); plain += ' ') {
+        line.remove_prefix(line.starts_with(' ') ? 1 : kNoBreak.size());
+      }
+      plain += line;
+    }
+    *text = std::move(plain);
+  }
+  return mended;
 }
 
 bool is_note_on(std::string_view comment, std::string_view next) {

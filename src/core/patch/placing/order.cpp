@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/strings.h"
+#include "core/patch/placing/likeness.h"
 #include "core/patch/placing/line_fits.h"
 #include "core/patch/placing/readings.h"
 #include "core/text/lines.h"
@@ -32,6 +34,17 @@ std::vector<std::size_t> lines_by_order(const Draft& draft, std::span<const Edit
     if (fits.size() == 1) lines[index] = numbers.line_of(fits.front().begin);
   }
   return lines;
+}
+
+std::vector<std::string> landmarks_in(const Edit& edit) {
+  const auto* hunk = std::get_if<HunkEdit>(&edit.action);
+  if (hunk == nullptr || !std::ranges::all_of(hunk->lines, &EditLine::is_context)) return {};
+  const auto head = std::ranges::find_if(hunk->lines.rbegin(), hunk->lines.rend(),
+                                         [](const EditLine& line) { return is_opener(line.text); });
+  if (head == hunk->lines.rend()) return {};
+  std::vector<std::string> landmarks = hunk->hints.landmarks;
+  landmarks.emplace_back(trim(head->text));
+  return landmarks;
 }
 
 }  // namespace stet::patch

@@ -1,8 +1,11 @@
 #include "core/patch/placing/quotes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/base/strings.h"
+#include "core/patch/placing/likeness.h"
 #include "core/patch/placing/line_fits.h"
 #include "core/patch/placing/misses.h"
 #include "core/patch/placing/readings.h"
@@ -71,9 +74,28 @@ Placed place_by_last_resort(Draft& draft, std::span<const HunkEdit> readings) {
   return no_match(draft, wanted_lines(hunk));
 }
 
+/// A landmark that is not found is passed over, unless it names a definition that the file lacks and no context speaks
+/// for another place.
+std::expected<void, Refusal> check_landmark(const Draft& draft, const HunkEdit& hunk) {
+  const auto speaks = [](const EditLine& line) { return line.is_context() && is_wordy(line.text); };
+  if (hunk.hints.landmarks.empty() || std::ranges::any_of(hunk.lines, speaks)) return {};
+  const std::string& landmark = hunk.hints.landmarks.back();
+  const std::string_view name = is_opener(landmark) ? declared_name(landmark) : "";
+  const auto is_known = [&](std::string_view word) {
+    const auto has_it = [&](std::string_view text) { return std::ranges::binary_search(names_in(text), word); };
+    return has_it(draft.base().text) || has_it(draft.text());
+  };
+  const bool is_there =
+      name.empty() || draft.text().contains(landmark) || std::ranges::all_of(names_in(name), is_known);
+  if (is_there) return {};
+  return refused(RefusalCode::NoMatch, fmt::format("the hunk is for {}, which is not in the file", visible(name)),
+                 "After @@, give a line of the file.");
+}
+
 }  // namespace
 
 Placed place_hunk(Draft& draft, const HunkEdit& hunk) {
+  STET_TRY(check_landmark(draft, hunk));
   if (std::ranges::all_of(hunk.lines, &EditLine::is_added)) return place_bare_insertion(draft, hunk);
   const std::vector<HunkEdit> readings = readings_of(hunk);
   if (auto placed = place_on_lines(draft, readings)) return std::move(*placed);

@@ -9,8 +9,10 @@
 #include "core/anchor/line_match.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/patch/placing/likeness.h"
 #include "core/patch/placing/readings.h"
 #include "core/text/diff.h"
+#include "core/text/fold.h"
 #include "core/text/lines.h"
 
 namespace stet::patch {
@@ -77,6 +79,25 @@ std::string merged_spelling(std::string_view quoted, std::string_view real, std:
   return both ? both->apply(quoted) : std::string(added);
 }
 
+/// For a line that was split, joined or mostly rewritten: each misquoted word gets the file's spelling back.
+std::string with_real_words(std::string_view line, std::span<const QuotedLine> removed) {
+  std::map<std::string_view, std::set<std::string_view>> spellings;
+  for (const QuotedLine& old : removed) {
+    const auto quoted = split(trim(old.quoted), ' ');
+    const auto real = split(trim(old.real), ' ');
+    for (std::size_t index = 0; quoted.size() == real.size() && index < real.size(); ++index) {
+      if (is_wordy(real[index]) && fold(real[index]) == fold(quoted[index]))
+        spellings[quoted[index]].insert(real[index]);
+    }
+  }
+  auto words = split(line, ' ');
+  for (std::string_view& word : words) {
+    const auto known = spellings.find(word);
+    if (known != spellings.end() && known->second.size() == 1) word = *known->second.begin();
+  }
+  return join(words, " ");
+}
+
 std::string_view trailing_space_of(std::string_view line) { return without_ending(line).substr(trim_end(line).size()); }
 
 std::ptrdiff_t tabs_in(std::string_view row) { return std::ranges::count(row, '\t'); }
@@ -109,17 +130,21 @@ std::string in_file_spelling(std::span<const QuotedLine> removed, std::span<cons
     best = share;
     version = &old;
   }
-  if (version == nullptr) return std::string(trim_start(line));
+  if (version == nullptr) return with_real_words(trim_start(line), near);
   std::string merged = best < kLeastShareOfVersions
                            ? std::string(trim(line))
                            : merged_spelling(trim(version->quoted), trim(version->real), trim(line));
+  if (best < kLeastShareOfVersions || removed.size() > added.size()) merged = with_real_words(merged, near);
   // Two spaces at the end break a line of prose. In code they mean nothing, and go with the old line.
   const bool keeps_break = language.is_prose() && trailing_space_of(version->real).ends_with("  ") &&
                            trailing_space_of(version->quoted) == trailing_space_of(line);
   return merged.append(trailing_space_of(keeps_break ? version->real : line));
 }
 
-bool shifts_cells(const QuotedLine& row) {
+bool shifts_cells(const QuotedLine& row, const outline::Language& language) {
+  // Elsewhere tabs indent and align, and only one that has moved shows a table.
+  if (!language.traits.is_tabular && (!indent_of(row.real).empty() || tabs_in(row.quoted) != tabs_in(row.real)))
+    return false;
   const auto is_same = [](std::string_view a, std::string_view b) {
     return anchor::same_line(a, b, anchor::Strictness::BlankLines);
   };

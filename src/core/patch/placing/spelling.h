@@ -22,7 +22,7 @@ namespace stet::patch {
                                            std::size_t index, const outline::Language& language);
 
 /// Whether a row of tab-separated cells is quoted with a value in another column.
-[[nodiscard]] bool shifts_cells(const QuotedLine& row);
+[[nodiscard]] bool shifts_cells(const QuotedLine& row, const outline::Language& language);
 /// `row` with the tabs that the quoted rows have lost. Nothing if its columns cannot be told.
 [[nodiscard]] std::optional<std::string> with_lost_tabs(std::string row, std::span<const QuotedLine> quoted);
 

@@ -63,7 +63,8 @@ class HunkSplicer {
 
   Placed splice() {
     const bool has_cells = draft_.language().traits.is_tabular;
-    if (has_cells && std::ranges::any_of(quoted_, shifts_cells)) return other_columns();
+    const auto shifts = [&](const QuotedLine& row) { return shifts_cells(row, draft_.language()); };
+    if (std::ranges::any_of(quoted_, shifts)) return other_columns();
     read_habits();
     ChangeSet all;
     for (const LineChange& change : changes_) {

@@ -37,11 +37,12 @@ std::vector<Span> occurrences(std::string_view text, std::string_view quote, boo
   return found;
 }
 
-/// Also inside a number such as 1.25.
+/// Also inside a number such as 1.25, or a joined emoji.
 bool splits_token(std::string_view text, std::size_t at) {
   const auto digit_at = [&](std::size_t index) { return index < text.size() && is_digit(text[index]); };
   if (at == 0 || at >= text.size()) return false;
-  return is_inside_word(text, at) || (text[at] == '.' && digit_at(at - 1) && digit_at(at + 1)) ||
+  const bool splits_emoji = text.substr(at).starts_with("\u200D") || text.substr(0, at).ends_with("\u200D");
+  return is_inside_word(text, at) || splits_emoji || (text[at] == '.' && digit_at(at - 1) && digit_at(at + 1)) ||
          (text[at - 1] == '.' && digit_at(at) && digit_at(at - 2));
 }
 
@@ -63,6 +64,16 @@ Edges edges_of(const PairEdit& pair) {
           !after.ends_with(tail) || splits_token(after, after.size() - tail.size())};
 }
 
+/// `2,rye` in `12,rye`, or `timeout = 30` in `read_timeout = 30`: a quote of a whole line, which another one ends with.
+bool is_tail_of_another_line(std::string_view text, Span fit) {
+  const Span line = line_around(text, fit.begin);
+  const std::string_view lacks = trim_start(Span{line.begin, fit.begin}.in(text));
+  if (lacks.empty() || fit.end < line.begin + trim_end(line.in(text)).size()) return false;
+  const bool starts_a_word =
+      is_digit(text[fit.begin]) ? is_digit(lacks.back()) : lacks.back() == '_' && is_alpha(text[fit.begin]);
+  return starts_a_word && std::ranges::all_of(lacks, [](char c) { return is_alnum(c) || c == '_'; });
+}
+
 /// Whether the edit would change a part of a longer word or value. A block of lines may do even less: it may not
 /// change anything next to what it leaves unquoted, except in prose.
 bool cuts_into(const Draft& draft, const PairEdit& pair, Edges edges, Span fit) {
@@ -70,7 +81,7 @@ bool cuts_into(const Draft& draft, const PairEdit& pair, Edges edges, Span fit) 
   if ((edges.changes_start && splits_token(text, fit.begin)) || (edges.changes_end && splits_token(text, fit.end))) {
     return true;
   }
-  if (pair.substring) return false;
+  if (pair.substring) return !pair.new_text.contains(pair.old_text) && is_tail_of_another_line(text, fit);
   if (splits_token(text, fit.begin) || splits_token(text, fit.end)) return true;
   const Span lines = whole_lines(text, fit);
   const std::string_view before = Span{lines.begin, fit.begin}.in(text);

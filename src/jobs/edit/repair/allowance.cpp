@@ -98,6 +98,9 @@ class Allowance {
     for (const Permit& permit : permits_) {
       const bool is_left_out = permit.role == Role::Added && !permit.is_used && !copies_after_.contains(permit.line);
       if (is_left_out) return amiss("leaves out {}", permit.line);
+      const bool is_kept = permit.role == Role::Removed && !permit.is_used && copies_after_.contains(permit.line);
+      if (is_kept && patch::is_wordy(permit.line) && !is_moved(permit))
+        return amiss("keeps {}, which the reply removes", permit.line);
     }
     for (std::size_t edit = 0; edit < edit_count_; ++edit) {
       const auto is_made = [&](const Permit& each) {
@@ -151,6 +154,12 @@ class Allowance {
       return &permit;
     }
     return nullptr;
+  }
+
+  /// The diff of the texts may show a line that an edit moves as standing still.
+  [[nodiscard]] bool is_moved(const Permit& removed) const {
+    return std::ranges::any_of(
+        permits_, [&](const Permit& each) { return each.role == Role::Added && each.line == removed.line; });
   }
 
   bool take_version(std::string_view line) {

@@ -14,7 +14,7 @@ namespace stet::edit {
 ///  - Each added line is a new line of an edit, at any indent. It is used once, and in the edit's order.
 ///  - Each removed line is one that an edit removes, or much like one. A plain block may remove an old
 ///    version of each of its lines.
-///  - No new line is left out.
+///  - No new line is left out, and no line that an edit removes is kept.
 /// The error says what is amiss, as a clause.
 [[nodiscard]] std::expected<void, std::string> check_placement(std::span<const patch::Edit> edits,
                                                                std::string_view before, std::string_view after);
