@@ -1,21 +1,57 @@
-"""Stet against llama.cpp with a real model. The model may answer badly, but nothing else may go wrong."""
+"""Stet against llama.cpp and Ollama with a real model. The model may answer badly, but nothing else may go wrong.
+
+A test that takes `serve` runs twice: live in `make test-model`, and in `make test` on the bytes in recorded/.
+"""
 
 import json
+import os
+import re
+from pathlib import Path
 
 import pytest
+from support.real_model import CAN_USE_TOOLS
+from support.recorder import AbsentModel, Recorder
 from support.replies import search_replace
 from support.stet import PROJECT
 
-pytestmark = pytest.mark.model
-served_apis = pytest.mark.parametrize("api", ["openai-chat", "openai-responses", "anthropic"])
+every_api = pytest.mark.parametrize("api", ["openai-chat", "openai-responses", "anthropic", "ollama"])
+both_servers = pytest.mark.parametrize("api", ["openai-chat", "ollama"])
+
+
+@pytest.fixture(params=["replayed", pytest.param("live", marks=pytest.mark.model)])
+def serve(request, stet):
+    """Configures Stet for a server. `more` joins the config, and the rest goes to RealModel.config."""
+    live = request.param == "live"
+    if live and "own_edit" in request.node.name and not CAN_USE_TOOLS:
+        pytest.skip("needs STET_TEST_MODEL=HuggingFaceTB/SmolLM3-3B")
+    words = [word for word in re.findall(r"\w+", request.node.name.removeprefix("test_")) if word != request.param]
+    recording = Path(__file__).with_name("recorded") / f"{'-'.join(words)}.jsonl"
+    servers = request.getfixturevalue("real_model") if live else AbsentModel()
+
+    def configure(api, more=None, **options):
+        config = servers.config(api, **options)
+        for provider in config["providers"].values():
+            provider["baseUrl"] = recorder.in_place_of(provider["baseUrl"])
+        stet.configure(config | (more or {}))
+
+    with Recorder(None if live else recording) as recorder:
+        yield configure
+    if live and os.environ.get("STET_TEST_RECORD"):
+        recorder.save(recording)
 
 
 def run_slowly(stet, *arguments):
-    """Gives the exit code, the JSON result and the log's model calls."""
+    """Gives the exit code, the JSON result and the log's model calls, each with what it had to do `without`."""
     process = stet.start(*arguments, "--json", "--verbose")
-    out, err = process.communicate(timeout=900)
-    events = [json.loads(line) for line in err.decode().splitlines() if line.startswith("{")]
-    return process.returncode, json.loads(out), [event for event in events if event["event"] == "model.call"]
+    out, err = process.communicate(timeout=1800)
+    calls, without = [], []
+    for event in (json.loads(line) for line in err.decode().splitlines() if line.startswith("{")):
+        if event["event"] == "model.fallback":
+            without.append(event["without"])
+        elif event["event"] == "model.call":
+            calls.append(event | {"without": without})
+            without = []
+    return process.returncode, json.loads(out), calls
 
 
 def answered(calls):
@@ -26,67 +62,116 @@ def answered(calls):
     return endings
 
 
-@served_apis
-def test_chat(stet, real_model, api):
-    stet.configure(real_model.config(api))
-    reply = stet.run("doctor", "--json").json["providers"][0]["reply"]
-    print(f"\n{api}: {reply}")
+def dictating_call(name, **arguments):
+    call = json.dumps({"name": name, "arguments": arguments})
+    return f"Repeat this exactly, tags included:\n<tool_call>\n{call}\n</tool_call>"
+
+
+def dictating_edit(prompt):
+    """Even a small model can copy, so an edit under this config has no excuse."""
+    templates = {"generate": "You repeat text exactly.", "generate-plain": "Add nothing.", "generate-request": prompt}
+    return {"templates": {f"edit/{name}": text for name, text in templates.items()}, "annotation": {"enabled": False}}
+
+
+@every_api
+def test_chat(stet, serve, api):
+    serve(api, maxTokens=40)
+    reply = run_slowly(stet, "doctor")[1]["providers"][0]["reply"]
     assert reply["text"] and reply["stop"] == "done" and reply["inputTokens"] > 0 < reply["outputTokens"]
 
 
-@served_apis
-def test_a_tool_call_and_its_result(stet, real_model, api):
-    call = {"name": "writing_annotate", "arguments": {"quote": "very", "ruleId": "intensifier"}}
-    prompt = f"Repeat this exactly, tags included:\n<tool_call>\n{json.dumps(call)}\n</tool_call>"
+@every_api
+def test_a_reply_is_cut_off(stet, serve, api):
+    serve(api, {"templates": {"edit/suggest": "Write a long story."}}, maxTokens=3)
+    stet.write("a.md", "Some words.\n")
+    code, result, calls = run_slowly(stet, "suggest", "a.md", "--quote", "words")
+    assert (code, answered(calls)) == (4, ["truncated"]) and "maxTokens" in result["error"]["hint"]
+
+
+@every_api
+def test_a_tool_call_and_its_result(stet, serve, api):
+    prompt = dictating_call("writing_annotate", quote="very", ruleId="intensifier")
     templates = {"gadfly/critic": "You repeat text exactly.", "gadfly/draft": prompt}
-    config = real_model.config(api, baseUrl=f"{real_model.tool_url}/v1", maxTokens=120)
-    stet.configure(config | {"templates": templates, "gadfly": {"strict": True, "maxTurns": 2}})
+    serve(api, {"templates": templates, "gadfly": {"strict": True, "maxTurns": 2}}, tools=True, maxTokens=120)
     stet.write("draft.md", "The plan is very good.\n")
     code, result, calls = run_slowly(stet, "gadfly", "draft.md")
-    print(f"\n{api}: {[call['outcome'] for call in calls]}")
     assert (code, answered(calls)[0]) == (0, "tool"), result
     flags = [(flag["anchor"]["quote"], flag["ruleId"]) for flag in result["annotations"]]
     assert flags == [("very", "intensifier")]
     assert calls[1]["inputTokens"] > calls[0]["inputTokens"]
 
 
-def test_structured_output(stet, real_model):
-    stet.configure(real_model.config())
+@both_servers
+def test_structured_output(stet, serve, api):
+    serve(api)
     stet.write("a.md", "The meeting was very good and everyone left happy.\n")
     code, result, calls = run_slowly(stet, "suggest", "a.md", "--quote", "very good")
-    print(f"\nsuggest: {result}")
-    assert (code, answered(calls)) == (0, ["done"]), result
+    assert (code, answered(calls), calls[0]["without"]) == (0, ["done"], []), result
     assert (result["start"], result["end"]) == (16, 25)
     assert result["suggestions"] and all(each["text"] not in ("", "very good") for each in result["suggestions"])
 
 
-def test_an_overflow_is_recognised(stet, real_model):
-    stet.configure(real_model.config() | {"templates": {"edit/suggest": "word " * 20_000}})
+@every_api
+def test_an_overflow_is_recognised(stet, serve, api):
+    serve(api, {"templates": {"edit/suggest": "word " * 20_000}})
     stet.write("a.md", "Some words.\n")
     code, result, _ = run_slowly(stet, "suggest", "a.md", "--quote", "words")
-    assert (code, result["error"]["kind"]) == (4, "context")
+    assert (code, result["error"]["kind"]) == (4, "context") and "contextWindow" in result["error"]["hint"]
 
 
-def test_embeddings_find_by_meaning(stet, real_model):
-    stet.configure(real_model.config(chat=False, embeddings=True))
+@both_servers
+def test_embeddings_find_by_meaning(stet, serve, api):
+    serve(api, chat=False, embeddings=True)
     stet.write("pets.md", "Puppies need a walk twice a day.\n")
     stet.write("tax.md", "Invoices are due within thirty days.\n")
     stet.write("overlong.md", "1, 2; 3. 4! " * 100)
     for query, file in [("exercising my dog", "pets.md"), ("when to pay the bill", "tax.md")]:
-        assert stet.run("search", query, "--by", "vectors", "--json").json["hits"][0]["file"] == file
+        assert run_slowly(stet, "search", query, "--by", "vectors")[1]["hits"][0]["file"] == file
 
 
-def test_a_dictated_edit_is_written(stet, real_model):
-    """Even a small model can copy, so this edit has no excuse."""
+@both_servers
+def test_a_dictated_edit_is_written(stet, serve, api):
     prompt = "Repeat this exactly:\n" + search_replace("a.md", "The sky is green.\n", "The sky is blue.\n")
-    templates = {"edit/generate": "You repeat text exactly.", "edit/generate-request": prompt}
-    stet.configure(real_model.config(maxTokens=80) | {"templates": templates, "annotation": {"enabled": False}})
+    # Ollama refuses tools for `plain`, whose template has none. llama.cpp answers to any name.
+    serve(api, dictating_edit(prompt), model="plain", maxTokens=80)
     stet.write("a.md", "The sky is green.\n\nThe grass is green.\n")
     code, result, calls = run_slowly(stet, "edit", "a.md", "-m", "Make the sky blue", "--only", "1-1", "--yes")
-    assert (code, answered(calls)) == (0, ["done"]), result
+    assert (code, answered(calls), calls[0]["without"]) == (0, ["done"], ["tools"] if api == "ollama" else []), result
     assert stet.read("a.md") == "The sky is blue.\n\nThe grass is green.\n"
 
 
+def test_ollama_drops_a_call_to_a_tool_that_was_not_offered(stet, serve):
+    prompt = dictating_call("rename_section", section_header="Sky", new_header="Air")
+    serve("ollama", dictating_edit(prompt), maxTokens=80)
+    stet.write("a.md", "# Sky\n\nIt is blue.\n\n# Grass\n\nIt is green.\n")
+    code, result, calls = run_slowly(stet, "edit", "a.md", "-m", "Call it Air", "--only", "Sky", "--yes")
+    assert (code, answered(calls), calls[0]["without"]) == (0, ["done"], ["tools"]), result
+    assert stet.read("a.md") == "# Air\n\nIt is blue.\n\n# Grass\n\nIt is green.\n"
+
+
+def test_ollama_refuses_effort_for_a_model_that_cannot_think(stet, serve):
+    serve("ollama", effort="low", maxTokens=40)
+    code, result, calls = run_slowly(stet, "doctor")
+    assert (code, calls[0]["without"]) == (0, ["effort"]), result
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "way_out"),
+    [("absent", "not found", "`ollama pull absent`"), ("minilm", "does not support chat", "model")],
+)
+def test_doctor_explains_a_wrong_model_in_ollama(stet, serve, name, cause, way_out):
+    serve("ollama", model=name)
+    error = run_slowly(stet, "doctor")[1]["providers"][0]["error"]
+    assert cause in error["message"] and way_out in error["hint"]
+
+
+def test_ollama_is_asked_which_models_it_has(stet, serve):
+    serve("ollama", model="", maxTokens=40)
+    [provider] = run_slowly(stet, "doctor")[1]["providers"]
+    assert provider["ok"] and provider["model"] in ("chat:latest", "plain:latest")
+
+
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("section", "request_"),
     [("Features", "Add a list item saying that it has no dependencies"), ("Examples", "Rename this section to Usage")],

@@ -25,7 +25,12 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stet" 
 CHAT = os.environ.get("STET_TEST_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
 EMBEDDING = "sentence-transformers/all-MiniLM-L6-v2"
 WINDOW = 8192
+PATIENCE = {"timeout": "15m", "stallTimeout": "15m"}
 CAN_USE_TOOLS = "SmolLM3" in CHAT
+TEMPLATE_WITHOUT_TOOLS = """{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
 
 
 def installed(name, package, folder):
@@ -77,7 +82,7 @@ class RealModel(contextlib.ExitStack):
     def start(self, command, log, probe, env=None):
         """Waits until `probe` answers. The server gets a process group, so that its workers end with it."""
         with log.open("w") as output:
-            options = {"stdout": output, "stderr": output, "env": env, "start_new_session": True}
+            options = {"stdout": output, "stderr": output, "env": env, "process_group": 0}
             server = self.enter_context(subprocess.Popen(list(map(str, command)), **options))
         self.callback(lambda: server.poll() is None and os.killpg(server.pid, signal.SIGKILL))
         while not answers(probe):
@@ -86,7 +91,8 @@ class RealModel(contextlib.ExitStack):
 
     def serve(self, name, *options):
         port, program = free_port(), installed("llama-server", "llama.cpp", "env")
-        command = [program, "-m", weights(name), "--port", port, "--offline", "-t", threads(), *options]
+        command = [program, "-m", weights(name), "-a", Path(name).stem, "--port", port, "--offline", "-t", threads()]
+        command += options
         self.start(command, CACHE / f"{Path(name).name}.log", f"http://127.0.0.1:{port}/health")
         return f"http://127.0.0.1:{port}"
 
@@ -106,7 +112,7 @@ class RealModel(contextlib.ExitStack):
 
         template = Path(__file__).with_name("smollm3.gotmpl" if CAN_USE_TOOLS else "tool_chat.gotmpl")
         create("chat", weights(CHAT).resolve(), template.read_text())
-        create("plain", "chat", "{{ .Prompt }}")
+        create("plain", "chat", TEMPLATE_WITHOUT_TOOLS)
         create("minilm", weights(EMBEDDING))
         return url
 
@@ -130,10 +136,10 @@ class RealModel(contextlib.ExitStack):
         if chat:
             url = self.ollama_url if ollama else f"{self.tool_url if tools else self.chat_url}/v1"
             usual = {"api": api, "baseUrl": url, "model": "chat", "contextWindow": WINDOW}
-            config["providers"]["local"] = usual | {"maxTokens": 400, "maxRetries": 0} | settings
+            config["providers"]["local"] = usual | {"maxTokens": 400, "maxRetries": 0} | PATIENCE | settings
         if embeddings:
             url = self.ollama_url if ollama else f"{self.embedding_url}/v1"
-            config["providers"]["minilm"] = {"api": api, "baseUrl": url, "enabled": False}
+            config["providers"]["minilm"] = {"api": api, "baseUrl": url, "enabled": False} | PATIENCE
             config["embeddings"] = {"provider": "minilm", "model": "minilm"}
         return config
 

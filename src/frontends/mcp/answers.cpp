@@ -60,7 +60,9 @@ json::object Answers::result_of(const Tool& tool, ToolOutcome outcome) {
   if (outcome) {
     json::value& data = outcome->data;
     if (json_size(data) > kMostAnswerBytes) data = first_part(tool, std::move(data.as_object()));
-    text = outcome->text.empty() ? write_json(data) : std::move(outcome->text);
+    // A client that shows only the text must learn of the cursor too.
+    const bool is_paged = outcome->text.size() > kMostAnswerBytes && !field(data, "nextCursor").is_null();
+    text = outcome->text.empty() || is_paged ? write_json(data) : std::move(outcome->text);
     result["structuredContent"] = std::move(data);
   } else {
     const auto& [kind, message, hint] = outcome.error().error;

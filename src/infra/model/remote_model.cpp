@@ -1,6 +1,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/base/strings.h"
 #include "core/base/url.h"
 #include "infra/config/providers.h"
 #include "infra/model/endpoint.h"
@@ -45,6 +46,20 @@ Attempt<Reply> exchange(HttpRequest http, const Request& request, ReplyReader& r
     reply.error().wording.clear();
   }
   return reply;
+}
+
+/// Ollama drops a call that it cannot parse, or whose tool it does not know, and leaves only the count of its tokens.
+bool has_lost_its_call(const Request& request, const Reply& reply) {
+  constexpr std::int64_t kShortestCall = 8;
+  return !request.tools.empty() && request.messages.back().tool_results.empty() && reply.stop == Stop::Done &&
+         is_blank(reply.text) && reply.usage.output_tokens >= kShortestCall;
+}
+
+/// It counts as a rejection of tools, so the model is asked again in plain text.
+Failure lost_call() {
+  Failure failure(Error{ErrorKind::Request, "the server dropped the model's tool call"});
+  failure.wording = "tool";
+  return failure;
 }
 
 /// Adds to a reply the part that continues it.
@@ -184,6 +199,8 @@ class RemoteModel : public Model {
     const bool abandoned = !reply && was_abandoned(reply.error(), run);
     const Usage used = reported_or_estimated(message.reader->reply, bytes, abandoned);
     abandoned ? meter.charge_abandoned(used) : meter.charge(used);
+    const bool may_be_ollama = provider_.api == config::Api::Ollama || !info_.hosted;
+    if (reply && may_be_ollama && has_lost_its_call(request, *reply)) return std::unexpected(lost_call());
     if (reply) reply->short_of_money = exchanged.limit.is_budgets;
     exchanged.continuation = std::move(message.reader->continuation);
     return reply;

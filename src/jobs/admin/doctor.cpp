@@ -13,6 +13,7 @@
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
 #include "infra/store/store.h"
+#include "infra/system/environment.h"
 #include "infra/system/fan_out.h"
 #include "infra/system/http_client.h"
 #include "infra/system/process.h"
@@ -104,6 +105,15 @@ ProviderCheck check_provider(const config::Provider& provider, model::Model& mod
   return check;
 }
 
+Check no_model_check() {
+  Check check{"model", State::Warning, "none is set, so each job uses its builtin rules",
+              std::string(model::kHowToSetAModel)};
+  if (environment_variable("GITHUB_ACTIONS") == "true") {
+    check.hint += " A pull request from Dependabot or from another repository gets no secrets: skip those with `if`.";
+  }
+  return check;
+}
+
 Check check_embeddings(model::Embedder& embedder, const Run& run) {
   const auto vectors = embedder.embed({"ok"}, run);
   if (!vectors) return failed_check("embeddings", vectors.error());
@@ -136,8 +146,7 @@ Result<Diagnosis> diagnose(const Services& services, std::span<const ConfigCheck
   if (no_model && services.models.builtin_was_asked_for()) {
     diagnosis.checks.push_back({"model", State::Ok, "builtin, as asked"});
   } else if (no_model) {
-    diagnosis.checks.push_back({"model", State::Warning, "none is set, so each job uses its builtin rules",
-                                std::string(model::kHowToSetAModel)});
+    diagnosis.checks.push_back(no_model_check());
   }
 
   for (const config::Provider* provider : providers) check_retirements(config, *provider, diagnosis.checks);

@@ -265,6 +265,21 @@ def test_sarif(stet):
     assert "fixes" not in result
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_sarif_has_the_line_hash_that_github_would_compute(stet, ending):
+    text = "# Title\n\n" + ("😀 \t" + WORDY + "\n") * 8
+    stet.write("draft.md", text.replace("\n", ending))
+    # upload-sarif rolls a window of 100 UTF-16 units over the file, its end mark and zeros, less spaces and tabs.
+    units = [*memoryview(text.replace(" ", "").replace("\t", "").encode("utf-16-le")).cast("H"), 0xFFFF, *[0] * 100]
+    starts = [0, *(at + 1 for at, unit in enumerate(units) if unit == 10)]
+    sums = [sum(unit * 37 ** (99 - n) for n, unit in enumerate(units[at : at + 100])) % 2**64 for at in starts]
+    expected = [f"{value:x}:{sums[: line + 1].count(value)}" for line, value in enumerate(sums)]
+    results = stet.run("gadfly", "draft.md", "--format", "sarif").json["runs"][0]["results"]
+    lines = [each["locations"][0]["physicalLocation"]["region"]["startLine"] for each in results]
+    hashes = [each["partialFingerprints"]["primaryLocationLineHash"] for each in results]
+    assert hashes == [expected[line - 1] for line in lines] and any(each.endswith(":2") for each in hashes)
+
+
 def test_changed_keeps_to_the_lines_changed_since_a_ref(stet):
     stet.git("init")
     stet.write("old.md", WORDY)

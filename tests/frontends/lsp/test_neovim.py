@@ -1,13 +1,14 @@
 """`stet lsp` under headless Neovim."""
 
 import json
+import re
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from support.scripted_model import call
-from support.stet import BINARY, TIMEOUT_S
+from support.stet import BINARY, PROJECT, TIMEOUT_S
 
 CODE = "def one():\n    return '😀', 1\n\n\n# MODIFY THIS: return three\ndef two():\n    return 2\n"
 EDIT = "<<<<<<< SEARCH\n    return 2\n=======\n    return 3\n>>>>>>> REPLACE\n"
@@ -22,6 +23,26 @@ def neovim(stet, name, script):
     outcome = json.loads(result.read_text())
     assert outcome["ok"], outcome["result"]
     return outcome.get("result")
+
+
+# Neovim 0.7 gets the function that came in 0.8, and every version loses the one that is deprecated.
+AS_IN_A_NEW_NEOVIM = """
+local start_client = vim.lsp.start_client
+vim.lsp.start = vim.lsp.start or function(config) vim.lsp.buf_attach_client(0, start_client(config)) end
+vim.lsp.start_client = nil
+"""
+
+
+def test_the_manuals_set_up_works(stet):
+    snippet = re.search(r"```lua\n(.*?)```", (PROJECT / "docs/integrations.md").read_text(), re.DOTALL)[1]
+    (stet.home / "init.lua").write_text(AS_IN_A_NEW_NEOVIM + snippet)
+    (stet.home / "stet").symlink_to(BINARY)
+    stet.write("a.md", "We came in order to see.\n")
+    wait = "lua vim.cmd(vim.wait(30000, function() return #vim.diagnostic.get(0) == 1 end) and 'qa!' or 'cq')"
+    command = ["nvim", "--headless", "-u", stet.home / "init.lua", "-i", "NONE", "-n", "a.md", "-c", wait]
+    env = stet.env | {"PATH": f"{stet.home}:{stet.env['PATH']}"}
+    done = subprocess.run(command, cwd=stet.root, env=env, timeout=TIMEOUT_S, input=b"", capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def slowly(stet, reply):

@@ -61,6 +61,7 @@ test("a long review comes in parts, and its model is asked once", async (t) => {
   assert.ok(parts.every((part) => JSON.stringify(part).length <= MOST_BYTES));
   assert.equal(new Set(parts.flatMap((part) => part.findings.map((each) => each.lineStart))).size, 60);
   assert.equal((await requests()).length, 1);
+  assert.match((await call("review", { diff })).text, /repeat the call with \\"cursor/);
   assert.match((await call("review", { cursor: "old" })).text, /without `cursor`/);
 });
 

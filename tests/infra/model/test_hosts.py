@@ -217,6 +217,8 @@ REFUSAL = {"stop_reason": "refusal", "stop_details": {"category": "cyber", "expl
         ("openai-chat", routed('{"error": {"message": "Not in your region"}}'), "Google: Not in your", "another model"),
         ("openai-chat", routed("Not today"), "Google: Not today", "another model"),
         ("openai-chat", Fault(422, body={"detail": "nonsense"}), "nonsense", "providers.scripted"),
+        ("openai-responses", in_phases(True, ("commentary", "Let me look.")), "no final answer", "Try again"),
+        ("gemini", Fault(200, body=gemini_part("more", "CONTINUATION")), "cut off", "maxTokens"),
         ("anthropic", Fault(200, body=REFUSAL), "(cyber) No exploits, [key]", "Reword"),
         ("anthropic", Reply(stop="schema_enforcement_failed"), "schema_enforcement_failed", "structuredOutput"),
         ("gemini", Reply(stop="RECITATION"), "refused the request: RECITATION", "Reword"),
@@ -226,6 +228,24 @@ def test_doctor_names_the_cause_and_the_way_out(stet, model, api, fault, cause, 
     model.reply(fault)
     error = doctor(stet, model, api, code=4)["error"]
     assert cause in error["message"] and way_out in error["hint"] and "doctor" not in error["hint"]
+
+
+@pytest.mark.parametrize(
+    ("api", "path", "fault", "way_out"),
+    [
+        ("openai-chat", "/openai/deployments/d?api-version=1", Fault(404, "Resource not found"), "its api-version"),
+        ("gemini", "/v1/projects/p/locations/global", Fault(401, "Invalid credentials"), "print-access-token"),
+    ],
+)
+def test_doctor_knows_the_ways_out_of_azure_and_vertex(stet, model, api, path, fault, way_out):
+    model.reply(fault)
+    error = doctor(stet, model, api, code=4, baseUrl=model.url + path)["error"]
+    assert fault.message in error["message"] and way_out in error["hint"]
+
+
+def test_doctor_says_why_a_workflow_may_have_no_key(stet):
+    assert "Dependabot" in stet.run("doctor", env={"GITHUB_ACTIONS": "true", "ANTHROPIC_API_KEY": ""}).out
+    assert "Dependabot" not in stet.run("doctor").out
 
 
 def test_mistral_is_asked_again_without_a_field_that_it_forbids(stet, model):

@@ -44,3 +44,15 @@ def test_an_error_never_repeats_the_password(stet):
     done = stet.run("store", "copy", "postgresql://me:hunter2%zz@127.0.0.1/db", code=2)
     assert "not a valid PostgreSQL URL" in done.err
     assert "hunter2" not in done.err
+
+
+def test_a_second_role_needs_rights_only_on_the_tables(stet, postgres):
+    url = postgres.new_database()
+    postgres.sql(url, "CREATE ROLE colleague LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    stet.configure({"store": url.replace("user=stet", "user=colleague")})
+    said = stet.run("doctor", code=2).out
+    assert "permission denied for schema public" in said and "GRANT this role" in said
+    stet.run("doctor", env={"STET_STORE": url})
+    assert "permission denied for table" in stet.run("doctor", code=2).out
+    postgres.sql(url, "GRANT SELECT, INSERT, UPDATE, DELETE ON stet_records, stet_format TO colleague")
+    stet.run("doctor")

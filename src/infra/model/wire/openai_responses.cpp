@@ -1,4 +1,6 @@
 // OpenAI's Responses API, with nothing stored on its side.
+#include <algorithm>
+
 #include "infra/model/wire/wire.h"
 
 namespace stet::model {
@@ -50,6 +52,9 @@ class ResponsesReader : public ReplyReader {
         reply.refusal = string_field(part, "refusal").value_or("");
       }
     }
+    const bool only_commented =
+        reply.text.empty() && reply.tool_calls.empty() && !std::ranges::all_of(items_, is_final_answer);
+    if (only_commented && stop_ == "completed") return std::unexpected(unusable("commentary, and no final answer"));
     reply.native = std::move(items_);
     return set_stop(stop_, {.done = "completed", .cut_off = "max_output_tokens", .refused = "content_filter"});
   }

@@ -40,6 +40,12 @@ void ReplyReader::add_call(const json::value& id, const json::value& name, const
   reply.tool_calls.push_back({text_or_empty(id), text_or_empty(name), read_arguments(arguments)});
 }
 
+Failure ReplyReader::unusable(std::string_view reason) {
+  Failure failure(Error{ErrorKind::Reply, fmt::format("the reply is unusable ({})", reason)});
+  failure.may_pass = true;
+  return failure;
+}
+
 Attempt<> ReplyReader::set_stop(std::string_view reason, const StopWords& words) {
   if (is_among(reason, words.done)) {
     reply.stop = reply.tool_calls.empty() ? Stop::Done : Stop::Tool;
@@ -48,9 +54,7 @@ Attempt<> ReplyReader::set_stop(std::string_view reason, const StopWords& words)
   } else if (is_among(reason, words.refused)) {
     reply.stop = Stop::Refused;
   } else if (is_among(reason, words.by_chance)) {
-    Failure failure(Error{ErrorKind::Reply, fmt::format("the server found its own reply unusable ({})", reason)});
-    failure.may_pass = true;
-    return std::unexpected(std::move(failure));
+    return std::unexpected(unusable(reason));
   } else if (reason.empty()) {
     return fail(ErrorKind::Reply, "the reply does not say that it is finished",
                 "Check the provider's api and baseUrl.");

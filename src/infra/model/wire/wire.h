@@ -48,6 +48,8 @@ class ReplyReader {
   void add_text(const json::value& piece);
   /// `arguments` may be an object or JSON in a string.
   void add_call(const json::value& id, const json::value& name, const json::value& arguments);
+  /// A bad reply, after which the next may well be good.
+  [[nodiscard]] static Failure unusable(std::string_view reason);
   /// A format's reasons to stop. Each list has spaces between its words.
   struct StopWords {
     std::string_view done;
