@@ -135,7 +135,7 @@ def test_a_dictated_edit_is_written(stet, serve, api):
     # Ollama refuses tools for `plain`, whose template has none. llama.cpp answers to any name.
     serve(api, dictating_edit(prompt), model="plain", maxTokens=80)
     stet.write("a.md", "The sky is green.\n\nThe grass is green.\n")
-    code, result, calls = run_slowly(stet, "edit", "a.md", "-m", "Make the sky blue", "--only", "1-1", "--yes")
+    code, result, calls = run_slowly(stet, "edit", "a.md", "-m", "Say: The sky is blue.", "--only", "1-1", "--yes")
     assert (code, answered(calls), calls[0]["without"]) == (0, ["done"], ["tools"] if api == "ollama" else []), result
     assert stet.read("a.md") == "The sky is blue.\n\nThe grass is green.\n"
 
@@ -155,11 +155,9 @@ def test_ollama_refuses_effort_for_a_model_that_cannot_think(stet, serve):
     assert (code, calls[0]["without"]) == (0, ["effort"]), result
 
 
-@pytest.mark.parametrize(
-    ("name", "cause", "way_out"),
-    [("absent", "not found", "`ollama pull absent`"), ("minilm", "does not support chat", "model")],
-)
-def test_doctor_explains_a_wrong_model_in_ollama(stet, serve, name, cause, way_out):
+@pytest.mark.parametrize("name", ["absent", "minilm"])
+def test_doctor_explains_a_wrong_model_in_ollama(stet, serve, name):
+    cause, way_out = ("not found", "`ollama pull absent`") if name == "absent" else ("not support chat", "often model")
     serve("ollama", model=name)
     error = run_slowly(stet, "doctor")[1]["providers"][0]["error"]
     assert cause in error["message"] and way_out in error["hint"]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 from support.model_wire import data_events, named_events
-from support.reviews import change_cart, finding, opinion, review
+from support.reviews import change_cart, commit, finding, opinion, review
 from support.scripted_model import APIS, KEY, Fault, Reply, call
 from support.stet import PROJECT
 
@@ -126,9 +126,21 @@ def test_a_request_that_is_too_large_shrinks_instead_of_waiting(stet, model, fau
     stet.write("a.md", "".join(f"## Part {n}\n\n{f'Words of part {n}. ' * 40}\n\n" for n in range(40)))
     model.reply(call("rename_section", section_header="## Part 3", new_header="## Third"))
     model.on(lambda request: request.size > 12_000, fault)
-    stet.run("edit", "a.md", "-m", "Call part 3 Third", "--yes")
+    stet.run("edit", "a.md", "-m", "Call part 3 Third, everywhere", "--yes")
     sizes = [request.size for request in model.requests]
     assert "## Third" in stet.read("a.md") and len(sizes) > 1 and sizes == sorted(set(sizes), reverse=True)
+
+
+def test_a_review_is_split_until_it_fits_the_minutes_allowance(stet, model):
+    commit(stet)
+    for name in "abcd":
+        stet.write(f"{name}.py", "".join(f"{name}_{n} = compute_{name}({n})\n" for n in range(150)))
+    stet.configure(model.config(maxRetries=4))
+    model.reply(opinion())
+    model.on(lambda request: request.size > 14_000, GROQ_TOO_LARGE)
+    assert review(stet)["complete"]
+    bodies = [json.dumps(request.body) for request in model.requests]
+    assert model.requests[0].size > 14_000 and len(set(bodies)) == len(bodies)
 
 
 def test_a_limit_that_stet_chose_gives_way_to_the_minutes_allowance(stet, model):
