@@ -169,6 +169,19 @@ def test_ollama_is_asked_which_models_it_has(stet, serve):
     assert provider["ok"] and provider["model"] in ("chat:latest", "plain:latest")
 
 
+@pytest.mark.parametrize("change", ["port", "heading"])
+def test_the_models_own_edit(stet, serve, change):
+    """Nothing is dictated."""
+    before = "# Kettle\n\nA tiny queue.\n\n## Settings\n\n- port: 80\n- workers: 2\n\n## Licence\n\nMIT.\n"
+    old, new = {"port": ("80", "8443"), "heading": ("Settings", "Options")}[change]
+    serve("ollama", {"annotation": {"enabled": False}}, maxTokens=200)
+    stet.write("a.md", before)
+    code, result, _ = run_slowly(
+        stet, "edit", "a.md", "-m", f"Change the {change} to {new}", "--only", "Settings", "--yes"
+    )
+    assert (code, stet.read("a.md")) == (0, before.replace(old, new)), result
+
+
 @pytest.mark.model
 @pytest.mark.parametrize(
     ("section", "request_"),

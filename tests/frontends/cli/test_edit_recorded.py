@@ -1,7 +1,10 @@
-"""The oddest replies that SmolLM2-360M-Instruct gave to `stet eval`."""
+"""The oddest replies that SmolLM2-360M-Instruct gave to `stet eval`, and SmolLM3-3B's near misses."""
+
+import json
 
 import pytest
 from support.editing import edit, mark, swap, triage
+from support.scripted_model import call
 from support.stet import PROJECT
 
 HOUSE = (PROJECT / "data" / "eval" / "house.strudel").read_text()
@@ -72,3 +75,60 @@ def test_a_mark_on_the_title_cannot_widen_the_users_fence(stet, model):
     text = before["guide.md"].decode()
     assert stet.read("guide.md").startswith(text[: text.index("## Options")])
     assert stet.read("guide.md").endswith(text[text.index("## Support") :])
+
+
+KETTLE = "# Kettle\n\n## Install\n\nRun `make`.\n\n## Settings\n\n- port: 80\n\n## Licence\n\nMIT.\n"
+
+
+def edit_by_call(stet, model, request, only, name, arguments, tagged=True):
+    text = f"<tool_call>\n{json.dumps({'name': name, 'arguments': arguments})}\n</tool_call>"
+    model.reply(text if tagged else call(name, **arguments))
+    stet.configure(model.config() | {"annotation": {"enabled": False}, "edit": {"maxRepairs": 0}})
+    stet.write("a.md", KETTLE)
+    return edit(stet, "a.md", request, *(f"--only={section}" for section in only), code=None)
+
+
+@pytest.mark.parametrize("tagged", [True, False])
+@pytest.mark.parametrize(
+    ("request_", "only", "name", "arguments", "old", "new"),
+    [
+        ("Rename this section to Setup", "Install", "rename_section", {"section_header": "Setup"}, "Install", "Setup"),
+        ("Add a timeout", "Settings", "append_section", {"content": "- Timeout: 30s"}, "80\n", "80\n- Timeout: 30s\n"),
+        ("Delete Licence", "Licence", "delete_section", {"section_header": "# Licence"}, "\n## Licence\n\nMIT.\n", ""),
+        (
+            "Make it Apache 2.0",
+            "Licence",
+            "replace_section",
+            {"section_header": "# Licence", "find_text": "MIT.", "new_content": "Apache 2.0"},
+            "MIT.",
+            "Apache 2.0",
+        ),
+    ],
+)
+def test_a_near_miss_with_one_meaning_is_read(stet, model, tagged, request_, only, name, arguments, old, new):
+    result = edit_by_call(stet, model, request_, [only], name, arguments, tagged)
+    assert stet.read("a.md") == KETTLE.replace(old, new), result
+
+
+@pytest.mark.parametrize(
+    ("only", "name", "arguments", "cause"),
+    [
+        ([], "append_section", {"content": "More."}, "lacks `section_header`"),
+        (["Kettle"], "append_section", {"content": "More."}, "lacks `section_header`"),
+        (["Install", "Settings"], "append_section", {"content": "More."}, "lacks `section_header`"),
+        (["Install"], "append_section", {"section": "Licence", "content": "More."}, "lacks `section_header`"),
+        (["Install"], "append_section", {"section_header": "Usage", "content": "More."}, "Usage"),
+        (["Install"], "add_section", {"content": "# Usage\nRun `kettle start`"}, "lacks `section_header`"),
+        (["Install"], "rename_section", {"section_header": "Instal"}, "lacks `new_header`"),
+        (["Install"], "replace_section", {"find_text": "make", "new_content": "ninja"}, "`find_text`"),
+        (
+            ["Settings"],
+            "update_section",
+            {"find_text": "- port:", "replace_text": "- port: 80", "new_content": "- port: 8443"},
+            "`new_content`",
+        ),
+    ],
+)
+def test_a_near_miss_with_several_meanings_is_refused(stet, model, only, name, arguments, cause):
+    result = edit_by_call(stet, model, "Change it to Setup", only, name, arguments)
+    assert stet.read("a.md") == KETTLE and cause in result["error"]["message"]

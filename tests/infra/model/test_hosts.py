@@ -75,6 +75,12 @@ def test_commentary_is_not_streamed_as_the_answer(stet, model):
     assert stet.run("edit", "a.md", "-m", "How long is this?").out.strip() == "One word."
 
 
+@pytest.mark.parametrize(("written", "stop"), [(90, "done"), (99, "truncated"), (100, "truncated")])
+def test_a_completed_response_that_fills_the_window_was_cut_off(stet, model, written, stop):
+    model.reply(Reply("Half of", tokens=(900, written)))
+    assert doctor(stet, model, "openai-responses", code=None, contextWindow=1000)["reply"]["stop"] == stop
+
+
 def test_a_key_without_a_workspace_is_told_its_header(stet, model):
     model.reply("ok")
     model.on(lambda request: "anthropic-workspace-id" not in request.headers, NO_WORKSPACE)

@@ -1,5 +1,7 @@
 // OpenAI's Responses API, with nothing stored on its side.
 #include <algorithm>
+#include <cstddef>
+#include <optional>
 
 #include "infra/model/wire/wire.h"
 
@@ -13,6 +15,9 @@ bool is_final_answer(const json::value& item) {
 
 class ResponsesReader : public ReplyReader {
  public:
+  explicit ResponsesReader(const WireCall& call)
+      : most_output_(call.request.max_output_tokens), window_(call.facts.context_window) {}
+
   Attempt<> read_event(const json::value& event) override {
     const json::value& type = field(event, "type");
     if (type == "response.output_item.added") in_answer_ = is_final_answer(field(event, "item"));
@@ -52,6 +57,7 @@ class ResponsesReader : public ReplyReader {
         reply.refusal = string_field(part, "refusal").value_or("");
       }
     }
+    if (stop_ == "completed" && has_run_out()) stop_ = "max_output_tokens";
     const bool only_commented =
         reply.text.empty() && reply.tool_calls.empty() && !std::ranges::all_of(items_, is_final_answer);
     if (only_commented && stop_ == "completed") return std::unexpected(unusable("commentary, and no final answer"));
@@ -60,6 +66,15 @@ class ResponsesReader : public ReplyReader {
   }
 
  private:
+  /// llama.cpp calls a reply "completed" even if it stopped at the output limit or at the end of its window.
+  [[nodiscard]] bool has_run_out() const {
+    const auto written = static_cast<std::size_t>(reply.usage.output_tokens);
+    const auto all = written + static_cast<std::size_t>(reply.usage.input_tokens);
+    return written == most_output_ || all == window_ || all + 1 == window_;
+  }
+
+  std::optional<std::size_t> most_output_;
+  std::optional<std::size_t> window_;
   json::array items_;
   std::string stop_;
   bool in_answer_ = true;
@@ -122,7 +137,7 @@ WireMessage write_openai_responses(WireCall& call) {
     body["prompt_cache_options"] = json::object{{"mode", "explicit"}};
   }
   if (call.uses(Feature::Stream)) body["stream"] = true;
-  return {"/responses", std::move(body), std::make_unique<ResponsesReader>()};
+  return {"/responses", std::move(body), std::make_unique<ResponsesReader>(call)};
 }
 
 }  // namespace stet::model

@@ -15,6 +15,7 @@
 #include "jobs/edit/generate/brief.h"
 #include "jobs/edit/generate/echo.h"
 #include "jobs/edit/generate/loss_guard.h"
+#include "jobs/edit/generate/near_misses.h"
 #include "jobs/edit/generate/whole_text.h"
 #include "jobs/edit/generate/written_edits.h"
 #include "jobs/edit/prompting.h"
@@ -120,7 +121,7 @@ class Generation {
       const auto reply = STET_TRY(ask());
       const WrittenEdits written = edits_in(reply, secrets_);
       outcome_.replies.push_back(secrets_.unmask(written.transcript));
-      outcome_.proposal = STET_TRY(judge(written, trim(reply.text)));
+      outcome_.proposal = STET_TRY(judge(written));
       outcome_.answer = explanation_in(reply);
       if (!outcome_.proposal->refused() || repairs == most_repairs) return {};
       STET_TRY(send_back(written.transcript, repairs + 1 == most_repairs));
@@ -151,7 +152,7 @@ class Generation {
     return reply;
   }
 
-  Result<Proposal> judge(const WrittenEdits& written, std::string_view words) const {
+  Result<Proposal> judge(const WrittenEdits& written) const {
     const Plan& plan = outcome_.plan;
     if (is_blank(written.transcript)) {
       return refused_as(plan, patch::RefusalCode::NoEdits, "the reply is empty", "Answer with the edits.");
@@ -161,7 +162,7 @@ class Generation {
       return refused_as(plan, patch::RefusalCode::MaskedSecret, unmasked.error().message,
                         "Copy each masked word exactly, or leave its line alone.");
     }
-    return written.calls.empty() ? judge_text(*std::move(unmasked)) : judge_calls(written.calls, words);
+    return written.calls.empty() ? judge_text(*std::move(unmasked)) : judge_calls(written.calls, written.words);
   }
 
   Result<Proposal> judge_text(std::string text) const {
@@ -172,7 +173,8 @@ class Generation {
     return propose_guarded(std::move(intent), parsed);
   }
 
-  Result<Proposal> judge_calls(const std::vector<reply::ToolCall>& calls, std::string_view words) const {
+  Result<Proposal> judge_calls(std::vector<reply::ToolCall> calls, std::string_view words) const {
+    if (form_ == ReplyForm::Sections) aim_at_open_section(calls, outcome_.plan, sources_.front());
     Intent intent = intent_for(outcome_.plan);
     const patch::Reader read = reader_for(services_, outcome_.plan);
     const auto is_file = [&](std::string_view name) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "jobs/edit/generate/near_misses.h"
 
 namespace stet::edit {
 namespace {
@@ -26,10 +27,13 @@ WrittenEdits edits_in(const model::Reply& reply, const SecretMask& secrets) {
     if (!call.arguments.is_object()) return {.transcript = reply.text};
     calls.push_back({call.name, call.arguments});
   }
-  const json::value joined = reply::join_tool_calls(calls, trim(reply.text));
+  const bool is_tagged = calls.empty();
+  if (is_tagged) calls = section_calls_in_tags(reply.text);
+  const std::string_view words = is_tagged ? "" : trim(reply.text);
+  const json::value joined = reply::join_tool_calls(calls, words);
   if (joined.is_null()) return {.transcript = reply.text};
   for (reply::ToolCall& call : calls) unmask_strings(call.arguments, secrets);
-  return {std::move(calls), write_json(joined)};
+  return {std::move(calls), write_json(joined), std::string(words)};
 }
 
 }  // namespace stet::edit

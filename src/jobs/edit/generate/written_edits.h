@@ -14,6 +14,7 @@ struct WrittenEdits {
   std::vector<reply::ToolCall> calls;
   /// What the model wrote, with its calls as JSON and secrets still masked: to keep, and to quote in a repair.
   std::string transcript;
+  std::string words;  ///< What it said beside its calls, with secrets still masked.
 };
 
 [[nodiscard]] WrittenEdits edits_in(const model::Reply& reply, const SecretMask& secrets);
