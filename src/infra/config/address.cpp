@@ -92,6 +92,13 @@ void read_openai_address(Provider& provider) {
   if (const std::size_t at = url.find(kDeployments); at != std::string::npos && provider.model.empty()) {
     provider.model = url_decoded(url.substr(at + kDeployments.size()));
   }
+  // Bedrock's samples show /model/ID/converse, a format of its own. The same host serves OpenAI's.
+  constexpr std::string_view kModel = "/model/";
+  if (const std::size_t at = url.find(kModel); at != std::string::npos && is_bedrock(provider)) {
+    const std::string route = url.substr(at + kModel.size());
+    if (provider.model.empty()) provider.model = url_decoded(route.substr(0, route.rfind('/')));
+    url.resize(at);
+  }
   if (!provider.url_query.empty() || (!is_azure(provider) && !is_bedrock(provider))) return;
   if (is_bare_host(url)) url += "/openai";
   if (url.ends_with("/openai")) url += "/v1";

@@ -159,3 +159,11 @@ def test_ctrl_c_ends_a_wait_for_input(stet):
     process.stdin.flush()
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=60) == 130
+
+
+def test_a_diff_of_a_very_long_line_shows_what_changed(stet):
+    stet.write("min.txt", "a=1;" * 5000 + "tries=three;" + "b=2;" * 5000)
+    stet.write("reply.json", '{"path": "min.txt", "old_string": "three", "new_string": "seven"}')
+    shown = stet.terminal("apply", "reply.json", "--dry-run", env={"NO_COLOR": "1"}).read()
+    assert len(shown) < 1500 and "tries=three;b=2" in shown and "tries=seven;b=2" in shown
+    assert len(stet.run("apply", "reply.json", "--dry-run").out) > 80_000

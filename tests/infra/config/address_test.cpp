@@ -45,6 +45,8 @@ TEST(Address, OfVertex) {
 }
 
 TEST(Address, OfBedrock) {
+  EXPECT_EQ(understood("aws", "https://bedrock-runtime.us-east-1.amazonaws.com/model/m-1%3A0/converse"),
+            "openai-chat https://bedrock-runtime.us-east-1.amazonaws.com/openai/v1? m-1:0 authorization");
   EXPECT_EQ(understood("aws", "https://bedrock-runtime.us-east-1.amazonaws.com"),
             "openai-chat https://bedrock-runtime.us-east-1.amazonaws.com/openai/v1?  authorization");
   EXPECT_EQ(understood("aws", "https://bedrock-mantle.us-east-1.api.aws/v1"),
