@@ -19,7 +19,7 @@ struct CommentForm {
   std::string_view open;
   std::string_view close;
 };
-constexpr std::array<CommentForm, 12> kCommentForms = {{{"<!--", "-->"},
+constexpr std::array<CommentForm, 13> kCommentForms = {{{"<!--", "-->"},
                                                         {"{/*", "*/}"},
                                                         {"/*", "*/"},
                                                         {"(*", "*)"},
@@ -30,6 +30,7 @@ constexpr std::array<CommentForm, 12> kCommentForms = {{{"<!--", "-->"},
                                                         {"--", ""},
                                                         {";", ""},
                                                         {"%", ""},
+{".. ", ""},
                                                         {"\"", ""}}};
 
 /// In Markdown "# KEEP AS-IS" is a heading, and in Python "// KEEP AS-IS" is no comment.

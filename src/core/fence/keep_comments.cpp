@@ -67,7 +67,7 @@ class KeepReader {
   std::optional<KeepComment> around(Span phrase) {
     const Span line = line_around(text_, phrase.begin);
     const auto opener = opener_before(phrase.begin, line);
-    if (!opener) return std::nullopt;
+    if (!opener) return in_comment_block(phrase, line);
     const auto [at, close] = *opener;
     if (!is_an_order(Span{std::max(at.end, line.begin), phrase.begin}.in(text_), phrase.in(text_))) return std::nullopt;
     const std::size_t closer = close.empty() ? std::string_view::npos : text_.find(close, phrase.end);
@@ -84,6 +84,21 @@ class KeepReader {
     Span at;
     std::string_view close;
   };
+
+  /// Such as AsciiDoc's `////` or Org's `#+begin_comment`, whose lines have no sign of their own.
+  [[nodiscard]] std::optional<KeepComment> in_comment_block(Span phrase, Span line) const {
+    if (file_.language().structure != outline::Structure::Prose) return std::nullopt;
+    const outline::Block* block = file_.outline().innermost_around(phrase);
+    if (block != nullptr && block->kind == outline::BlockKind::Section && phrase.end <= block->own_begin) {
+      line.end = block->own_begin;
+    } else if (block != nullptr && block->kind == outline::BlockKind::Comment) {
+      line.end = block->span.end;
+    } else {
+      return std::nullopt;
+    }
+    if (!is_an_order(Span{line.begin, phrase.begin}.in(text_), phrase.in(text_))) return std::nullopt;
+    return KeepComment{{block->span.begin, line.end}, false, {}};
+  }
 
   /// The comment that `offset` lies in: one that opens its line, one still open from above, or one after code.
   std::optional<Opener> opener_before(std::size_t offset, Span line) {
@@ -107,8 +122,9 @@ class KeepReader {
       const std::size_t at = above.rfind(open);
       if (at == std::string_view::npos) continue;
       const bool may_trail = open == language.line_comment || open == "//" || open == "#" || open == ";";
+      const auto is_set_off = [sign = open](char before) { return sign == "%" ? before != '\\' : is_space(before); };
       const bool is_open =
-          close.empty() ? at > indent && is_space(text_[at - 1]) && may_trail
+          close.empty() ? at > indent && is_set_off(text_[at - 1]) && may_trail
                         : open != close && !above.substr(at).contains(close) && text_.substr(offset).contains(close);
       if (is_open && !is_literal(at)) return Opener{{at, at + open.size()}, close};
     }

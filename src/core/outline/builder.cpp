@@ -35,6 +35,7 @@ Place Builder::add(Draft draft, Place parent) {
 
   Block block{.kind = draft.kind, .level = is_section ? draft.level : depth, .parent = parent, .lines = draft.lines};
   block.head = index_.span_of(draft.head);
+  if (draft.head_end > 0) block.head.end = draft.head_end;
   block.head_line = draft.head.first;
   block.own_begin = draft.first_own_line == 0 ? block.head.begin : index_.start_of(draft.first_own_line);
   block.conditions = draft.conditions;

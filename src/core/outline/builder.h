@@ -24,6 +24,7 @@ struct Draft {
   std::size_t first_own_line = 0;  ///< Its first decorator's; the head's, if left 0.
   std::size_t conditions = 0;
   bool is_listed = false;
+  std::size_t head_end = 0;  ///< Where a heading ends, if its text runs in on the same line.
 };
 
 class Builder {

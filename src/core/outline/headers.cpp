@@ -54,10 +54,14 @@ Sections best_fits(const Outline& outline, const Sections& sections, std::span<c
   const Header header = read_header(request, outline);
   if (auto exact = exact_fits(sections, former, request, header); !exact.empty()) return exact;
   const std::string& wanted_title = header.title;
-  const PlainTitle wanted = plain_title(wanted_title);
+  const DocumentFormat* format = outline.format();
+  const auto as_read = [&](const std::string& title) {
+    return plain_title(format != nullptr && format->visible_title != nullptr ? format->visible_title(title) : title);
+  };
+  const PlainTitle wanted = as_read(wanted_title);
   return fitting(sections, former, [&](std::size_t /*level*/, const std::string& title) {
     if (wanted.words.empty()) return !title.empty() && title == wanted_title;
-    const PlainTitle plain = plain_title(title);
+    const PlainTitle plain = as_read(title);
     return plain.words == wanted.words && (wanted.number.empty() || wanted.number == plain.number);
   });
 }

@@ -14,6 +14,7 @@ namespace stet::outline {
 struct Header {
   std::size_t level = 0;
   std::string title;
+  std::string spelling;  ///< All of it as it was given, if that was in the syntax of a format other than Markdown.
 };
 [[nodiscard]] Header read_header(std::string_view text);
 /// Also in the syntax of the document that `outline` is of: `\section{Title}`, "== Title".

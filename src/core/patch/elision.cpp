@@ -116,7 +116,7 @@ Elision elision_in_words(std::string_view text, bool is_comment) {
 }  // namespace
 
 std::optional<std::string_view> comment_text(std::string_view line) {
-  static constexpr std::array<std::array<std::string_view, 2>, 15> kSyntaxes = {{{"{/*", "*/}"},
+  static constexpr std::array<std::array<std::string_view, 2>, 16> kSyntaxes = {{{"{/*", "*/}"},
                                                                                  {"/*", "*/"},
                                                                                  {"<!--", "-->"},
                                                                                  {"{{!", "}}"},
@@ -130,6 +130,7 @@ std::optional<std::string_view> comment_text(std::string_view line) {
                                                                                  {"-- ", ""},
                                                                                  {";", ""},
                                                                                  {"%", ""},
+{".. ", ""},
                                                                                  {"REM ", ""}}};
   line = trim(line);
   if (line.starts_with("#[") || line.starts_with("#![")) return std::nullopt;  // An attribute of Rust or PHP.

@@ -7,6 +7,7 @@
 
 #include "core/base/strings.h"
 #include "core/outline/documents/format.h"
+#include "core/outline/headers.h"
 #include "core/patch/section_splices.h"
 #include "core/text/lines.h"
 
@@ -115,12 +116,26 @@ std::string fitted(std::string_view content, const Setting& setting) {
   return with_headings_redrawn(with_own_headings(without_back_matter(lines, setting), setting), setting).erase(0, 1);
 }
 
+std::size_t above_back_matter(const outline::Language& language, std::string_view text, std::size_t end, bool or_rule) {
+  using enum outline::BlockKind;
+  const outline::Outline blocks(language, text);
+  while (end > 0) {
+    const outline::Block* last = blocks.innermost_around({end - 1, end});
+    while (last != nullptr && last->parent && blocks.parent_of(*last)->kind != Section) last = blocks.parent_of(*last);
+    if (last == nullptr || (last->kind != BackMatter && !(or_rule && last->kind == Rule))) break;
+    end = content_end(text, last->span.begin);
+  }
+  return end;
+}
+
 std::optional<ChangeSet> join_last_block(const outline::Language& language, std::string_view text, Span own,
                                          std::string_view content) {
   using outline::BlockKind;
   const std::string_view old = own.in(text);
   const outline::Outline before(language, old);
-  const auto blocks = before.children_of(before.blocks().empty() ? nullptr : &before.blocks().front());
+  const auto section = std::ranges::find(before.blocks(), BlockKind::Section, &outline::Block::kind);
+  if (section == before.blocks().end()) return std::nullopt;
+  const auto blocks = before.children_of(&*section);
   content = without_blank_edges(content);
   if (blocks.empty() || content.empty()) return std::nullopt;
   if (!outline::Outline::of_sections(content, language.traits.document).blocks().empty()) return std::nullopt;
@@ -148,7 +163,8 @@ std::optional<ChangeSet> join_last_block(const outline::Language& language, std:
       joined != nullptr &&
       (last.kind == BlockKind::Table
            ? joined->kind == BlockKind::Table && joined->span.begin == last.span.begin
-           : joined->kind == BlockKind::Item && joined->span.begin >= at && after.parent_of(*joined)->span.begin < at);
+           : joined->kind == BlockKind::Item && joined->span.begin >= at && joined->parent &&
+                 after.parent_of(*joined)->span.begin < at);
   if (!joins) return std::nullopt;
   return ChangeSet({{own.begin + at, own.begin + at}, trial.splices().front().text});
 }

@@ -19,13 +19,6 @@ using outline::Outline;
 
 std::string_view ending_before(std::string_view text, std::size_t at) { return ending_near(text, at > 0 ? at - 1 : 0); }
 
-/// A text without a final line break stays so.
-ChangeSet insert_lines(std::string_view text, std::size_t at, const std::string& lines) {
-  const std::string ending(ending_before(text, at));
-  const bool mid_line = at > 0 && ending_of(text.substr(0, at)).empty();
-  return ChangeSet({{at, at}, mid_line ? ending + lines : lines + ending});
-}
-
 std::vector<std::string_view> bare_lines(std::string_view text) {
   auto lines = split_lines(text);
   for (auto& line : lines) line = without_ending(line);
@@ -130,6 +123,12 @@ Span own_text(std::string_view text, const Outline& outline, const Block& sectio
   return {section.span.begin, subsections.empty() ? section.span.end : content_end(text, subsections[0]->span.begin)};
 }
 
+ChangeSet insert_lines(std::string_view text, std::size_t at, const std::string& lines) {
+  const std::string ending(ending_before(text, at));
+  const bool mid_line = at > 0 && ending_of(text.substr(0, at)).empty();
+  return ChangeSet({{at, at}, mid_line ? ending + lines : lines + ending});
+}
+
 ChangeSet insert_block(std::string_view text, std::size_t at, std::string_view block) {
   const std::string ending(ending_before(text, at));
   const bool text_follows = !is_blank(line_around(text, at).in(text)) && at < text.size();
@@ -201,12 +200,12 @@ std::string with_kept(std::string_view text, Span old, std::span<const outline::
 
 ChangeSet rewrite_heading(std::string_view text, const Outline& outline, const Block& section,
                           const outline::Header& header) {
-  if (header.level == section.level && header.title == section.title) return {};
+  if (header.level == section.level && header.title == section.title && header.spelling.empty()) return {};
   const std::string_view old = trim(section.head.in(text));
   const std::string heading =
       with_endings(outline.format()->write_heading(header, outline.ranks(), with_endings(old, "\n")),
                    ending_near(text, section.head.begin));
-  return ChangeSet({span_of(old, text), heading});
+  return heading == old ? ChangeSet() : ChangeSet({span_of(old, text), heading});
 }
 
 std::vector<Span> occurrences(std::string_view text, Span within, std::string_view sought) {

@@ -20,6 +20,8 @@ namespace stet::patch::sections {
 /// Where the last line that is not blank ends, at or before `offset`, with its ending.
 [[nodiscard]] std::size_t content_end(std::string_view text, std::size_t offset);
 
+/// Puts `lines` after the line that ends at `at`. A text without a final line break stays so.
+[[nodiscard]] ChangeSet insert_lines(std::string_view text, std::size_t at, const std::string& lines);
 /// Puts `block` after the line that ends at `at`, with a blank line on each side. Its own line ends are kept.
 [[nodiscard]] ChangeSet insert_block(std::string_view text, std::size_t at, std::string_view block);
 /// Adds `content` at the end of `own`. Items join the list that ends it, and rows the table.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/anchor/locator.h"
@@ -10,6 +11,7 @@
 #include "core/fence/keep_comments.h"
 #include "core/outline/documents/format.h"
 #include "core/outline/headers.h"
+#include "core/patch/section_content.h"
 #include "core/patch/section_splices.h"
 #include "core/text/fold.h"
 #include "core/text/lines.h"
@@ -36,9 +38,11 @@ class SectionEditor {
     using enum SectionTool::Action;
     if (tool.header.empty())
       return refuse(RefusalCode::Malformed, "the tool names no section", "Give `section_header`.");
+    shift_.reset();
     if (tool.action == Add) return add(tool);
     if (tool.action == Delete) return remove(tool.header);
     const Block section = *STET_TRY(find(tool.header));
+    note_shift(tool.header, section);
     if (tool.action == Update) return update(section, tool);
     if (tool.action == Replace) return replace(section, tool.text);
     if (tool.action == Rename) return rename(section, tool.text);
@@ -84,14 +88,64 @@ class SectionEditor {
   }
   /// Null stands for the whole text.
   [[nodiscard]] std::size_t end_of(const Block* section) const {
-    return section != nullptr ? text_end(*section, section->span) : sections::content_end(text_, text_.size());
+    return section != nullptr ? text_end(*section, section->span)
+                              : above_back_matter(sections::content_end(text_, text_.size()));
+  }
+  [[nodiscard]] std::size_t above_back_matter(std::size_t end, bool or_rule = false) const {
+    return format_.has_own_headings() ? sections::above_back_matter(language_, text_, end, or_rule) : end;
+  }
+  [[nodiscard]] Span own_text(const Block& section) const {
+    return {section.span.begin, above_back_matter(sections::own_text(text_, outline_, section).end)};
   }
 
-  Outcome<> append(const Block& section, std::string_view content) {
-    Span own = sections::own_text(text_, outline_, section);
-    own.end = text_end(section, own);
+  /// A model may call `\section{A}` "## A". The other hashes of that tool then count from there.
+  void note_shift(const Path& path, const Block& section) {
+    const Header asked = outline::read_header(last_step(path), outline_);
+    if (!format_.has_own_headings() || asked.level == 0 || !asked.spelling.empty()) return;
+    shift_ = static_cast<std::ptrdiff_t>(section.level) - static_cast<std::ptrdiff_t>(asked.level);
+  }
+
+  /// `content` in the document's own syntax, to take the place of `old` under that header.
+  [[nodiscard]] std::string fitted(std::string_view content, const Header& header, Span old) const {
+    if (!format_.has_own_headings()) return std::string(content);
+    const auto next = std::ranges::find_if(outline_.blocks(), [&](const Block& b) { return b.span.begin >= old.end; });
+    const Span following{old.end, next == outline_.blocks().end() ? text_.size() : next->span.begin};
+    return sections::fitted(content, {language_, outline_.ranks(), old.in(text_), following.in(text_), header.title,
+                                      header.level, shift_});
+  }
+
+  [[nodiscard]] std::string_view attached_in(std::size_t level, std::string_view below) const {
+    return below.substr(0, format_.attached_size == nullptr ? 0 : format_.attached_size(level, below));
+  }
+
+  /// The heading with the lines below it that are its own, unless `body` brings them along.
+  [[nodiscard]] Span kept_head(const Block& section, std::size_t end, std::string_view body) const {
+    const std::string_view attached = attached_in(section.level, body_of(section, end).in(text_));
+    const bool is_replaced = !attached_in(section.level, sections::without_blank_edges(body)).empty() ||
+                             with_endings(body, "\n").contains(with_endings(trim(attached), "\n"));
+    return {section.head.begin, section.head.end + (is_replaced ? 0 : attached.size())};
+  }
+
+  /// Whole lines go or move, so what shares its line with a heading would be taken along.
+  Outcome<> check_stands_alone(const Block& section) const {
+    if (!format_.has_own_headings() || section.title.empty() ||
+        outline::read_header(section.head.in(text_), outline_).level > 0) {
+      return {};
+    }
+    return refuse(RefusalCode::Malformed, fmt::format("other text stands on the line of \"{}\"", section.header),
+                  "Put the heading at the start of a line first.", {section.head});
+  }
+
+  Outcome<> append(const Block& section, std::string_view given) {
+    Span own = own_text(section);
+    own.end = above_back_matter(text_end(section, own), true);
+    const std::string content = fitted(given, header_of(section), {own.end, own.end});
     if (format_.append_point != nullptr) own.end = format_.append_point(text_, own, content);
-    return commit(sections::append_content(text_, own, content));
+    if (!format_.has_own_headings()) return commit(sections::append_content(text_, own, content));
+    if (is_blank(content)) return {};
+    if (const auto joined = sections::join_last_block(language_, text_, own, content)) return commit(*joined);
+    const std::string_view ending = ending_near(text_, own.end - 1);
+    return commit(sections::insert_block(text_, own.end, with_endings(sections::without_blank_edges(content), ending)));
   }
 
   Outcome<> update(const Block& section, const SectionTool& tool) {
@@ -135,24 +189,26 @@ class SectionEditor {
       if (known.head.overlaps(section.head)) titles.push_back(known.header.title);
     }
     const auto subsections = outline_.children_of(&section);
-    const std::string body =
-        without_repeated_heading(content, titles, subsections.empty() ? "" : subsections[0]->header);
+    const std::string body = without_repeated_heading(fitted(content, header_of(section), section.span), titles,
+                                                      subsections.empty() ? nullptr : subsections[0]);
     const bool has_headings = !sections_in(body).blocks().empty();
-    const std::size_t end =
-        without_next_lock(has_headings ? section.span : sections::own_text(text_, outline_, section)).end;
+    const std::size_t end = without_next_lock(has_headings ? section.span : own_text(section)).end;
     const Span old = body_of(section, end);
     const std::string whole = sections::with_kept(text_, old, shared_in(old, body), body);
-    return commit(sections::replace_content(text_, section.head, end, whole), end);
+    return commit(sections::replace_content(text_, kept_head(section, end, body), old.end, whole), end);
   }
 
   Outcome<> remove(const Path& path) {
-    const Header wanted = outline::read_header(last_step(path), outline_);
+    Header wanted = outline::read_header(last_step(path), outline_);
+    // Hashes are not this document's way to give a level.
+    if (format_.has_own_headings() && wanted.spelling.empty()) wanted.level = 0;
     Sections found = matches(path);
     Sections alike = found;
     std::erase_if(found,
                   [&](const Block* section) { return wanted.level > 0 && !has_had_level(*section, wanted.level); });
     if (!found.empty()) {
       const Block& section = *STET_TRY(the_only(found, path));
+      STET_TRY(check_stands_alone(section));
       const Span lines = without_next_lock(section.span);
       return commit(sections::remove_lines(text_, lines, shared_in(body_of(section, lines.end))), lines.end);
     }
@@ -172,11 +228,12 @@ class SectionEditor {
   }
 
   Outcome<> add(const SectionTool& tool) {
-    Header header = STET_TRY(new_header(tool.header.back()));
     // Without `insert_after`, the ancestors in an array of headers say where it goes.
     const bool into_parent = tool.insert_after.empty() && tool.header.size() > 1;
     const Path place = into_parent ? Path(tool.header.begin(), std::prev(tool.header.end())) : tool.insert_after;
     const Block* after = place.empty() ? nullptr : STET_TRY(find(place));
+    if (after != nullptr) note_shift(place, *after);
+    Header header = STET_TRY(new_header(tool.header.back()));
     if (header.level == 0)
       header.level = std::min<std::size_t>(usual_level(after) + (into_parent ? 1 : 0), format_.deepest_level);
     const std::size_t at = end_of(after);
@@ -185,8 +242,9 @@ class SectionEditor {
                     "Use append_section or replace_section on it, or choose another header.", {twin->head});
     }
     std::string block = format_.write_heading(header, outline_.ranks(), "");
-    const std::string body = without_repeated_heading(tool.text, {header.title}, "");
-    if (!is_blank(body)) block.append("\n\n").append(sections::without_blank_edges(body));
+    const std::string whole = without_repeated_heading(fitted(tool.text, header, {at, at}), {header.title}, nullptr);
+    const std::string_view body = sections::without_blank_edges(whole);
+    if (!body.empty()) block.append(attached_in(header.level, body).empty() ? "\n\n" : "\n").append(body);
     return commit(sections::insert_block(text_, at, with_endings(block, ending_near(text_, at > 0 ? at - 1 : 0))));
   }
 
@@ -204,6 +262,7 @@ class SectionEditor {
                     fmt::format("\"{}\" cannot be moved after itself or a part of itself", section.header),
                     "Give `insert_after` a section outside it.", {after->head});
     }
+    STET_TRY(check_stands_alone(section));
     const std::size_t at = end_of(after);
     const Span moved = without_next_lock(section.span);
     if (at == end_of(&section) || at == sections::content_end(text_, moved.begin)) return {};
@@ -244,7 +303,7 @@ class SectionEditor {
     apply(ChangeSet({{next_at, next_at}, ending}));
     if (has_heading_at(next_at + ending.size())) return {};
     return refuse(RefusalCode::Malformed,
-                  "the new text leaves a fence or an HTML block open, which would swallow the next section",
+                  "the new text leaves a fence or another block open, which would swallow the next section",
                   "Close it.");
   }
 
@@ -334,25 +393,34 @@ class SectionEditor {
   [[nodiscard]] std::size_t usual_level(const Block* after) const {
     if (after != nullptr) return after->level;
     const Sections top = outline_.children_of(nullptr);
+    if (!format_.title_is_a_heading) return top.empty() ? 1 : top.back()->level;
     const bool is_a_title = top.size() == 1 && top[0]->level == 1;
     return top.empty() || is_a_title ? 2 : top.back()->level;
   }
 
   Outcome<Header> new_header(std::string_view text) const {
     Header header = outline::read_header(text, outline_);
+    if (shift_ && header.level > 0 && header.spelling.empty()) {
+      header.level = static_cast<std::size_t>(std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(header.level) + *shift_, 1));
+    }
+    header.level = std::min(header.level, format_.deepest_level);
     if (!header.title.empty() && header.title.find_first_of("\r\n") == std::string::npos) return header;
     return refuse(RefusalCode::Malformed, "a new header must be one line of text", R"(Write it as "## Title".)");
   }
 
   /// The result opens with a line break, so that it is never read as front matter.
   [[nodiscard]] std::string without_repeated_heading(std::string_view content, const std::vector<std::string>& titles,
-                                                     std::string_view first_subsection) const {
+                                                     const Block* first_subsection) const {
     std::string body = "\n" + std::string(sections::without_blank_edges(content));
     const Outline parsed = sections_in(body);
     if (parsed.blocks().empty()) return body;
     const Block& first = parsed.blocks().front();
+    // Ranks are the document's, which a piece of it cannot know.
+    const Header own = format_.has_ranks ? outline::read_header(first.head.in(body), outline_) : header_of(first);
+    const bool is_subsection =
+        first_subsection != nullptr && first_subsection->level == own.level && first_subsection->title == first.title;
     const bool repeats =
-        first.head.begin == 1 && first.header != first_subsection &&
+        first.span.begin == 1 && !is_subsection &&
         std::ranges::any_of(titles, [&](const auto& t) { return outline::titles_resemble(t, first.title); });
     return repeats ? "\n" + body.substr(first.head.end) : body;
   }
@@ -361,6 +429,7 @@ class SectionEditor {
   static std::string spelled(const Path& path) { return shortened(join(path, " > "), 200); }
   std::string_view last_step(const Path& path) const {
     const std::string_view last = path.back();
+    if (!last.contains('>') || (!last.contains(" > ") && !outline::read_header(last, outline_).spelling.empty())) return last;
     const bool is_one_header = std::ranges::any_of(outline_.blocks(), [&](const Block& section) {
       return section.title.contains('>') && outline::titles_resemble(section.title, outline::read_header(last).title);
     });
@@ -396,6 +465,7 @@ class SectionEditor {
   ChangeSet changes_;
   std::vector<Known> known_;
   std::vector<std::string> notices_;
+  std::optional<std::ptrdiff_t> shift_;  ///< From the present tool's count of hashes to a level.
 };
 
 }  // namespace

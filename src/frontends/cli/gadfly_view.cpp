@@ -1,13 +1,13 @@
 #include "frontends/cli/gadfly_view.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <string>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/text/columns.h"
 #include "core/text/lines.h"
 #include "core/text/offsets.h"
 #include "jobs/gadfly/gadfly.h"
@@ -18,16 +18,6 @@ namespace {
 using frontend::Style;
 
 constexpr std::size_t kWidestCard = 100;
-
-std::size_t columns_in(std::string_view text) {
-  std::size_t columns = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const CodePoint point = code_point_at(text, at);
-    columns += static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(point.value)));
-    at += point.size;
-  }
-  return columns;
-}
 
 /// Breaks at spaces, or else where a line is full.
 std::vector<Span> wrapped_lines(std::string_view text, std::size_t width) {

@@ -238,7 +238,7 @@ const Operation kApplyToFiles = declare<apply_to_files>(
     "diff, *** Begin Patch, or a file name above a code fence with '... existing code ...' comments.");
 const Operation kEditSection = declare<edit_section>(
     "edit_section", Effect::Writes,
-    "Edit a Markdown section by its heading, without quoting it. update takes find_text and replace_text; "
+    "Edit a document's section by its heading, without quoting it. update takes find_text and replace_text; "
     "replace, append and add take content; rename takes new_header; add and move take insert_after.");
 
 }  // namespace stet::operations

@@ -23,7 +23,7 @@ using store::Row;
 
 /// Part of the file's name. Raise it whenever the schema, the chunks or the terms change: an index is rebuilt, never
 /// migrated, and a chunk's words can only be removed by giving the same ones again.
-constexpr int kIndexFormat = 1;
+constexpr int kIndexFormat = 2;
 constexpr std::array<std::string_view, 1> kIndexSchema = {R"(
   CREATE TABLE files(name TEXT PRIMARY KEY, stamp TEXT, hash TEXT) WITHOUT ROWID;
   CREATE TABLE chunks(id INTEGER PRIMARY KEY, file TEXT, hash TEXT, title TEXT, span_begin, span_end, first_line,

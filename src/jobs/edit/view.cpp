@@ -65,7 +65,7 @@ std::set<std::string> stems_of(std::string_view text) {
 }
 
 std::string outline_line(const Source& source, const Block& block) {
-  return std::string(source.is_markdown() ? 0 : 2 * (block.level - 1), ' ') + block.header + "\n";
+  return std::string(source.language->is_prose() ? 0 : 2 * (block.level - 1), ' ') + block.header + "\n";
 }
 
 /// The named blocks that fit: those that hold what is shown, those named like the query, then the highest and nearest.

@@ -75,7 +75,7 @@ Result<std::vector<NoteName>> find_notes(const workspace::Workspace& workspace, 
   for (const std::string& path : paths) {
     if (std::error_code ignored; fs::is_directory(path, ignored)) {
       const auto names = STET_TRY(prose_files_under(workspace, path));
-      if (names.empty()) run.warn(path + " has no Markdown or text files");
+      if (names.empty()) run.warn(path + " has no documents");
       for (const std::string& name : names) {
         if (seen.insert(name).second) notes.push_back({name, {}});
       }

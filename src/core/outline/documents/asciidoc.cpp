@@ -112,15 +112,15 @@ class AsciiDocScanner {
  public:
   explicit AsciiDocScanner(std::string_view text) : text_(text), lines_(text), out_(text) {}
 
-  Survey run() && {
+  Reading run() && {
     while (at_ < lines_.size()) read_line();
     for (const Delimited& block : open_) out_.unclosed(block.opener);
     for (const Condition& condition : conditions_) out_.unclosed(condition.opener);
-    Survey survey = std::move(out_).finish();
-    for (Piece& piece : survey.pieces) {
+    Reading reading = std::move(out_).finish();
+    for (Piece& piece : reading.pieces) {
       if (edges_.contains(piece.head.begin)) piece.role = Piece::Role::Edge;
     }
-    return survey;
+    return reading;
   }
 
  private:
@@ -374,7 +374,7 @@ class AsciiDocScanner {
   bool awaits_description_ = false;
 };
 
-Survey scan(std::string_view text) { return AsciiDocScanner(text).run(); }
+Reading scan(std::string_view text) { return AsciiDocScanner(text).run(); }
 
 std::optional<Title> whole_title(std::string_view text) {
   const BareLines lines(text);
@@ -420,13 +420,19 @@ std::string write_heading(const Header& header, const Ranks& ranks, std::string_
 /// A document's header.
 std::size_t attached_size(std::size_t level, std::string_view below) {
   std::size_t size = 0;
+  static const Regex kAuthors(R"(^\p{Lu}[\w.'-]*+(?: \p{Lu}[\w.'-]*+){1,3}+(?<!\.)\h*+(?:[<;]|\R|$)|^[^<>]*+<[^<>@]++@[^<>]++>\s*+$)");
   bool has_entries = false;
   for (const std::string_view line : split_lines(below)) {
     if (level > 1 || is_blank(line) || one_line_title(trim_end(line))) break;
-    has_entries = has_entries || is_attribute_entry(trim_end(line)) || line.contains('@');
+    has_entries = has_entries || is_attribute_entry(trim_end(line)) || kAuthors.search(line);
     size += line.size();
   }
   return has_entries ? size : 0;
+}
+
+std::string visible_title(std::string_view title) {
+  static const Regex kMarkup(R"(\b(?:https?|link|xref):[^\s\[]{0,500}+\[([^\[\]]++)\]|\[[.#][\w.-]++\]#([^#]++)#|(?<!\S)\+([^+\s][^+]*+)\+)");
+  return unmarked(title, kMarkup);
 }
 
 }  // namespace
@@ -435,6 +441,7 @@ std::size_t attached_size(std::size_t level, std::string_view below) {
 constinit const DocumentFormat kAsciiDoc = surveyed<asciidoc::scan>({.read_heading = asciidoc::read_heading,
                                                                      .write_heading = asciidoc::write_heading,
                                                                      .attached_size = asciidoc::attached_size,
-                                                                     .deepest_level = asciidoc::kDeepestLevel});
+                                                                     .visible_title = asciidoc::visible_title,
+.deepest_level = asciidoc::kDeepestLevel});
 
 }  // namespace stet::outline

@@ -47,15 +47,29 @@ struct DocumentFormat {
   std::optional<Header> (*read_heading)(std::string_view text, const Ranks& ranks) = nullptr;
   /// The lines of a heading, joined by LF. If it replaces `old`, it keeps what that has besides a level and a title.
   std::string (*write_heading)(const Header& header, const Ranks& ranks, std::string_view old) = nullptr;
+  /// How much of the text `below` a heading of that level belongs to the heading: a label, a drawer of properties.
+  std::size_t (*attached_size)(std::size_t level, std::string_view below) = nullptr;
+  /// A title without the markup that only this format has.
+  std::string (*visible_title)(std::string_view title) = nullptr;
   std::size_t deepest_level = 6;
+  bool has_ranks = false;          ///< A heading's level follows from the others in its document.
+  bool title_is_a_heading = true;  ///< So a lone heading of level 1 holds the whole document.
   /// Those in `part` that `replacement`, which takes its place, does not make up for. In order, and disjoint.
   std::vector<SharedLines> (*shared_lines)(std::string_view text, Span part, std::string_view replacement) = nullptr;
   /// The end of the line after which `addition` joins `part`, a heading and its text. Null for the end of `part`.
   std::size_t (*append_point)(std::string_view text, Span part, std::string_view addition) = nullptr;
+
+  /// Whether it has headings, and they are not Markdown's.
+  [[nodiscard]] constexpr bool has_own_headings() const { return read_heading != nullptr; }
 };
 
+extern const DocumentFormat kAsciiDoc;
+extern const DocumentFormat kLatex;
 extern const DocumentFormat kMarkdown;
 extern const DocumentFormat kNotebook;
+extern const DocumentFormat kOrg;
 extern const DocumentFormat kPlainText;
+extern const DocumentFormat kRestructuredText;
+extern const DocumentFormat kTypst;
 
 }  // namespace stet::outline

@@ -12,7 +12,7 @@
 #include "core/base/utf8.h"
 #include "core/base/word_list.h"
 #include "core/outline/documents/latex_syntax.h"
-#include "core/outline/documents/survey.h"
+#include "core/outline/documents/surveyor.h"
 
 namespace stet::outline {
 namespace latex {
@@ -64,13 +64,13 @@ class LatexScanner {
  public:
   explicit LatexScanner(std::string_view text) : text_(text), out_(text) {}
 
-  Survey run() && {
+  Reading run() && {
     while (at_ < text_.size()) step();
     abandon_down_to(0);
     if (part_ == Part::Body) out_.unclosed(document_);
-    Survey survey = std::move(out_).finish();
-    rank_sections(survey);
-    return survey;
+    Reading reading = std::move(out_).finish();
+    rank_sections(reading);
+    return reading;
   }
 
  private:
@@ -501,17 +501,17 @@ class LatexScanner {
   }
 
   /// The highest command that the document uses is level 1, or else `\section` is.
-  static void rank_sections(Survey& survey) {
+  static void rank_sections(Reading& reading) {
     constexpr std::size_t kSection = 2;
     std::vector<std::size_t> levels(kSectionCommands.size());
-    for (const Piece& piece : survey.pieces) {
+    for (const Piece& piece : reading.pieces) {
       if (piece.kind == BlockKind::Section) levels[piece.level] = 1;
     }
     for (std::size_t rank = 0; rank < levels.size(); ++rank) {
-      if (levels[rank] > 0 || rank >= kSection) survey.ranks.emplace_back(kSectionCommands[rank]);
-      levels[rank] = survey.ranks.size();
+      if (levels[rank] > 0 || rank >= kSection) reading.ranks.emplace_back(kSectionCommands[rank]);
+      levels[rank] = reading.ranks.size();
     }
-    for (Piece& piece : survey.pieces) {
+    for (Piece& piece : reading.pieces) {
       if (piece.kind == BlockKind::Section) piece.level = levels[piece.level];
     }
   }
@@ -562,7 +562,7 @@ class LatexScanner {
   bool lacks_fi_ = false;
 };
 
-Survey scan(std::string_view text) { return LatexScanner(text).run(); }
+Reading scan(std::string_view text) { return LatexScanner(text).run(); }
 
 }  // namespace
 }  // namespace latex
@@ -570,7 +570,9 @@ Survey scan(std::string_view text) { return LatexScanner(text).run(); }
 constinit const DocumentFormat kLatex = surveyed<latex::scan>({.read_heading = latex::read_heading,
                                                                .write_heading = latex::write_heading,
                                                                .attached_size = latex::attached_size,
-                                                               .deepest_level = latex::kSectionCommands.size(),
-                                                               .has_ranks = true});
+                                                               .visible_title = latex::visible_title,
+.deepest_level = latex::kSectionCommands.size(),
+                                                               .has_ranks = true,
+.title_is_a_heading = false});
 
 }  // namespace stet::outline

@@ -4,6 +4,7 @@
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/outline/documents/surveyor.h"
 #include "core/text/lines.h"
 
 namespace stet::outline::latex {
@@ -155,6 +156,12 @@ std::string write_heading(const Header& header, const Ranks& ranks, std::string_
       .append("}")
       .append(labels)
       .append(old.substr(was->title.end + 1));
+}
+
+std::string visible_title(std::string_view title) {
+  static const Regex kMarkup(
+      R"(\\(?:footnote|thanks|index)\{[^{}]*+\}|\\[a-zA-Z]++(?=\{[^}])|\\([a-zA-Z]++)|(\\.)|[{}$]|``|'')");
+  return replace_all(replace_all(unmarked(title, kMarkup), "~", " "), "\\ ", " ");
 }
 
 std::size_t attached_size(std::size_t /*level*/, std::string_view below) {

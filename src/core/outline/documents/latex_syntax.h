@@ -33,6 +33,7 @@ struct Heading {
 
 [[nodiscard]] std::optional<Header> read_heading(std::string_view text, const Ranks& ranks);
 [[nodiscard]] std::string write_heading(const Header& header, const Ranks& ranks, std::string_view old);
+[[nodiscard]] std::string visible_title(std::string_view title);
 [[nodiscard]] std::size_t attached_size(std::size_t level, std::string_view below);
 
 }  // namespace stet::outline::latex

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/strings.h"
-#include "core/outline/documents/survey.h"
+#include "core/outline/documents/surveyor.h"
 
 namespace stet::outline {
 namespace {
@@ -69,15 +69,20 @@ class Layout {
 
   [[nodiscard]] LineRange lines_of(Span span) const { return builder_.index().lines_of(span); }
 
-  /// A line goes to the first heading or back matter on it, whatever stands before that.
+  /// A line goes to the first heading on it, or else to the first back matter, whatever stands before that.
   void find_last_lines() {
-    for (std::size_t i = 0, taken = 0; i < pieces_.size(); ++i) {
+    const auto demote = [&](std::size_t i) {
+      ends_level_[i] = 0;
+      pieces_[i].kind = BlockKind::Paragraph;
+    };
+    for (std::size_t i = 0, taken = 0, holder = 0; i < pieces_.size(); ++i) {
       if (ends_level_[i] == 0) continue;
       const LineRange lines = lines_of(pieces_[i].span);
       if (lines.first <= taken) {
-        ends_level_[i] = 0;
-        pieces_[i].kind = BlockKind::Paragraph;
+        const bool outranks = pieces_[i].kind == BlockKind::Section && pieces_[holder].kind == BlockKind::BackMatter;
+        demote(outranks ? holder : i);
       }
+      if (ends_level_[i] > 0) holder = i;
       taken = std::max(taken, lines.last);
     }
     last_lines_.resize(pieces_.size());
@@ -98,6 +103,7 @@ class Layout {
     const std::size_t head_line = std::clamp(head.first, lines.first, lines.last);
     Draft draft{.kind = piece.kind, .lines = lines, .head = {head_line, head_line}, .first_own_line = lines.first};
     if (piece.kind == BlockKind::Section) {
+      if (piece.own_begin) draft.first_own_line = builder_.index().line_of(*piece.own_begin);
       draft.head.last = std::clamp(head.last, head_line, lines.last);
       draft.name = std::move(piece.title);
       draft.level = piece.level;
@@ -135,9 +141,9 @@ class Layout {
 
 }  // namespace
 
-void lay_out(Survey survey, Builder& builder) {
-  builder.ranks = std::move(survey.ranks);
-  Layout(std::move(survey.pieces), builder).run();
+void lay_out(Reading reading, Builder& builder) {
+  builder.ranks = std::move(reading.ranks);
+  Layout(std::move(reading.pieces), builder).run();
 }
 
 }  // namespace stet::outline

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/regex.h"
-#include "core/outline/documents/survey.h"
+#include "core/outline/documents/surveyor.h"
 
 namespace stet::outline {
 

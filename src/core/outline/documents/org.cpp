@@ -101,14 +101,14 @@ class OrgScanner {
  public:
   explicit OrgScanner(std::string_view text) : text_(text), lines_(text), out_(text) {}
 
-  Survey run() && {
+  Reading run() && {
     find_keywords();
     while (at_ < lines_.size()) read_line();
     end_words();
     abandon_down_to(0);
-    Survey survey = std::move(out_).finish();
-    survey.ranks = std::move(keywords_);
-    return survey;
+    Reading reading = std::move(out_).finish();
+    reading.ranks = std::move(keywords_);
+    return reading;
   }
 
  private:
@@ -319,7 +319,7 @@ class OrgScanner {
   Ranks keywords_;
 };
 
-Survey scan(std::string_view text) { return OrgScanner(text).run(); }
+Reading scan(std::string_view text) { return OrgScanner(text).run(); }
 
 std::optional<Header> read_heading(std::string_view text, const Ranks& keywords) {
   const std::size_t level = level_of(text);
@@ -359,12 +359,19 @@ std::size_t attached_size(std::size_t /*level*/, std::string_view below) {
   return in_drawer ? 0 : size;
 }
 
+std::string visible_title(std::string_view title) {
+  static const Regex kMarkup(R"(\[\[(?:[^\[\]]++\]\[)?([^\[\]]++)\]\]|\[\d*+(?:/\d*+|%)\]|(?<!\S)(?|=([^=]++)=|~([^~]++)~|/([^/]++)/)(?!\w))");
+  return unmarked(title, kMarkup);
+}
+
 }  // namespace
 }  // namespace org
 
 constinit const DocumentFormat kOrg = surveyed<org::scan>({.read_heading = org::read_heading,
                                                            .write_heading = org::write_heading,
                                                            .attached_size = org::attached_size,
-                                                           .deepest_level = kDeepestSection});
+                                                           .visible_title = org::visible_title,
+.deepest_level = kDeepestSection,
+.title_is_a_heading = false});
 
 }  // namespace stet::outline

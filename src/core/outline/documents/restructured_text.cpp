@@ -11,6 +11,7 @@
 #include "core/base/word_list.h"
 #include "core/outline/documents/line_scanner.h"
 #include "core/outline/words.h"
+#include "core/text/columns.h"
 #include "core/text/fold.h"
 
 namespace stet::outline {
@@ -103,7 +104,7 @@ class RstScanner {
  public:
   explicit RstScanner(std::string_view text) : text_(text), lines_(text), out_(text) {}
 
-  Survey run() && {
+  Reading run() && {
     while (at_ < lines_.size()) {
       if (lines_[at_].empty()) {
         ++at_;
@@ -111,9 +112,9 @@ class RstScanner {
         read_block();
       }
     }
-    Survey survey = std::move(out_).finish();
-    survey.ranks = std::move(ranks_);
-    return survey;
+    Reading reading = std::move(out_).finish();
+    reading.ranks = std::move(ranks_);
+    return reading;
   }
 
  private:
@@ -333,7 +334,7 @@ class RstScanner {
   std::size_t level_ = 0;
 };
 
-Survey scan(std::string_view text) { return RstScanner(text).run(); }
+Reading scan(std::string_view text) { return RstScanner(text).run(); }
 
 std::optional<Title> whole_title(std::string_view text) {
   const BareLines lines(text);
@@ -371,12 +372,18 @@ std::string write_heading(const Header& header, const Ranks& ranks, std::string_
   return (style.size() > 1 ? rule + "\n" : "") + std::string(inset) + header.title + "\n" + rule;
 }
 
+std::string visible_title(std::string_view title) {
+  static const Regex kMarkup(R"(:[\w.+:-]{1,60}:(?=`)|\h*+<[^<>`]*+>(`)__?|(`)__?(?!\w))");
+  return unmarked(title, kMarkup);
+}
+
 }  // namespace
 }  // namespace rst
 
 constinit const DocumentFormat kRestructuredText = surveyed<rst::scan>({.read_heading = rst::read_heading,
                                                                         .write_heading = rst::write_heading,
-                                                                        .deepest_level = kDeepestSection,
+                                                                        .visible_title = rst::visible_title,
+.deepest_level = kDeepestSection,
                                                                         .has_ranks = true});
 
 }  // namespace stet::outline

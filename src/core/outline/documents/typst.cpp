@@ -51,7 +51,7 @@ class TypstScanner {
  public:
   explicit TypstScanner(std::string_view text) : text_(text), out_(text) {}
 
-  Survey run() && {
+  Reading run() && {
     while (at_ < text_.size()) step();
     while (!stack_.empty()) drop();
     return std::move(out_).finish();
@@ -411,7 +411,7 @@ class TypstScanner {
   bool in_heading_ = false;
 };
 
-Survey scan(std::string_view text) { return TypstScanner(text).run(); }
+Reading scan(std::string_view text) { return TypstScanner(text).run(); }
 
 std::optional<Header> read_heading(std::string_view text, const Ranks& /*ranks*/) {
   if (level_of(text) == 0 || text.find_first_of("\r\n") != std::string_view::npos) return std::nullopt;
@@ -430,12 +430,19 @@ std::size_t attached_size(std::size_t /*level*/, std::string_view below) {
   return trim(line).starts_with('<') && label_at(trim(line)) == trim(line) ? line.size() : 0;
 }
 
+std::string visible_title(std::string_view title) {
+  static const Regex kMarkup(R"(#[\w.-]++(?:\([^()]*+\))?\[([^\[\]]*+)\]|\$)");
+  return unmarked(title, kMarkup);
+}
+
 }  // namespace
 }  // namespace typst
 
 constinit const DocumentFormat kTypst = surveyed<typst::scan>({.read_heading = typst::read_heading,
                                                                .write_heading = typst::write_heading,
                                                                .attached_size = typst::attached_size,
-                                                               .deepest_level = kDeepestSection});
+                                                               .visible_title = typst::visible_title,
+.deepest_level = kDeepestSection,
+.title_is_a_heading = false});
 
 }  // namespace stet::outline

@@ -17,12 +17,16 @@ namespace stet::patch {
 namespace {
 
 /// In a document, only one outside the examples counts.
-std::optional<std::string_view> elision_in_prose(std::string_view new_text, std::string_view old_text) {
+std::optional<std::string_view> elision_in_prose(std::string_view new_text, const Draft& draft) {
+  const outline::Language& language = draft.language();
+  const bool has_own_markup = language.is_prose() && !language.line_comment.empty();
+  const outline::Literals examples = has_own_markup ? outline::Literals(language, new_text) : outline::Literals(std::vector<Span>());
   bool in_fence = false;
   for (const std::string_view line : split_lines(new_text)) {
     in_fence ^= is_backtick_fence(trim(line));
-    const bool is_heading_or_code = line.starts_with('#') || line.starts_with("    ");
-    if (!in_fence && !is_heading_or_code && elision_of(line) == Elision::Worded && !old_text.contains(trim(line))) {
+    const bool is_heading_or_code = has_own_markup ? examples.contain(span_of(trim(line), new_text).begin)
+                                                   : line.starts_with('#') || line.starts_with("    ");
+    if (!in_fence && !is_heading_or_code && elision_of(line) == Elision::Worded && !draft.text().contains(trim(line))) {
       return line;
     }
   }
@@ -63,7 +67,7 @@ Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
   for (const std::string_view& line : lines) {
     if (&line != &lines.back() && !indent_of(line).empty() && is_note_on(line, *(&line + 1))) continue;
     // A document's examples may leave code out.
-    if (find_elision(line) && (!draft.language().is_prose() || trim(line).starts_with("<!--"))) {
+    if (find_elision(line) && (!draft.language().is_prose() || outline::opens_comment(draft.language(), trim(line)) || trim(line).starts_with("<!--"))) {
       return holds_elision(line);
     }
   }
@@ -115,7 +119,7 @@ std::expected<void, Refusal> check_deletion(Draft& draft, const DeleteEdit& dele
 
 Placed place_section_tools(Draft& draft, std::span<const SectionTool> tools) {
   for (const SectionTool& tool : tools) {
-    const auto line = tool.find_text.empty() ? elision_in_prose(tool.text, draft.text()) : std::nullopt;
+    const auto line = tool.find_text.empty() ? elision_in_prose(tool.text, draft) : std::nullopt;
     auto checked = line ? holds_elision(*line) : check_for_leaks(draft, tool.text);
     if (checked) continue;
     checked.error().index = static_cast<std::size_t>(&tool - tools.data()) + 1;

@@ -269,7 +269,8 @@ std::optional<std::string_view> added_elision(const HunkEdit& hunk, const outlin
     };
     if (std::ranges::any_of(hunk.lines, is_its_source)) continue;
     // In a document, an example may leave code out.
-    const bool in_example = language.is_prose() && !line.text.contains("<!--") && (inside || comment_text(line.text));
+    const bool is_own_comment = line.text.contains("<!--") || outline::opens_comment(language, trim(line.text));
+    const bool in_example = language.is_prose() && !is_own_comment && (inside || comment_text(line.text));
     const bool is_comment = inside || comment_text(line.text);
     const auto index = static_cast<std::size_t>(&line - hunk.lines.data());
     const bool has_next = index + 1 < hunk.lines.size() && hunk.lines[index + 1].is_added();

@@ -15,6 +15,11 @@
 namespace stet::patch {
 namespace {
 
+bool opens_section(const Sheet& sheet, std::size_t row) {
+  return sheet[row].starts_with('#') ||
+         (sheet.language().is_prose() && std::ranges::binary_search(sheet.definitions(), row, {}, &Definition::head));
+}
+
 using Shown = std::unordered_set<std::string_view>;
 
 /// Its rows, and the names that it defines anew.
@@ -64,7 +69,7 @@ class GapFinder {
   }
 
  private:
-  [[nodiscard]] bool is_heading(std::size_t row) const { return sheet_[row].starts_with('#'); }
+  [[nodiscard]] bool is_heading(std::size_t row) const { return opens_section(sheet_, row); }
 
   /// A function or a section that the block shows is given whole, so what it lacks of that does not count.
   [[nodiscard]] std::ptrdiff_t count_lost(Rows rows) const {
@@ -140,7 +145,7 @@ const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& plac
   bool drops_a_head = false;
   for (std::size_t row = placed.replaced.begin; row < placed.replaced.end; ++row) {
     drops_a_head |=
-        !shown.contains(sheet.key(row)) && (sheet[row].starts_with('#') || !declared_name(sheet[row]).empty());
+        !shown.contains(sheet.key(row)) && (opens_section(sheet, row) || !declared_name(sheet[row]).empty());
   }
   if (!drops_a_head) return nullptr;
   const auto is_kept = [&](std::size_t row) {

@@ -180,7 +180,7 @@ Result<frontend::Exit> run_gadfly(const frontend::Invocation& invocation) {
 frontend::Command gadfly_command() {
   return {.name = "gadfly",
           .summary = "Question your writing, without ever writing for you",
-          .options = {{.names = "PATH", .help = "Markdown or text files, folders, or - for stdin", .repeats = true},
+          .options = {{.names = "PATH", .help = "Documents, folders, or - for stdin", .repeats = true},
                       {"--strict", "", "Let a model choose only the span and the rule, never the words"},
                       {"--density", "N", "The most flags in a paragraph (default: 5)"},
                       {"--changed", "REF", "Only lines changed since a git ref"},

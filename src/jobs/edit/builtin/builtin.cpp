@@ -64,7 +64,7 @@ Result<Scope> section_named(const std::string& name, const Sources& sources) {
     return fail(ErrorKind::Refused, fmt::format("\"{}\" is in more than one file", name), "Name one file.");
   }
   if (scopes.front().block.kind != outline::BlockKind::Section) {
-    return fail(ErrorKind::Config, fmt::format("no model is set, and {} is no Markdown section", name),
+    return fail(ErrorKind::Config, fmt::format("no model is set, and {} is no section of a document", name),
                 std::string(model::kHowToSetAModel));
   }
   return scopes.front();

@@ -1,8 +1,9 @@
-#include "core/outline/documents/survey.h"
+#include "core/outline/documents/surveyor.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "core/base/strings.h"
@@ -18,10 +19,21 @@ bool is_one_break(std::string_view gap) {
   return std::max(std::ranges::count(gap, '\n'), std::ranges::count(gap, '\r')) <= 1;
 }
 
+std::string unmarked(std::string_view title, const Regex& markup) {
+  std::string words;
+  std::size_t done = 0;
+  for (const RegexMatch& match : markup.search_all(title)) {
+    words += Span{done, span_of(match[0], title).begin}.in(title);
+    for (const std::string_view group : match | std::views::drop(1)) words += group;
+    done = span_of(match[0], title).end;
+  }
+  return words.append(title.substr(done));
+}
+
 void Surveyor::paragraph(Span span) {
   if (!in_paragraph_) add({.kind = BlockKind::Paragraph, .span = span});
   in_paragraph_ = true;
-  survey_.pieces.back().span.end = content_end_ = span.end;
+  reading_.pieces.back().span.end = content_end_ = span.end;
 }
 
 void Surveyor::end_paragraph() {
@@ -35,11 +47,12 @@ void Surveyor::leaf(BlockKind kind, Span span, Piece::Role role) {
 }
 
 void Surveyor::comment_block(Span span) {
-  Piece* above = survey_.pieces.empty() ? nullptr : &survey_.pieces.back();
+  Piece* above = reading_.pieces.empty() ? nullptr : &reading_.pieces.back();
   if (above != nullptr && above->kind == BlockKind::Comment && above->depth == open_.size() &&
       above->span.end == content_end_ && is_one_break(Span{content_end_, span.begin}.in(text_))) {
     above->span.end = content_end_ = span.end;
   } else {
+    end_before_comment_ = content_end_;
     add({.kind = BlockKind::Comment, .span = span});
   }
 }
@@ -47,7 +60,7 @@ void Surveyor::comment_block(Span span) {
 std::size_t Surveyor::open(BlockKind kind, Span opener, std::size_t indent, Piece::Role role) {
   leaf(kind, opener, role);
   Container container = open_.empty() ? Container{0, 0, ProseBlock::Kind::Paragraph, false} : open_.back();
-  container.piece = survey_.pieces.size() - 1;
+  container.piece = reading_.pieces.size() - 1;
   container.indent = indent;
   container.quoted = container.quoted || kind == BlockKind::Quote;
   if (kind == BlockKind::Table) container.prose_kind = ProseBlock::Kind::TableCell;
@@ -73,42 +86,76 @@ void Surveyor::dedent(std::size_t indent) {
 }
 
 void Surveyor::item(Span marker, std::size_t indent) {
-  const auto in_list = [&] { return !open_.empty() && survey_.pieces[open_.back().piece].kind == BlockKind::List; };
+  const auto in_list = [&] { return !open_.empty() && reading_.pieces[open_.back().piece].kind == BlockKind::List; };
+  const auto comment = lift_comment_above(marker);
   dedent(indent + 1);
   if (!open_.empty() && open_.back().indent == indent && !in_list()) close_innermost();
+  if (comment) comment_block(*comment);
   if (!in_list()) open(BlockKind::List, marker, indent);
   open(BlockKind::Item, marker, indent);
 }
 
+/// A comment directly above an item speaks of that item, and is no part of the one before.
+std::optional<Span> Surveyor::lift_comment_above(Span marker) {
+  if (open_.empty() || open_.back().indent == kDelimited) return std::nullopt;
+  const Span last = reading_.pieces.back().span;
+  if (reading_.pieces.back().kind != BlockKind::Comment || last.end != content_end_ ||
+      reading_.pieces.back().depth != open_.size() || !is_one_break(Span{last.end, marker.begin}.in(text_))) {
+    return std::nullopt;
+  }
+  reading_.pieces.pop_back();
+  content_end_ = end_before_comment_;
+  return last;
+}
+
 void Surveyor::heading(Span head, std::size_t level, std::string title) {
   end_paragraph();
-  std::size_t outermost = survey_.pieces.size();
+  std::size_t outermost = reading_.pieces.size();
   while (!open_.empty()) {
     if (open_.back().indent != kDelimited) {
       close_innermost();
       continue;
     }
     outermost = open_.back().piece;
-    survey_.pieces[outermost].kind = BlockKind::Environment;
-    survey_.pieces[outermost].role = Piece::Role::Edge;
+    reading_.pieces[outermost].kind = BlockKind::Environment;
+    reading_.pieces[outermost].role = Piece::Role::Edge;
     open_.pop_back();
   }
   // What the dissolved containers held is now as deep as they were.
-  for (std::size_t i = outermost, held_until = 0; i < survey_.pieces.size(); ++i) {
-    if (survey_.pieces[i].span.begin < held_until) continue;
-    survey_.pieces[i].depth = 0;
-    held_until = survey_.pieces[i].span.end;
+  for (std::size_t i = outermost, held_until = 0; i < reading_.pieces.size(); ++i) {
+    if (reading_.pieces[i].span.begin < held_until) continue;
+    reading_.pieces[i].depth = 0;
+    held_until = reading_.pieces[i].span.end;
   }
   add({.kind = BlockKind::Section, .span = head, .level = level, .title = std::move(title)});
+  take_banner();
   in_title_ = true;
+}
+
+/// A heading owns a comment that stands directly above it and apart from the text before. One that opens the document
+/// is the document's.
+void Surveyor::take_banner() {
+  auto& pieces = reading_.pieces;
+  if (pieces.size() < 3) return;
+  const auto banner = pieces.end() - 2;
+  const auto touches = [&](std::size_t end, std::size_t begin) {
+    return end >= begin || is_one_break(Span{end, begin}.in(text_));
+  };
+  Piece& section = pieces.back();
+  if (banner->kind != BlockKind::Comment || banner->depth > 0 || !touches(banner->span.end, section.span.begin) ||
+      touches(trim_end(text_.substr(0, banner->span.begin)).size(), banner->span.begin)) {
+    return;
+  }
+  section.own_begin = std::exchange(section.span.begin, banner->span.begin);
+  pieces.erase(banner);
 }
 
 void Surveyor::enclose_all(BlockKind kind, Span last) {
   end_paragraph();
   while (!open_.empty()) close_innermost();
-  for (Piece& piece : survey_.pieces) ++piece.depth;
-  const std::size_t begin = survey_.pieces.empty() ? last.begin : survey_.pieces.front().span.begin;
-  survey_.pieces.insert(survey_.pieces.begin(), {.kind = kind, .span = {begin, last.end}, .head = {begin, begin}});
+  for (Piece& piece : reading_.pieces) ++piece.depth;
+  const std::size_t begin = reading_.pieces.empty() ? last.begin : reading_.pieces.front().span.begin;
+  reading_.pieces.insert(reading_.pieces.begin(), {.kind = kind, .span = {begin, last.end}, .head = {begin, begin}});
   content_end_ = last.end;
 }
 
@@ -118,12 +165,12 @@ void Surveyor::add(Piece piece) {
   piece.depth = open_.size();
   content_end_ = piece.span.end;
   if (piece.kind != BlockKind::Comment && piece.role == Piece::Role::Content) take_leads(piece);
-  survey_.pieces.push_back(std::move(piece));
+  reading_.pieces.push_back(std::move(piece));
 }
 
 /// Comments between a lead and its block go with them.
 void Surveyor::take_leads(Piece& piece) {
-  auto& pieces = survey_.pieces;
+  auto& pieces = reading_.pieces;
   for (std::size_t i = pieces.size(); i-- > 0 && pieces[i].depth == piece.depth;) {
     if (pieces[i].kind == BlockKind::Comment) continue;
     const bool is_anchor = pieces[i].role == Piece::Role::Anchor && piece.kind == BlockKind::Section;
@@ -135,7 +182,7 @@ void Surveyor::take_leads(Piece& piece) {
 
 void Surveyor::close_innermost() {
   end_paragraph();
-  survey_.pieces[open_.back().piece].span.end = content_end_;
+  reading_.pieces[open_.back().piece].span.end = content_end_;
   open_.pop_back();
 }
 
@@ -171,7 +218,7 @@ void Surveyor::end_prose() {
   in_title_ = false;
   if (std::ranges::any_of(prose_.runs, [](const ProseRun& run) { return run.kind != ProseRun::Kind::Opaque; })) {
     prose_.span = {prose_.runs.front().span.begin, prose_.runs.back().span.end};
-    survey_.prose.blocks.push_back(std::move(prose_));
+    reading_.prose.blocks.push_back(std::move(prose_));
   }
   prose_ = {};
 }
@@ -184,10 +231,10 @@ void Surveyor::unopened(Span closer) {
   fault(closer, fmt::format("\"{}\" closes nothing", shortened(closer.in(text_), kLongestSignShown)));
 }
 
-Survey Surveyor::finish() && {
+Reading Surveyor::finish() && {
   end_prose();
   while (!open_.empty()) close_innermost();
-  return std::move(survey_);
+  return std::move(reading_);
 }
 
 }  // namespace stet::outline

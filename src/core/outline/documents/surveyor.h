@@ -2,14 +2,19 @@
 // Surveyor what it meets; blocks, prose, literals and faults all come from that one reading, so they always agree.
 #pragma once
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/base/regex.h"
 #include "core/outline/documents/format.h"
 
 namespace stet::outline {
+
+/// For the formats that set no limit of their own.
+inline constexpr std::size_t kDeepestSection = 16;
 
 /// A block as a scanner saw it, in bytes. lay_out() fits it to lines and sections.
 struct Piece {
@@ -25,12 +30,13 @@ struct Piece {
   Span span;  ///< Of a section, only its heading and what leads it.
   Role role = Role::Content;
   Span head;
+  std::optional<std::size_t> own_begin;  ///< After the comment that it owns, if it has one.
   std::size_t depth = 0;  ///< How many containers were open around it.
   std::size_t level = 0;
   std::string title;
 };
 
-struct Survey {
+struct Reading {
   std::vector<Piece> pieces;  ///< In order, each container before what it holds.
   Prose prose;
   std::vector<Span> literals;
@@ -38,10 +44,10 @@ struct Survey {
   Ranks ranks;
 };
 
-void lay_out(Survey survey, Builder& builder);
+void lay_out(Reading reading, Builder& builder);
 
 /// `headings`, completed with all that `scan` finds.
-template <Survey (*scan)(std::string_view)>
+template <Reading (*scan)(std::string_view)>
 consteval DocumentFormat surveyed(DocumentFormat headings) {
   headings.outline = [](Builder& builder) { lay_out(scan(builder.text()), builder); };
   headings.prose = [](std::string_view text) { return scan(text).prose; };
@@ -81,17 +87,17 @@ class Surveyor {
   void words(Span span, bool emphasised = false, ProseRun::Kind kind = ProseRun::Kind::Text);
   void opaque(Span span);
   void end_prose();
-  void comment_text(Span span) { survey_.prose.comments.push_back(span); }
+  void comment_text(Span span) { reading_.prose.comments.push_back(span); }
 
-  void literal(Span span) { survey_.literals.push_back(span); }
-  void fault(Span span, std::string message) { survey_.soundness.faults.push_back({span, std::move(message)}); }
+  void literal(Span span) { reading_.literals.push_back(span); }
+  void fault(Span span, std::string message) { reading_.soundness.faults.push_back({span, std::move(message)}); }
   void unclosed(Span opener);
   void unopened(Span closer);
-  void label(Span span, std::string name) { survey_.soundness.labels.push_back({span, std::move(name)}); }
-  void reference(Span span, std::string name) { survey_.soundness.references.push_back({span, std::move(name)}); }
+  void label(Span span, std::string name) { reading_.soundness.labels.push_back({span, std::move(name)}); }
+  void reference(Span span, std::string name) { reading_.soundness.references.push_back({span, std::move(name)}); }
 
   [[nodiscard]] std::string_view text() const { return text_; }
-  [[nodiscard]] Survey finish() &&;
+  [[nodiscard]] Reading finish() &&;
 
  private:
   struct Container {
@@ -103,13 +109,16 @@ class Surveyor {
 
   void add(Piece piece);
   void take_leads(Piece& piece);
+  void take_banner();
+  std::optional<Span> lift_comment_above(Span marker);
   void close_innermost();
   void add_run(ProseRun run);
 
   std::string_view text_;
-  Survey survey_;
+  Reading reading_;
   std::vector<Container> open_;
   std::size_t content_end_ = 0;
+  std::size_t end_before_comment_ = 0;
   bool in_paragraph_ = false;
   ProseBlock prose_;
   bool in_title_ = false;
@@ -117,5 +126,7 @@ class Surveyor {
 
 /// Whether no blank line lies in `gap`, which is the white space between two lines.
 [[nodiscard]] bool is_one_break(std::string_view gap);
+/// `title` with each match of `markup` replaced by its groups.
+[[nodiscard]] std::string unmarked(std::string_view title, const Regex& markup);
 
 }  // namespace stet::outline
