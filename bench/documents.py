@@ -1,7 +1,7 @@
 """Compares the sections that Stet finds in real documents with those that each format's own tool finds, and counts the
 documents that the syntax check would refuse as new files. With --growth, times awkward texts at two sizes instead.
 
-Needs docutils, pylatexenc, typst and nbformat from PyPI, and asciidoctor and emacs on PATH."""
+Needs docutils, pylatexenc, typst-syntax, nbformat and markdown-it-py from PyPI, and asciidoctor and emacs on PATH."""
 
 import argparse
 import json
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-# The depth of each section among the others, and its title's letters and digits if the tool gives its source.
+# The depth of each section among the others, and its title's letters and digits.
 Sections = list[tuple[int, str]]
 LATEX_RANKS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"]
 RUBY = """d = Asciidoctor.load_file(ARGV[0], safe: :secure)
@@ -60,9 +60,13 @@ def by_pylatexenc(path: Path) -> Sections:
 
 
 def by_typst(path: Path) -> Sections:
-    import typst
+    import typst_syntax
 
-    return [(heading["level"], "") for heading in json.loads(typst.query(str(path), "heading", root="/"))]
+    root = typst_syntax.parse(path.read_text())
+    if root.is_erroneous():
+        raise ValueError(path)
+    headings = [node.children() for node in root.children() if node.kind() == typst_syntax.SyntaxKind.HEADING]
+    return [(len(parts[0].text()), parts[-1].full_text()) for parts in headings]
 
 
 def by_nbformat(path: Path) -> Sections:
@@ -99,19 +103,21 @@ AWKWARD = {
 }
 
 
-def comparable(sections: Sections, with_titles: bool) -> Sections:
+def comparable(sections: Sections) -> Sections:
     above: list[int] = []
     result = []
     for level, title in sections:
         above = [*(other for other in above if other < level), level]
-        result.append((len(above), re.sub(r"\W", "", title) if with_titles else ""))
+        result.append((len(above), re.sub(r"\W", "", title)))
     return result
 
 
 def is_accepted(stet: str, path: Path) -> bool:
     reply = json.dumps({"name": "Write", "input": {"file_path": "new" + path.suffix, "content": path.read_text()}})
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run([stet, "apply", "-", "--dry-run"], input=reply, text=True, capture_output=True, cwd=folder)
+        done = subprocess.run(
+            [stet, "apply", "-", "--dry-run"], input=reply, text=True, capture_output=True, cwd=folder
+        )
     if done.returncode != 0:
         print(f"refused {path}: {done.stderr.splitlines()[0]}")
     return done.returncode == 0
@@ -122,12 +128,12 @@ def compare(stet: str, paths: list[Path]) -> None:
     for path in paths:
         count = counts.setdefault(path.suffix, Counter())
         try:
-            theirs = comparable(TOOLS[path.suffix](path), path.suffix != ".typ")
+            theirs = comparable(TOOLS[path.suffix](path))
         except Exception:  # Each tool has errors of its own.
             count["unread by the tool"] += 1
             continue
         blocks = output_of(stet, "outline", path, "--json")["blocks"]
-        ours = comparable([(b["level"], b["title"]) for b in blocks if b["kind"] == "section"], path.suffix != ".typ")
+        ours = comparable([(b["level"], b["title"]) for b in blocks if b["kind"] == "section"])
         if ours != theirs:
             first = next((pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]), "")
             print(f"differs {path}: {len(ours)} sections against {len(theirs)} {first}")

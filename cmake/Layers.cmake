@@ -31,8 +31,6 @@ set(stet_common_headers
 
 function(stet_add_layer layer)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${layer}/*.cpp)
-  # Not wired in yet.
-  list(FILTER sources EXCLUDE REGEX "documents/(asciidoc|latex|layout|line_scanner|org|restructured_text|survey|typst)|section_content")
   add_library(stet_${layer} STATIC ${sources})
   target_link_libraries(stet_${layer} PUBLIC stet_options ${ARGN})
   stet_group_by_folder(stet_${layer} ${sources})

@@ -18,7 +18,8 @@ namespace stet {
 inline bool are_in_order(const std::vector<Span>& spans, std::string_view text) {
   std::size_t done = 0;
   for (const Span span : spans) {
-    if (span.begin < done || span.end < span.begin || span.end > text.size() || !is_valid_utf8(span.in(text))) return false;
+    if (span.begin < done || span.end < span.begin || span.end > text.size() || !is_valid_utf8(span.in(text)))
+      return false;
     done = span.end;
   }
   return true;
@@ -67,7 +68,8 @@ inline std::string_view broken_document_rule(const outline::Language& language, 
     if (!done || action == Move) continue;
     const std::string after = done->changes.apply(text);
     if (!is_valid_utf8(after) || !after.starts_with(trim_end(text.substr(0, section.span.begin))) ||
-        !after.ends_with(trim(text.substr(section.span.end)).empty() ? "" : trim_start(text.substr(section.span.end)))) {
+        !after.ends_with(trim(text.substr(section.span.end)).empty() ? ""
+                                                                     : trim_start(text.substr(section.span.end)))) {
       return "a tool changes only its section";
     }
   }

@@ -30,7 +30,7 @@ constexpr std::array<CommentForm, 13> kCommentForms = {{{"<!--", "-->"},
                                                         {"--", ""},
                                                         {";", ""},
                                                         {"%", ""},
-{".. ", ""},
+                                                        {".. ", ""},
                                                         {"\"", ""}}};
 
 /// In Markdown "# KEEP AS-IS" is a heading, and in Python "// KEEP AS-IS" is no comment.

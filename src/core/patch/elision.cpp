@@ -130,7 +130,7 @@ std::optional<std::string_view> comment_text(std::string_view line) {
                                                                                  {"-- ", ""},
                                                                                  {";", ""},
                                                                                  {"%", ""},
-{".. ", ""},
+                                                                                 {".. ", ""},
                                                                                  {"REM ", ""}}};
   line = trim(line);
   if (line.starts_with("#[") || line.starts_with("#![")) return std::nullopt;  // An attribute of Rust or PHP.

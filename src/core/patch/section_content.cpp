@@ -161,10 +161,9 @@ std::optional<ChangeSet> join_last_block(const outline::Language& language, std:
   const outline::Block* joined = after.innermost_around({begin, begin});
   const bool joins =
       joined != nullptr &&
-      (last.kind == BlockKind::Table
-           ? joined->kind == BlockKind::Table && joined->span.begin == last.span.begin
-           : joined->kind == BlockKind::Item && joined->span.begin >= at && joined->parent &&
-                 after.parent_of(*joined)->span.begin < at);
+      (last.kind == BlockKind::Table ? joined->kind == BlockKind::Table && joined->span.begin == last.span.begin
+                                     : joined->kind == BlockKind::Item && joined->span.begin >= at && joined->parent &&
+                                           after.parent_of(*joined)->span.begin < at);
   if (!joins) return std::nullopt;
   return ChangeSet({{own.begin + at, own.begin + at}, trial.splices().front().text});
 }

@@ -14,9 +14,9 @@ namespace stet::patch::sections {
 struct Setting {
   const outline::Language& language;
   const outline::Ranks& ranks;
-  std::string_view old;  ///< What it replaces. A line that stood there is left as it is.
+  std::string_view old;        ///< What it replaces. A line that stood there is left as it is.
   std::string_view following;  ///< Up to the next heading.
-  std::string_view title;  ///< Of its section.
+  std::string_view title;      ///< Of its section.
   std::size_t level = 0;
   /// What to add to a count of hashes to get a level, if the tool has shown how it counts.
   std::optional<std::ptrdiff_t> shift;

@@ -110,8 +110,8 @@ class SectionEditor {
     if (!format_.has_own_headings()) return std::string(content);
     const auto next = std::ranges::find_if(outline_.blocks(), [&](const Block& b) { return b.span.begin >= old.end; });
     const Span following{old.end, next == outline_.blocks().end() ? text_.size() : next->span.begin};
-    return sections::fitted(content, {language_, outline_.ranks(), old.in(text_), following.in(text_), header.title,
-                                      header.level, shift_});
+    return sections::fitted(
+        content, {language_, outline_.ranks(), old.in(text_), following.in(text_), header.title, header.level, shift_});
   }
 
   [[nodiscard]] std::string_view attached_in(std::size_t level, std::string_view below) const {
@@ -401,7 +401,8 @@ class SectionEditor {
   Outcome<Header> new_header(std::string_view text) const {
     Header header = outline::read_header(text, outline_);
     if (shift_ && header.level > 0 && header.spelling.empty()) {
-      header.level = static_cast<std::size_t>(std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(header.level) + *shift_, 1));
+      header.level =
+          static_cast<std::size_t>(std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(header.level) + *shift_, 1));
     }
     header.level = std::min(header.level, format_.deepest_level);
     if (!header.title.empty() && header.title.find_first_of("\r\n") == std::string::npos) return header;
@@ -419,9 +420,9 @@ class SectionEditor {
     const Header own = format_.has_ranks ? outline::read_header(first.head.in(body), outline_) : header_of(first);
     const bool is_subsection =
         first_subsection != nullptr && first_subsection->level == own.level && first_subsection->title == first.title;
-    const bool repeats =
-        first.span.begin == 1 && !is_subsection &&
-        std::ranges::any_of(titles, [&](const auto& t) { return outline::titles_resemble(t, first.title); });
+    const bool repeats = first.span.begin == 1 && !is_subsection && std::ranges::any_of(titles, [&](const auto& t) {
+                           return outline::titles_resemble(t, first.title);
+                         });
     return repeats ? "\n" + body.substr(first.head.end) : body;
   }
 
@@ -429,7 +430,8 @@ class SectionEditor {
   static std::string spelled(const Path& path) { return shortened(join(path, " > "), 200); }
   std::string_view last_step(const Path& path) const {
     const std::string_view last = path.back();
-    if (!last.contains('>') || (!last.contains(" > ") && !outline::read_header(last, outline_).spelling.empty())) return last;
+    if (!last.contains('>') || (!last.contains(" > ") && !outline::read_header(last, outline_).spelling.empty()))
+      return last;
     const bool is_one_header = std::ranges::any_of(outline_.blocks(), [&](const Block& section) {
       return section.title.contains('>') && outline::titles_resemble(section.title, outline::read_header(last).title);
     });

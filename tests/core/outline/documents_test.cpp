@@ -73,15 +73,17 @@ TEST(RestructuredText, UnderlinesRankByFirstUse) {
 }
 
 TEST(AsciiDoc, TitlesOwnTheirAttributes) {
-  check_headings("a.adoc",
-                 "= Kiln\n:toc:\n\n[[a]]\n== A\n\n----\n== No\n----\n\n[discrete]\n== No\n\nOld\n---\n\n////\n== No\n////\n",
-                 "1:Kiln 1-19, 2:A 4-12, 2:Old 14-19");
+  check_headings(
+      "a.adoc",
+      "= Kiln\n:toc:\n\n[[a]]\n== A\n\n----\n== No\n----\n\n[discrete]\n== No\n\nOld\n---\n\n////\n== No\n////\n",
+      "1:Kiln 1-19, 2:A 4-12, 2:Old 14-19");
 }
 
 TEST(Typst, HeadingsInCodeAndCommentsDoNotCount) {
-  check_headings("a.typ",
-                 "#let f() = [\n= No\n]\n= A <a>\n```\n= No\n```\n/*\n= No\n*/\n$\n= 1\n$\n== B // b\n#bibliography(\"b\")\n",
-                 "1:A 4-14, 2:B 14-14");
+  check_headings(
+      "a.typ",
+      "#let f() = [\n= No\n]\n= A <a>\n```\n= No\n```\n/*\n= No\n*/\n$\n= 1\n$\n== B // b\n#bibliography(\"b\")\n",
+      "1:A 4-14, 2:B 14-14");
 }
 
 TEST(Org, KeywordsAndTagsAreNoPartOfATitle) {
@@ -113,8 +115,9 @@ TEST(Documents, ProseLeavesOutCommentsCodeMathsAndCitations) {
             "Kiln|Heat and well now");
   EXPECT_EQ(words_read("a.typ", "#set text(lang: \"no\")\n= Kiln\nHeat $x$ and `y` _well_ @z now // no\n"),
             "Kiln|Heat and well now");
-  EXPECT_EQ(words_read("a.org", "* TODO Kiln\n# no\nHeat $x$ and =y= /well/ [cite:@z] now\n#+begin_src c\nno\n#+end_src\n"),
-            "Kiln|Heat and well now");
+  EXPECT_EQ(
+      words_read("a.org", "* TODO Kiln\n# no\nHeat $x$ and =y= /well/ [cite:@z] now\n#+begin_src c\nno\n#+end_src\n"),
+      "Kiln|Heat and well now");
 }
 
 TEST(Documents, WhatIsLeftOpenIsASyntaxError) {

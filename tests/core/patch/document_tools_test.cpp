@@ -16,7 +16,11 @@ namespace {
 using Do = SectionTool::Action;
 
 SectionTool order(Do action, std::string header, std::string text = {}, std::string after = {}) {
-  return {action, {std::move(header)}, {}, std::move(text), after.empty() ? std::vector<std::string>() : std::vector{after}};
+  return {action,
+          {std::move(header)},
+          {},
+          std::move(text),
+          after.empty() ? std::vector<std::string>() : std::vector{after}};
 }
 
 /// The result, or the refusal's code.
@@ -38,7 +42,8 @@ void check_order(std::string_view file, const std::string& text, const SectionTo
 
 TEST(DocumentTools, ReplaceKeepsWhatBelongsToTheHeading) {
   const SectionTool tool = order(Do::Replace, "A", "new");
-  check_order("a.tex", "\\section{A}\n\\label{a}\nold\n\\end{document}\n", tool, "\\section{A}\n\\label{a}\nnew\n\\end{document}\n");
+  check_order("a.tex", "\\section{A}\n\\label{a}\nold\n\\end{document}\n", tool,
+              "\\section{A}\n\\label{a}\nnew\n\\end{document}\n");
   check_order("a.tex", "\\paragraph{A} old\nolder\n", tool, "\\paragraph{A} new\n");
   check_order("a.typ", "= A\n<a>\n\nold\n", tool, "= A\n<a>\n\nnew\n");
   check_order("a.org", "* A\n:PROPERTIES:\n:ID: 1\n:END:\nold\n", tool, "* A\n:PROPERTIES:\n:ID: 1\n:END:\nnew\n");
@@ -66,7 +71,8 @@ TEST(DocumentTools, MarkdownHeadingsTakeTheDocumentsSyntax) {
 TEST(DocumentTools, TheEndOfADocumentIsAboveItsBackMatter) {
   const std::string back = "\n\\bibliography{b}\n\\end{document}\n";
   check_order("a.tex", "\\section{A}\na\n" + back, order(Do::Add, "B"), "\\section{A}\na\n\n\\section{B}\n" + back);
-  check_order("a.tex", "\\section{A}\n\n\\section{B}\n" + back, order(Do::Move, "A"), "\\section{B}\n\n\\section{A}\n" + back);
+  check_order("a.tex", "\\section{A}\n\n\\section{B}\n" + back, order(Do::Move, "A"),
+              "\\section{B}\n\n\\section{A}\n" + back);
   check_order("a.tex", "\\section{A}\n\n\\section{B}\n" + back, order(Do::Delete, "## B"), "\\section{A}\n" + back);
   check_order("a.rst", "A\n====\n\nB\n====\n\n.. _x: y\n", order(Do::Delete, "B"), "A\n====\n\n.. _x: y\n");
 }
@@ -110,29 +116,59 @@ const Dialect& any_dialect() {
        {"\\section{@}\n\\label{@}", "%%%\n\\subsection*{@}", "\\paragraph{@} Runs in."},
        {"Té $x$ \\cite{a}. % b", "\\begin{itemize}\n\\item a\n% b\n\\item c\n\\end{itemize}", "% note", "\\newpage",
         "\\begin{verbatim}\n# a\n\\section{No}\n\\end{verbatim}", "\\[\nx\n\\]"},
-       {"\\section{a}", "\\subsection{", "{", "}", "$", "\\[", "\\]", "%", "\\", "\\item", "\\begin{itemize}",
-        "\\end{itemize}", "\\begin{document}", "\\end{document}", "\\documentclass{a}", "\\verb|", "\\appendix",
-        "\\begin{comment}", "\\end{comment}", "\\footnote{", "\\def\\a", "\\iffalse", "\\fi", "\\label{a}", "[", "]"}},
+       {"\\section{a}",
+        "\\subsection{",
+        "{",
+        "}",
+        "$",
+        "\\[",
+        "\\]",
+        "%",
+        "\\",
+        "\\item",
+        "\\begin{itemize}",
+        "\\end{itemize}",
+        "\\begin{document}",
+        "\\end{document}",
+        "\\documentclass{a}",
+        "\\verb|",
+        "\\appendix",
+        "\\begin{comment}",
+        "\\end{comment}",
+        "\\footnote{",
+        "\\def\\a",
+        "\\iffalse",
+        "\\fi",
+        "\\label{a}",
+        "[",
+        "]"}},
       {"a.rst",
        {"======\n@\n======", ".. _@:\n\n@\n--------", "@\n~~~~"},
        {"Té ``x`` [1]_.", "- a\n\n  b\n- c", ".. note", "Code::\n\n  # a\n  b", ".. note:: Hot.", ".. _a: b", "#. a"},
-       {"a\n====\n", "====", "--", "- ", ".. ", ".. _a:", ".. note::", "::", "``", "`", "*", "_", "  ", ":a: ", "== ==",
-        ".. [1] ", "+-+", ">>> ", "|", ".. code::", "1. "}},
+       {"a\n====\n", "====", "--",   "- ",    ".. ",     ".. _a:", ".. note::", "::", "``",        "`",  "*",
+        "_",         "  ",   ":a: ", "== ==", ".. [1] ", "+-+",    ">>> ",      "|",  ".. code::", "1. "}},
       {"a.adoc",
        {"== @", "[[@]]\n=== @", "==== @ ===="},
-       {"Té `x` <<a>>.", "* a\n** b\n+\nc", "// note", "[source]\n----\n# a\n== No\n----", "====\na\n====", "|===\n| a\n|==="},
-       {"== a\n", "= ", "----", "====", "////", "//", "* ", "+", "[a]", "[[a]]", ".a", ":a: ", "a:: ", "ifdef::a[]",
-        "endif::[]", "|===", "--", "`", "_", "[quote]", "<<"}},
+       {"Té `x` <<a>>.", "* a\n** b\n+\nc", "// note", "[source]\n----\n# a\n== No\n----",
+        "====\na\n====", "|===\n| a\n|==="},
+       {"== a\n", "= ",   "----",       "====",      "////", "//", "* ", "+", "[a]",     "[[a]]", ".a",
+        ":a: ",   "a:: ", "ifdef::a[]", "endif::[]", "|===", "--", "`",  "_", "[quote]", "<<"}},
       {"a.typ",
        {"= @ <@>", "== @\n<@>", "=== @ // c"},
        {"Té $x$ @a.", "- a\n  - b", "// note", "```\n# a\n= No\n```", "#figure(\n  [a],\n)", "#pagebreak()"},
-       {"= a\n", "== ", "#a", "#let ", "#if ", "[", "]", "(", ")", "{", "}", "$", "*", "_", "`", "```", "//", "/*", "*/",
-        "\"", "- ", "<a>", "@a", "\\", "#bibliography(", "#context ", "#", "http://"}},
+       {"= a\n",     "== ", "#a",     "#let ", "#if ",
+        "[",         "]",   "(",      ")",     "{",
+        "}",         "$",   "*",      "_",     "`",
+        "```",       "//",  "/*",     "*/",    "\"",
+        "- ",        "<a>", "@a",     "\\",    "#bibliography(",
+        "#context ", "#",   "http://"}},
       {"a.org",
        {"* TODO @ :a:", "** @\n:PROPERTIES:\n:ID: @\n:END:", "*** @"},
-       {"Té =x= [fn:1].", "- a\n  - b", "# note", "#+begin_src sh\n# a\n#+end_src", "| a |", "#+begin_quote\na\n#+end_quote"},
-       {"* a\n", "** ", "- ", "# ", "#+begin_src", "#+end_src", "#+begin_quote", "#+end_quote", "#+name: a", "[fn:1] ",
-        ":PROPERTIES:", ":END:", "| ", ": ", "=", "/", "[[", "]]", "\\begin{a}", "\\end{a}", "  "}}};
+       {"Té =x= [fn:1].", "- a\n  - b", "# note", "#+begin_src sh\n# a\n#+end_src", "| a |",
+        "#+begin_quote\na\n#+end_quote"},
+       {"* a\n",       "** ",       "- ",      "# ",           "#+begin_src", "#+end_src", "#+begin_quote",
+        "#+end_quote", "#+name: a", "[fn:1] ", ":PROPERTIES:", ":END:",       "| ",        ": ",
+        "=",           "/",         "[[",      "]]",           "\\begin{a}",  "\\end{a}",  "  "}}};
   return kDialects[any_below(kDialects.size())];
 }
 
@@ -140,7 +176,8 @@ std::string any_document(const Dialect& dialect) {
   std::string text;
   for (std::size_t count = any_below(6) + 1, level = 0; count > 0; --count) {
     text += replace_all(dialect.headings[level], "@", "T" + std::to_string(count)) + "\n\n";
-    for (std::size_t left = any_below(4); left > 0; --left) text += dialect.blocks[any_below(dialect.blocks.size())] + "\n\n";
+    for (std::size_t left = any_below(4); left > 0; --left)
+      text += dialect.blocks[any_below(dialect.blocks.size())] + "\n\n";
     level = any_below(std::min(level + 2, dialect.headings.size()));
   }
   text.resize(text.size() - any_below(3));
@@ -157,7 +194,8 @@ RC_GTEST_PROP(DocumentTools, WritingBackWhatWasReadChangesNothing, ()) {
       const std::string body = replace_all(Span{section.head.end, section.span.end}.in(text), "\r\n", "\n");
       RC_ASSERT(after_order(dialect.file, text, order(Do::Replace, section.title, body)) == text);
       RC_ASSERT(after_order(dialect.file, text, order(Do::Replace, section.id, whole)) == text);
-      RC_ASSERT(after_order(dialect.file, text, order(Do::Rename, section.header, std::string(section.head.in(text)))) == text);
+      RC_ASSERT(after_order(dialect.file, text,
+                            order(Do::Rename, section.header, std::string(section.head.in(text)))) == text);
     }
   }
 }

@@ -31,7 +31,9 @@ class Format:
 
 
 FORMATS = [
-    Format("a.tex", "\\section{{{}}}", "% {}\n", "\\begin{{verbatim}}\n{}\\end{{verbatim}}", "\\label{k}", "\\ref{k}", "{"),
+    Format(
+        "a.tex", "\\section{{{}}}", "% {}\n", "\\begin{{verbatim}}\n{}\\end{{verbatim}}", "\\label{k}", "\\ref{k}", "{"
+    ),
     Format("a.rst", "{}\n{}", ".. {}\n\n", "::\n\n  {}", "_`k`", "k_", "``a"),
     Format("a.adoc", "== {}", "// {}\n", "----\n{}----", "[[k]]", "<<k>>", "\n----"),
     Format("a.typ", "= {}", "// {}\n", "```\n{}```", "<k>", "@k", "#box["),
@@ -79,7 +81,9 @@ def test_typed_locks_and_the_lock_file_hold(stet, form):
 
 def test_typed_directives_are_carried_out_but_not_in_examples(stet, form):
     example = form.example.format(form.comment.format("DELETE THIS")).rstrip() + "\n\nIt stays."
-    stet.write(form.name, form.text(above_firing="MODIFY THIS: change day to week", above_cones="DELETE THIS", glaze=example))
+    stet.write(
+        form.name, form.text(above_firing="MODIFY THIS: change day to week", above_cones="DELETE THIS", glaze=example)
+    )
     stet.run("edit", form.name, "--yes")
     assert stet.read(form.name) == form.text(glaze=example).replace("a day.\n\nCheck the cônes", "a week")
     stet.write(form.name, form.text(above_firing="DELETE THIS"))

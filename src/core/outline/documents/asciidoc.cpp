@@ -420,7 +420,8 @@ std::string write_heading(const Header& header, const Ranks& ranks, std::string_
 /// A document's header.
 std::size_t attached_size(std::size_t level, std::string_view below) {
   std::size_t size = 0;
-  static const Regex kAuthors(R"(^\p{Lu}[\w.'-]*+(?: \p{Lu}[\w.'-]*+){1,3}+(?<!\.)\h*+(?:[<;]|\R|$)|^[^<>]*+<[^<>@]++@[^<>]++>\s*+$)");
+  static const Regex kAuthors(
+      R"(^\p{Lu}[\w.'-]*+(?: \p{Lu}[\w.'-]*+){1,3}+(?<!\.)\h*+(?:[<;]|\R|$)|^[^<>]*+<[^<>@]++@[^<>]++>\s*+$)");
   bool has_entries = false;
   for (const std::string_view line : split_lines(below)) {
     if (level > 1 || is_blank(line) || one_line_title(trim_end(line))) break;
@@ -431,7 +432,8 @@ std::size_t attached_size(std::size_t level, std::string_view below) {
 }
 
 std::string visible_title(std::string_view title) {
-  static const Regex kMarkup(R"(\b(?:https?|link|xref):[^\s\[]{0,500}+\[([^\[\]]++)\]|\[[.#][\w.-]++\]#([^#]++)#|(?<!\S)\+([^+\s][^+]*+)\+)");
+  static const Regex kMarkup(
+      R"(\b(?:https?|link|xref):[^\s\[]{0,500}+\[([^\[\]]++)\]|\[[.#][\w.-]++\]#([^#]++)#|(?<!\S)\+([^+\s][^+]*+)\+)");
   return unmarked(title, kMarkup);
 }
 
@@ -442,6 +444,6 @@ constinit const DocumentFormat kAsciiDoc = surveyed<asciidoc::scan>({.read_headi
                                                                      .write_heading = asciidoc::write_heading,
                                                                      .attached_size = asciidoc::attached_size,
                                                                      .visible_title = asciidoc::visible_title,
-.deepest_level = asciidoc::kDeepestLevel});
+                                                                     .deepest_level = asciidoc::kDeepestLevel});
 
 }  // namespace stet::outline

@@ -571,8 +571,8 @@ constinit const DocumentFormat kLatex = surveyed<latex::scan>({.read_heading = l
                                                                .write_heading = latex::write_heading,
                                                                .attached_size = latex::attached_size,
                                                                .visible_title = latex::visible_title,
-.deepest_level = latex::kSectionCommands.size(),
+                                                               .deepest_level = latex::kSectionCommands.size(),
                                                                .has_ranks = true,
-.title_is_a_heading = false});
+                                                               .title_is_a_heading = false});
 
 }  // namespace stet::outline

@@ -360,7 +360,8 @@ std::size_t attached_size(std::size_t /*level*/, std::string_view below) {
 }
 
 std::string visible_title(std::string_view title) {
-  static const Regex kMarkup(R"(\[\[(?:[^\[\]]++\]\[)?([^\[\]]++)\]\]|\[\d*+(?:/\d*+|%)\]|(?<!\S)(?|=([^=]++)=|~([^~]++)~|/([^/]++)/)(?!\w))");
+  static const Regex kMarkup(
+      R"(\[\[(?:[^\[\]]++\]\[)?([^\[\]]++)\]\]|\[\d*+(?:/\d*+|%)\]|(?<!\S)(?|=([^=]++)=|~([^~]++)~|/([^/]++)/)(?!\w))");
   return unmarked(title, kMarkup);
 }
 
@@ -371,7 +372,7 @@ constinit const DocumentFormat kOrg = surveyed<org::scan>({.read_heading = org::
                                                            .write_heading = org::write_heading,
                                                            .attached_size = org::attached_size,
                                                            .visible_title = org::visible_title,
-.deepest_level = kDeepestSection,
-.title_is_a_heading = false});
+                                                           .deepest_level = kDeepestSection,
+                                                           .title_is_a_heading = false});
 
 }  // namespace stet::outline

@@ -383,7 +383,7 @@ std::string visible_title(std::string_view title) {
 constinit const DocumentFormat kRestructuredText = surveyed<rst::scan>({.read_heading = rst::read_heading,
                                                                         .write_heading = rst::write_heading,
                                                                         .visible_title = rst::visible_title,
-.deepest_level = kDeepestSection,
+                                                                        .deepest_level = kDeepestSection,
                                                                         .has_ranks = true});
 
 }  // namespace stet::outline

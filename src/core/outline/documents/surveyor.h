@@ -31,7 +31,7 @@ struct Piece {
   Role role = Role::Content;
   Span head;
   std::optional<std::size_t> own_begin;  ///< After the comment that it owns, if it has one.
-  std::size_t depth = 0;  ///< How many containers were open around it.
+  std::size_t depth = 0;                 ///< How many containers were open around it.
   std::size_t level = 0;
   std::string title;
 };

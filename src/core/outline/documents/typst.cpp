@@ -442,7 +442,7 @@ constinit const DocumentFormat kTypst = surveyed<typst::scan>({.read_heading = t
                                                                .write_heading = typst::write_heading,
                                                                .attached_size = typst::attached_size,
                                                                .visible_title = typst::visible_title,
-.deepest_level = kDeepestSection,
-.title_is_a_heading = false});
+                                                               .deepest_level = kDeepestSection,
+                                                               .title_is_a_heading = false});
 
 }  // namespace stet::outline

@@ -20,7 +20,8 @@ namespace {
 std::optional<std::string_view> elision_in_prose(std::string_view new_text, const Draft& draft) {
   const outline::Language& language = draft.language();
   const bool has_own_markup = language.is_prose() && !language.line_comment.empty();
-  const outline::Literals examples = has_own_markup ? outline::Literals(language, new_text) : outline::Literals(std::vector<Span>());
+  const outline::Literals examples =
+      has_own_markup ? outline::Literals(language, new_text) : outline::Literals(std::vector<Span>());
   bool in_fence = false;
   for (const std::string_view line : split_lines(new_text)) {
     in_fence ^= is_backtick_fence(trim(line));
@@ -67,7 +68,8 @@ Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
   for (const std::string_view& line : lines) {
     if (&line != &lines.back() && !indent_of(line).empty() && is_note_on(line, *(&line + 1))) continue;
     // A document's examples may leave code out.
-    if (find_elision(line) && (!draft.language().is_prose() || outline::opens_comment(draft.language(), trim(line)) || trim(line).starts_with("<!--"))) {
+    if (find_elision(line) && (!draft.language().is_prose() || outline::opens_comment(draft.language(), trim(line)) ||
+                               trim(line).starts_with("<!--"))) {
       return holds_elision(line);
     }
   }
