@@ -21,7 +21,7 @@ constexpr std::array kLanguages = std::to_array<Language>({
     {"markdown", Structure::Markdown, "", "<!--", "-->", "md markdown mdx mdown mkd mdc qmd rmd", "gfm",
      {.document = &kMarkdown}},
     {"notebook", Structure::Markdown, "", "<!--", "-->", "ipynb", "", {.document = &kNotebook}},
-    {"restructuredtext", Structure::Prose, "..", "", "", "rst", "", {.document = &kRestructuredText}},
+    {"restructuredtext", Structure::Prose, ".. ", "", "", "rst", "", {.document = &kRestructuredText}},
     {"asciidoc", Structure::Prose, "//", "", "", "adoc asciidoc", "", {.document = &kAsciiDoc}},
     {"org", Structure::Prose, "#", "", "", "org", "", {.document = &kOrg}},
     {"latex", Structure::Prose, "%", "", "", "tex ltx latex", "", {.document = &kLatex}},

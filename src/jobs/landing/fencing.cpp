@@ -11,9 +11,11 @@
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
 #include "core/fence/fence.h"
+#include "core/outline/language.h"
 #include "core/patch/moves.h"
 #include "core/text/hunks.h"
 #include "core/text/lines.h"
+#include "core/text/notebook/cell_text.h"
 
 namespace stet::landing {
 namespace {
@@ -92,7 +94,8 @@ class Pieces {
 /// A deleted block takes the blank lines after it, or at the end of a text those before it, so no gap is left.
 Span with_its_gap(std::string_view text, Span block) {
   const auto blank_before = [&] { return block.begin > 0 && is_blank(line_around(text, block.begin - 1).in(text)); };
-  if (block.begin == 0 || blank_before()) {
+  if (block.begin == 0 || blank_before() ||
+      notebook::cell_opened_by(trim(line_around(text, block.begin - 1).in(text)))) {
     while (block.end < text.size() && is_blank(line_around(text, block.end).in(text))) {
       block.end = line_around(text, block.end).end;
     }
@@ -192,7 +195,13 @@ class FileFencing {
   void remove_comment_of(const Mark& mark) {
     if (piece_where([&](Span span) { return span.overlaps(mark.comment); })) return;
     const auto carrier = piece_where([&](Span span) { return span.touches(mark.span); }, true);
-    if (carrier) return pieces_.tie(add(Change::Kind::Text, {mark.comment, {}}, Verdict::Allowed), *carrier);
+    if (carrier) {
+      // In reStructuredText a comment needs a blank line below it, which is then left over.
+      const Span wide = with_its_gap(base_.text, mark.comment);
+      const bool takes_gap = mark.directive != Directive::Add && outline::language_of(base_.name).is_prose() &&
+                             !piece_where([&](Span span) { return span.overlaps(wide); });
+      return pieces_.tie(add(Change::Kind::Text, {takes_gap ? wide : mark.comment, {}}, Verdict::Allowed), *carrier);
+    }
     proposal_.notices.push_back(fmt::format("nothing carries out the {} on line {} of {}, so it stays",
                                             name_of(mark.directive), LineIndex(base_.text).line_of(mark.comment.begin),
                                             base_.name));

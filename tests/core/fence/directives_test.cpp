@@ -21,6 +21,18 @@ TEST(TypedMarks, CoverTheBlockBelow) {
   check_typed("a.strudel", "$: s(\"bd\")\n⟦// DELETE THIS\n$: s(\"hh\")\n  .fast(2)\n⟧$: s(\"sd\")\n");
 }
 
+TEST(TypedMarks, CoverWhatTheyMeanInEveryKindOfDocument) {
+  check_typed("a.tex", "\\begin{itemize}\n\\item a\n⟦% KEEP AS-IS\n\\item b\n⟧\\item c\n\\end{itemize}\n");
+  check_typed("a.tex", "⟦\\section{A}% KEEP AS-IS\na\n⟧\\section{B}\n100\\% keep as is\n");
+  check_typed("a.tex", "\\section{A}\n\n% about\n⟦% DELETE THIS\n\\section{B}\nb\n⟧\\end{document}\n");
+  check_typed("a.tex", "⟦% KEEP AS-IS\n\\begin{equation}\nx\n\\end{equation}\n⟧so\n");
+  check_typed("a.rst", "A\n=\n\n⟦.. DELETE THIS\n\n.. _b:\n\nB\n=\n\nb\n⟧\nC\n=\n");
+  check_typed("a.adoc", "* a\n⟦// DELETE THIS\n* b\n⟧* c\n");
+  check_typed("a.adoc", "⟦////\nKEEP AS-IS\n////\nOne.\n⟧\nTwo.\n");
+  check_typed("a.typ", "⟦/* KEEP AS-IS */\n#figure(\n  [a],\n)\n⟧\nTwo.\n");
+  check_typed("a.org", "* A\n\n⟦#+begin_comment\nKEEP AS-IS\n#+end_comment\n* B\nb\n⟧* C\n");
+}
+
 TEST(TypedMarks, InsideAFunctionCoverTheNextStatement) {
   check_typed("a.js", "function f() {\n⟦  // DELETE THIS\n  if (a) {\n    b();\n  }\n⟧  c();\n}\nfunction g() {}\n");
 }

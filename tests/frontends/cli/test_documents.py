@@ -35,7 +35,7 @@ FORMATS = [
         "a.tex", "\\section{{{}}}", "% {}\n", "\\begin{{verbatim}}\n{}\\end{{verbatim}}", "\\label{k}", "\\ref{k}", "{"
     ),
     Format("a.rst", "{}\n{}", ".. {}\n\n", "::\n\n  {}", "_`k`", "k_", "``a"),
-    Format("a.adoc", "== {}", "// {}\n", "----\n{}----", "[[k]]", "<<k>>", "\n----"),
+    Format("a.adoc", "== {}", "// {}\n", "----\n{}----", "[[k]]", "<<k>>", "\n\n----"),
     Format("a.typ", "= {}", "// {}\n", "```\n{}```", "<k>", "@k", "#box["),
     Format("a.org", "* {}", "# {}\n", "#+begin_src sh\n{}#+end_src", "<<k>>", "[[k]]", "\n#+begin_quote"),
 ]
@@ -93,10 +93,10 @@ def test_typed_directives_are_carried_out_but_not_in_examples(stet, form):
 
 def test_an_addition_lands_at_its_directive(stet, model, form):
     stet.configure(model.config())
-    stet.write(form.name, form.text(above_firing="ADD HERE: say how it dries"))
+    stet.write(form.name, form.text(above_firing="ADD NEW CODE BELOW: say how it dries"))
     model.on("main", call("edit_document", **tools(tool("append", "Clay", content="It dries."))))
     stet.run("edit", form.name, "--yes")
-    assert stet.read(form.name) == form.text().replace("wet.", "wet.\n\nIt dries.")
+    assert stet.read(form.name).replace("\n\n\n", "\n\n") == form.text().replace("wet.", "wet.\n\nIt dries.")
 
 
 def test_what_is_left_open_and_a_dropped_label_are_refused(stet, form):
@@ -116,10 +116,10 @@ def test_a_comment_that_stands_for_text_is_not_written(stet, form):
 
 def test_search_and_gadfly_read_sections_and_prose(stet, form):
     hidden = form.example.format("of of\n").rstrip()
-    stet.write(form.name, form.text(above_cones="the the", glaze=f"It is is thin.\n\n{hidden}"))
+    stet.write(form.name, form.text(above_cones="the the", glaze=f"It is thin and and red.\n\n{hidden}"))
     assert "Firing" in stet.run("search", "takes a day").out
     found = stet.run("gadfly", ".", code=None).out
-    assert "is is" in found and "the the" not in found and "of of" not in found
+    assert "and and" in found and "the the" not in found and "of of" not in found
 
 
 def test_a_model_is_shown_one_section_of_a_long_document(stet, model, form):

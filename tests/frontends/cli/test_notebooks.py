@@ -108,12 +108,14 @@ def test_typed_directives_work_in_both_kinds_of_cell(stet):
     assert cells_of(stet)[3:] == [("c3", "def cool():\n    return 2")]
 
 
-def test_readers_see_cells_and_no_outputs(stet):
+def test_readers_see_cells_and_no_outputs(stet, model):
+    stet.configure(model.config())
     commit(stet, {"a.ipynb": write(stet)})
-    write(stet, load=LOAD + "\n# the the end", glaze="## Glaze\n\nIt is is thin.")
-    assert "+It is is thin." in prompt(stet)
+    write(stet, load=LOAD + "\n# the the end", glaze="## Glaze\n\nIt is thin and and red.")
+    assert "+It is thin and and red." in prompt(stet)
     assert "smokestack" not in prompt(stet)
+    stet.configure({})
     assert "Firing" in stet.run("search", "takes a day").out
     assert "a.ipynb" not in stet.run("search", "smokestack", code=None).out
     found = stet.run("gadfly", "a.ipynb", code=None).out
-    assert "is is" in found and "the the" not in found
+    assert "and and" in found and "the the" not in found

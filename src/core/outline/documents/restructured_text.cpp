@@ -71,7 +71,7 @@ bool is_bullet(std::string_view line) {
 
 /// The size of a bullet, a number or a field's name, with the spaces after it.
 std::size_t marker_size(std::string_view line) {
-  static const Regex kMarker(R"(^(?:[-*+•]|\(?(?:\d{1,9}|#|[a-zA-Z]|[ivx]{2,6})[.)]|:[^\s:][^:`]{0,200}+:)(?:\h++|$))");
+  static const Regex kMarker(R"(^(?:[-*+•]|\(?(?:\d{1,9}|#|[a-zA-Z]|[ivx]{2,6})[.)]|:[^\s:][^:]{0,200}+:)(?:\h++|$))");
   const auto marker = kMarker.search(line.substr(0, 256));
   return marker ? marker->front().size() : 0;
 }

@@ -34,6 +34,13 @@ std::optional<std::string_view> elision_in_prose(std::string_view new_text, cons
   return std::nullopt;
 }
 
+/// A document's examples may leave code out.
+bool is_own_comment(const outline::Language& language, std::string_view text, std::string_view line) {
+  line = trim(line);
+  return line.starts_with("<!--") || (outline::opens_comment(language, line) &&
+                                      !outline::Literals(language, text).contain(span_of(line, text).begin));
+}
+
 }  // namespace
 
 std::optional<CreateEdit> text_to_create(const Edit::Action& action, const Draft& draft, bool exists) {
@@ -67,9 +74,7 @@ Placed place_new_file(Draft& draft, const CreateEdit& created, bool exists) {
   const auto lines = split_lines(created.text);
   for (const std::string_view& line : lines) {
     if (&line != &lines.back() && !indent_of(line).empty() && is_note_on(line, *(&line + 1))) continue;
-    // A document's examples may leave code out.
-    if (find_elision(line) && (!draft.language().is_prose() || outline::opens_comment(draft.language(), trim(line)) ||
-                               trim(line).starts_with("<!--"))) {
+    if (find_elision(line) && (!draft.language().is_prose() || is_own_comment(draft.language(), created.text, line))) {
       return holds_elision(line);
     }
   }
