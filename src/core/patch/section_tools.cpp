@@ -189,6 +189,12 @@ class SectionEditor {
       if (known.head.overlaps(section.head)) titles.push_back(known.header.title);
     }
     const auto subsections = outline_.children_of(&section);
+    // Read back whole, a section opens with the comment that its heading owns.
+    const std::string banner =
+        with_endings(Span{section.span.begin, section.own_begin}.in(text_), ending_near(content, 0));
+    if (!banner.empty() && sections::without_blank_edges(content).starts_with(banner)) {
+      content = sections::without_blank_edges(content).substr(banner.size());
+    }
     const std::string body = without_repeated_heading(fitted(content, header_of(section), section.span), titles,
                                                       subsections.empty() ? nullptr : subsections[0]);
     const bool has_headings = !sections_in(body).blocks().empty();
@@ -420,10 +426,15 @@ class SectionEditor {
     const Header own = format_.has_ranks ? outline::read_header(first.head.in(body), outline_) : header_of(first);
     const bool is_subsection =
         first_subsection != nullptr && first_subsection->level == own.level && first_subsection->title == first.title;
-    const bool repeats = first.span.begin == 1 && !is_subsection && std::ranges::any_of(titles, [&](const auto& t) {
-                           return outline::titles_resemble(t, first.title);
-                         });
-    return repeats ? "\n" + body.substr(first.head.end) : body;
+    const std::string above = body.substr(0, first.span.begin);
+    const bool repeats =
+        !is_subsection && (above.size() == 1 || (format_.has_own_headings() && is_only_comments(above))) &&
+        std::ranges::any_of(titles, [&](const auto& t) { return outline::titles_resemble(t, first.title); });
+    return repeats ? above + body.substr(first.head.end) : body;
+  }
+  [[nodiscard]] bool is_only_comments(std::string_view text) const {
+    const Outline blocks(language_, text);
+    return std::ranges::all_of(blocks.blocks(), [](const Block& b) { return b.kind == outline::BlockKind::Comment; });
   }
 
   static Header header_of(const Block& section) { return {section.level, section.title}; }

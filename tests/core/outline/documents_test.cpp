@@ -40,7 +40,7 @@ std::string words_read(std::string_view file, std::string_view text) {
 }
 
 /// What the check says when the marked span becomes `text`.
-std::string verdict_on(std::string_view file, std::string_view marked, std::string text = {}) {
+std::string markup_verdict(std::string_view file, std::string_view marked, std::string text = {}) {
   const Marked before(marked);
   const auto problem = check_syntax(language_of(file), before.text, ChangeSet({before.spans.at(0), std::move(text)}));
   return problem ? problem->message : "fine";
@@ -121,33 +121,33 @@ TEST(Documents, ProseLeavesOutCommentsCodeMathsAndCitations) {
 }
 
 TEST(Documents, WhatIsLeftOpenIsASyntaxError) {
-  EXPECT_EQ(verdict_on("a.tex", "\\emph{a⟦}⟧ b\n"), "\"{\" is never closed");
-  EXPECT_EQ(verdict_on("a.tex", "\\begin{quote}\na\n⟦\\end{quote}\n⟧"), "\"\\begin{quote}\" is never closed");
-  EXPECT_EQ(verdict_on("a.tex", "⟦\\begin{quote}\n⟧a\n\\end{quote}\n"), "\"\\end{quote}\" closes nothing");
-  EXPECT_EQ(verdict_on("a.tex", "It costs ⟦five⟧.\n", "$5"), "\"$\" is never closed");
-  EXPECT_EQ(verdict_on("a.tex", "\\emph{⟦half⟧ of it}\n", "50%"), "\"{\" is never closed");
-  EXPECT_EQ(verdict_on("a.typ", "#box[a⟦]⟧\n"), "\"[\" is never closed");
-  EXPECT_EQ(verdict_on("a.adoc", "----\na\n⟦----\n⟧"), "\"----\" is never closed");
-  EXPECT_EQ(verdict_on("a.org", "#+begin_src c\na\n⟦#+end_src\n⟧* B\n"), "\"#+begin_src\" is never closed");
-  EXPECT_EQ(verdict_on("a.rst", "Run ``make⟦``⟧ now.\n"), "\"``\" is never closed");
-  EXPECT_EQ(verdict_on("a.rst", "⟦Kiln⟧\n====\n", "The kiln"), "an underline is shorter than its title");
+  EXPECT_EQ(markup_verdict("a.tex", "\\emph{a⟦}⟧ b\n"), "\"{\" is never closed");
+  EXPECT_EQ(markup_verdict("a.tex", "\\begin{quote}\na\n⟦\\end{quote}\n⟧"), "\"\\begin{quote}\" is never closed");
+  EXPECT_EQ(markup_verdict("a.tex", "⟦\\begin{quote}\n⟧a\n\\end{quote}\n"), "\"\\end{quote}\" closes nothing");
+  EXPECT_EQ(markup_verdict("a.tex", "It costs ⟦five⟧.\n", "$5"), "\"$\" is never closed");
+  EXPECT_EQ(markup_verdict("a.tex", "\\emph{⟦half⟧ of it}\n", "50%"), "\"{\" is never closed");
+  EXPECT_EQ(markup_verdict("a.typ", "#box[a⟦]⟧\n"), "\"[\" is never closed");
+  EXPECT_EQ(markup_verdict("a.adoc", "----\na\n⟦----\n⟧"), "\"----\" is never closed");
+  EXPECT_EQ(markup_verdict("a.org", "#+begin_src c\na\n⟦#+end_src\n⟧* B\n"), "\"#+begin_src\" is never closed");
+  EXPECT_EQ(markup_verdict("a.rst", "Run ``make⟦``⟧ now.\n"), "\"``\" is never closed");
+  EXPECT_EQ(markup_verdict("a.rst", "⟦Kiln⟧\n====\n", "The kiln"), "an underline is shorter than its title");
 }
 
 TEST(Documents, OldFaultsAndEscapedSignsAreNone) {
-  EXPECT_EQ(verdict_on("a.tex", "⟦a⟧ {b\n", "longer"), "fine");
-  EXPECT_EQ(verdict_on("a.tex", "⟦a⟧\n", "\\{ \\$ \\verb|{| \\url{a%b} % {"), "fine");
-  EXPECT_EQ(verdict_on("a.typ", "⟦a⟧\n", "\\[ \\$ `[` snake_case // ["), "fine");
+  EXPECT_EQ(markup_verdict("a.tex", "⟦a⟧ {b\n", "longer"), "fine");
+  EXPECT_EQ(markup_verdict("a.tex", "⟦a⟧\n", "\\{ \\$ \\verb|{| \\url{a%b} % {"), "fine");
+  EXPECT_EQ(markup_verdict("a.typ", "⟦a⟧\n", "\\[ \\$ `[` snake_case // ["), "fine");
 }
 
 TEST(Documents, ALabelThatIsReferredToMustStay) {
   const std::string gone = "the label \"a\" is gone, but is still referred to";
-  EXPECT_EQ(verdict_on("a.tex", "⟦\\label{a}⟧ \\cref{b,a}\n"), gone);
-  EXPECT_EQ(verdict_on("a.rst", "⟦.. _a:\n\n⟧See :ref:`it <a>`.\n"), gone);
-  EXPECT_EQ(verdict_on("a.adoc", "⟦[[a]]\n⟧== B\n\nSee <<a,it>>.\n"), gone);
-  EXPECT_EQ(verdict_on("a.typ", "= B⟦ <a>⟧\nSee @a.\n"), gone);
-  EXPECT_EQ(verdict_on("a.org", "⟦#+NAME: a\n⟧| 1 |\n\nSee [[a]].\n"), gone);
-  EXPECT_EQ(verdict_on("a.tex", "⟦\\label{a}⟧ % \\ref{a}\n"), "fine");
-  EXPECT_EQ(verdict_on("a.tex", "⟦\\label{a} \\ref{a}⟧ \\ref{elsewhere}\n"), "fine");
+  EXPECT_EQ(markup_verdict("a.tex", "⟦\\label{a}⟧ \\cref{b,a}\n"), gone);
+  EXPECT_EQ(markup_verdict("a.rst", "⟦.. _a:\n\n⟧See :ref:`it <a>`.\n"), gone);
+  EXPECT_EQ(markup_verdict("a.adoc", "⟦[[a]]\n⟧== B\n\nSee <<a,it>>.\n"), gone);
+  EXPECT_EQ(markup_verdict("a.typ", "= B⟦ <a>⟧\nSee @a.\n"), gone);
+  EXPECT_EQ(markup_verdict("a.org", "⟦#+NAME: a\n⟧| 1 |\n\nSee [[a]].\n"), gone);
+  EXPECT_EQ(markup_verdict("a.tex", "⟦\\label{a}⟧ % \\ref{a}\n"), "fine");
+  EXPECT_EQ(markup_verdict("a.tex", "⟦\\label{a} \\ref{a}⟧ \\ref{elsewhere}\n"), "fine");
 }
 
 }  // namespace

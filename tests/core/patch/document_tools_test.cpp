@@ -52,6 +52,7 @@ TEST(DocumentTools, ReplaceKeepsWhatBelongsToTheHeading) {
 }
 
 TEST(DocumentTools, ReplaceDropsWhatItsContentRepeats) {
+  check_order("a.typ", "= A\nold\n", order(Do::Replace, "A", "// why\n= A\nnew"), "= A\n// why\nnew\n");
   check_order("a.tex", "\\section{A}\n\\label{a}\nold\n\\end{document}\n",
               order(Do::Replace, "A", "\\section{A}\n\\label{a}\nnew\n\\end{document}"),
               "\\section{A}\n\\label{a}\nnew\n\\end{document}\n");

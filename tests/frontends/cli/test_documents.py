@@ -107,6 +107,12 @@ def test_what_is_left_open_and_a_dropped_label_are_refused(stet, form):
     assert stet.read(form.name) == text
 
 
+def test_a_command_that_json_read_as_a_tab_is_not_written(stet, form):
+    stet.write(form.name, form.text())
+    cut = tool("update", "Firing", find_text="day", replace_text="\textbf{day}")
+    assert "backslash twice" in use_tool(stet, form, cut, code=1).err
+
+
 def test_a_comment_that_stands_for_text_is_not_written(stet, form):
     stet.write(form.name, form.text())
     content = "It takes a week.\n\n" + form.comment.format("... rest of the section unchanged ...")

@@ -24,6 +24,8 @@ std::string_view letters_from(std::string_view text) {
 bool cuts_a_command(std::string_view file, std::string_view text, std::size_t at) {
   const std::string_view rest = letters_from(text.substr(at + 1));
   const std::string_view before = Span{line_around(text, at).begin, at}.in(text);
+  const bool takes_argument = !rest.empty() && text.substr(at + 1 + rest.size()).starts_with('{');
+  if (text[at] == '\t' && takes_argument && (rest.starts_with("ext") || !is_blank(before))) return true;
   if (rest.empty() || is_blank(before) || !std::string_view(" $({[^_=+-").contains(before.back())) return false;
   const std::string_view after = Span{at + 1, line_around(text, at + 1).end}.in(text);
   const std::string command = fmt::format("\\{}{}", text[at] == '\t' ? 't' : 'n', rest);
