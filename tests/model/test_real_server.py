@@ -169,7 +169,7 @@ def test_ollama_is_asked_which_models_it_has(stet, serve):
     assert provider["ok"] and provider["model"] in ("chat:latest", "plain:latest")
 
 
-@pytest.mark.parametrize("change", ["port"])
+@pytest.mark.parametrize("change", ["port", "heading"])
 def test_the_models_own_edit(stet, serve, change):
     """Nothing is dictated."""
     before = "# Kettle\n\nA tiny queue.\n\n## Settings\n\n- port: 80\n- workers: 2\n\n## Licence\n\nMIT.\n"

@@ -120,6 +120,8 @@ def test_a_near_miss_with_one_meaning_is_read(stet, model, tagged, request_, onl
         (["Install"], "append_section", {"section_header": "Usage", "content": "More."}, "Usage"),
         (["Install"], "add_section", {"content": "# Usage\nRun `kettle start`"}, "lacks `section_header`"),
         (["Install"], "rename_section", {"section_header": "Instal"}, "lacks `new_header`"),
+        (["Install"], "rename_section", {"section_header": "Usage", "new_header": "Setup"}, "Usage"),
+        (["Install"], "rename_section", {"section_header": "Setup", "find_text": "Licence"}, "lacks `new_header`"),
         (["Install"], "replace_section", {"find_text": "make", "new_content": "ninja"}, "`find_text`"),
         (
             ["Settings"],

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 
 #include "core/base/strings.h"
@@ -28,12 +29,39 @@ const outline::Block* only_open_section(const Plan& plan, const Source& source) 
   return holder;
 }
 
+/// The one title, besides the open section's, that the arguments of a renaming hold, in whichever of them. Empty if
+/// there are several, or if another section has it, or if the call is sound as it is.
+std::string new_title_in(const json::object& arguments, const outline::Block& open, const Source& source) {
+  std::set<std::string> titles;
+  std::set<std::string_view> keys_of_open;
+  for (const auto& member : arguments) {
+    if (member.key() == "action") continue;
+    if (!member.value().is_string()) return {};
+    const std::string header(member.value().get_string());
+    const auto named = outline::match_sections(source.outline, std::array{header});
+    if (named.empty()) {
+      titles.insert(outline::read_header(header).title);
+    } else if (named == std::vector{&open}) {
+      keys_of_open.insert(member.key());
+    } else {
+      return {};
+    }
+  }
+  const bool is_sound = keys_of_open.contains("section_header") && arguments.contains("new_header");
+  return titles.size() == 1 && !is_sound ? *titles.begin() : "";
+}
+
 /// Gives false if the tool changes the headings, so that the outline no longer tells what later ones mean.
 bool aim_tool(json::value& tool, std::string_view name, const outline::Block& open, const Plan& plan,
               const Source& source) {
   const std::string action = string_field(tool, "action").value_or(std::string(name));
   if (!tool.is_object() || !reply::is_section_action(action) || action == "add_section") return false;
   json::object& arguments = tool.get_object();
+  if (const std::string title = action == "rename_section" ? new_title_in(arguments, open, source) : "";
+      !title.empty() && plan.request.message.ends_with(" to " + title)) {
+    arguments = {{"action", action}, {"section_header", open.id}, {"new_header", title}};
+    return false;
+  }
   const std::string given = string_field(tool, "section_header").value_or("");
   const auto named = outline::match_sections(source.outline, std::array{given});
   // Under any other key, a section's name would be overruled.
@@ -41,12 +69,7 @@ bool aim_tool(json::value& tool, std::string_view name, const outline::Block& op
     return member.value().is_null() || member.value() == "" ||
            is_among(member.key(), "action find_text replace_text new_content content new_header insert_after");
   });
-  // Its only name is no section's, and is in the user's own words, so it is the new one.
-  const std::string title = outline::read_header(given).title;
-  const bool gives_new_name = action == "rename_section" && arguments.size() == 1 + arguments.count("action") &&
-                              named.empty() && !title.empty() && plan.request.message.ends_with(" to " + title);
-  if (gives_new_name) arguments["new_header"] = title;
-  if (names_none || gives_new_name || named == std::vector{&open}) {
+  if (names_none || named == std::vector{&open}) {
     arguments["section_header"] = open.id;
     // To replace all of its text is to replace the section.
     const std::string_view body = trim(Span{open.head.end, open.span.end}.in(source.text));
@@ -57,9 +80,13 @@ bool aim_tool(json::value& tool, std::string_view name, const outline::Block& op
 
 }  // namespace
 
-std::vector<reply::ToolCall> section_calls_in_tags(std::string_view text) {
+std::vector<reply::ToolCall> written_section_calls(std::string_view text) {
   constexpr std::string_view kOpen = "<tool_call>";
   constexpr std::string_view kClose = "</tool_call>";
+  if (const auto whole = parse_json(text, JsonSyntax::Lenient); whole && field(*whole, "doc_tools").is_array()) {
+    const json::object& members = whole->get_object();
+    if (members.size() == 1 + members.count("explanation")) return {{"edit_document", *whole}};
+  }
   std::vector<reply::ToolCall> calls;
   for (text = trim(text); !text.empty(); text = trim(text)) {
     const std::size_t end = text.find(kClose);

@@ -10,8 +10,8 @@
 
 namespace stet::edit {
 
-/// Empty unless `text` is nothing but whole `<tool_call>` blocks that call section tools.
-[[nodiscard]] std::vector<reply::ToolCall> section_calls_in_tags(std::string_view text);
+/// Empty unless `text` is nothing but section tools: in whole `<tool_call>` blocks, or as the JSON that Stet asks for.
+[[nodiscard]] std::vector<reply::ToolCall> written_section_calls(std::string_view text);
 
 /// If the user opened just one section, which has no subsections, a call that names none or mistakes its level means
 /// that one.

@@ -27,9 +27,9 @@ WrittenEdits edits_in(const model::Reply& reply, const SecretMask& secrets) {
     if (!call.arguments.is_object()) return {.transcript = reply.text};
     calls.push_back({call.name, call.arguments});
   }
-  const bool is_tagged = calls.empty();
-  if (is_tagged) calls = section_calls_in_tags(reply.text);
-  const std::string_view words = is_tagged ? "" : trim(reply.text);
+  const bool is_written = calls.empty();
+  if (is_written) calls = written_section_calls(reply.text);
+  const std::string_view words = is_written ? "" : trim(reply.text);
   const json::value joined = reply::join_tool_calls(calls, words);
   if (joined.is_null()) return {.transcript = reply.text};
   for (reply::ToolCall& call : calls) unmask_strings(call.arguments, secrets);
