@@ -11,6 +11,7 @@
 #include "core/base/strings.h"
 #include "core/base/url.h"
 #include "core/outline/headers.h"
+#include "core/outline/markdown_shared.h"
 #include "core/outline/problem_at.h"
 #include "core/text/lines.h"
 
@@ -80,11 +81,29 @@ class RuleChecker {
   std::vector<Problem> problems_;
 };
 
+/// Only a warning: Markdown shows such a link as plain text.
+std::optional<Problem> check_markdown_links(std::string_view before, const ChangeSet& change) {
+  const auto removes_a_definition = [&](const Splice& splice) { return splice.span.in(before).contains("]:"); };
+  if (std::ranges::none_of(change.splices(), removes_a_definition)) return std::nullopt;
+  const std::string after = change.apply(before);
+  const auto link = stranded_markdown_link(before, after);
+  if (!link) return std::nullopt;
+  const LineIndex index(after);
+  Problem problem =
+      problem_at(ProblemKind::BrokenLink, fmt::format("{} is no longer defined, but is used", link->in(after)), after,
+                 index, index.line_of(link->begin));
+  problem.warning_only = true;
+  return problem;
+}
+
 }  // namespace
 
 std::vector<Problem> check_document(const DocumentRules& rules, const Language& language, std::string_view before,
                                     const ChangeSet& change) {
-  if (!rules.any() || language.structure != Structure::Markdown || change.empty()) return {};
+  if (language.structure != Structure::Markdown || change.empty()) return {};
+  std::vector<Problem> warnings;
+  if (auto stranded = check_markdown_links(before, change)) warnings.push_back(*std::move(stranded));
+  if (!rules.any()) return warnings;
   // Old breaches are excused by their line where it survives, and else by their number.
   const std::string after = change.apply(before);
   std::vector<Problem> problems = RuleChecker(after).check(rules);
@@ -104,6 +123,7 @@ std::vector<Problem> check_document(const DocumentRules& rules, const Language& 
     return take(old_lines, std::pair(problem.message, problem.line_text)) && take(old_messages, problem.message);
   });
   std::erase_if(problems, [&](const Problem& problem) { return take(old_messages, problem.message); });
+  problems.insert(problems.end(), warnings.begin(), warnings.end());
   return problems;
 }
 

@@ -108,6 +108,11 @@ void add_shared_definitions(std::string_view text, Span part, std::string_view r
   }
 }
 
+bool is_link_definition(std::string_view lines) {
+  const std::string_view line = without_container_marks(line_around(lines, 0).in(lines));
+  return line.starts_with('[') && !line.starts_with("[^");
+}
+
 void add_shared_tags(std::string_view text, Span part, std::string_view replacement, std::vector<SharedLines>& shared) {
   const LineIndex index(text);
   std::map<LooseTag, std::size_t> supplied;
@@ -135,6 +140,9 @@ std::vector<SharedLines> markdown_shared_lines(std::string_view text, Span part,
   const std::string body = "\n" + std::string(replacement);
   std::vector<SharedLines> found;
   add_shared_definitions(text, part, body, found);
+  // Links gathered at the foot are the document's. Those that stand in an earlier section are that section's.
+  if (!is_blank(text.substr(part.end)))
+    std::erase_if(found, [&](const SharedLines& lines) { return is_link_definition(lines.span.in(text)); });
   add_shared_tags(text, part, body, found);
   std::ranges::sort(found, {}, &SharedLines::span);
   std::vector<SharedLines> shared;
@@ -150,6 +158,15 @@ std::vector<SharedLines> markdown_shared_lines(std::string_view text, Span part,
     }
   }
   return shared;
+}
+
+std::optional<Span> stranded_markdown_link(std::string_view before, std::string_view after) {
+  std::set<std::string> dropped;
+  for (NameAt& defined : names_defined(before)) dropped.insert(std::move(defined.name));
+  for (const NameAt& defined : names_defined(after)) dropped.erase(defined.name);
+  const std::vector<NameAt> uses = names_used(after, false);
+  const auto use = std::ranges::find_if(uses, [&](const NameAt& each) { return dropped.contains(each.name); });
+  return use == uses.end() ? std::nullopt : std::optional(use->span);
 }
 
 std::size_t markdown_append_point(std::string_view text, Span part, std::string_view addition) {

@@ -1,6 +1,7 @@
 // The lines of a Markdown section that are not the section's alone.
 #pragma once
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -9,9 +10,11 @@
 
 namespace stet::outline {
 
-/// Footnotes, link definitions and imports that are used elsewhere, and tags whose pair reaches outside.
+/// Footnotes, imports and the last section's link definitions, if used elsewhere, and tags whose pair reaches outside.
 [[nodiscard]] std::vector<SharedLines> markdown_shared_lines(std::string_view text, Span part,
                                                              std::string_view replacement);
+/// A link or a footnote mark in `after` whose definition only `before` has.
+[[nodiscard]] std::optional<Span> stranded_markdown_link(std::string_view before, std::string_view after);
 /// Above a closing rule and definitions, unless `addition` is a definition too.
 [[nodiscard]] std::size_t markdown_append_point(std::string_view text, Span part, std::string_view addition);
 

@@ -97,7 +97,9 @@ Checked run_checks(const Services& services, const Proposal& proposal, const Acc
                                                     : fmt::format("{} on line {} of the result: {}", problem.message,
                                                                   problem.line, problem.line_text);
       if (problem.warning_only) {
-        checked.warnings.push_back(fmt::format("{} may no longer parse: {}", file.name, message));
+        const bool is_a_link = problem.kind == outline::ProblemKind::BrokenLink;
+        checked.warnings.push_back(
+            fmt::format("{}{}: {}", file.name, is_a_link ? "" : " may no longer parse", message));
       } else {
         checked.refusals.push_back(
             {0, file.name, refusal_code(problem.kind), message,

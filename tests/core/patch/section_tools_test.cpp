@@ -120,8 +120,8 @@ TEST(SectionTools, DefinitionsThatOthersUseStay) {
   check_sections("# A\n\n[a]\n\n# B\n\n# C\n\n[c]\n\n[a]: /a\n[c]: /c\n",
                  {tool_on(SectionAction::Move, "C", "", {"A"})},
                  "# A\n\n[a]\n\n# C\n\n[c]\n\n[c]: /c\n\n# B\n\n[a]: /a\n");
-  check_sections("# A\n[a]\n# B\n\n[a]: /a\n\nb\n# C\n", {tool_on(SectionAction::Delete, "B")},
-                 "# A\n[a]\n\n[a]: /a\n# C\n");
+  check_sections("# A\n[^a]\n# B\n\n[^a]: n\n\nb\n# C\n", {tool_on(SectionAction::Delete, "B")},
+                 "# A\n[^a]\n\n[^a]: n\n# C\n");
   check_sections("# A\n`[a]`\n# B\n[a]: /a\n", {tool_on(SectionAction::Delete, "B")}, "# A\n`[a]`\n");
 }
 
