@@ -74,7 +74,7 @@ def by_nbformat(path: Path) -> Sections:
     from markdown_it import MarkdownIt
 
     found: Sections = []
-    for cell in nbformat.read(path, 4).cells:
+    for cell in nbformat.read(path, 4).cells:  # type: ignore[no-untyped-call]
         tokens = MarkdownIt().parse(cell.source) if cell.cell_type == "markdown" else []
         found += [
             (int(token.tag[1]), tokens[at + 1].content)

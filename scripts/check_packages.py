@@ -34,12 +34,20 @@ def files_configured_with(source: Path) -> set[str]:
         output_of("cmake", "-S", source, "-B", folder, "-G", "Ninja", "--log-level=ERROR")
         cache = Path(folder, "CMakeCache.txt").read_text(encoding="utf-8")
         rules = Path(folder, "build.ninja").read_text(encoding="utf-8")
-    found = [path for name, path in re.findall(r"^(\w+):FILEPATH=(/.*)", cache, re.MULTILINE) if not name.startswith(OPTIONAL)]
+    found = [
+        path
+        for name, path in re.findall(r"^(\w+):FILEPATH=(/.*)", cache, re.MULTILINE)
+        if not name.startswith(OPTIONAL)
+    ]
     return {*found, *re.findall(r"(?<= )/usr/\S+\.cmake\b", rules)}
 
 
 def headers_compiled_with(build: Path) -> set[str]:
-    objects = [name for name in output_of("ninja", "-C", build, "-t", "inputs", "stet").split() if name.endswith((".o", ".gch"))]
+    objects = [
+        name
+        for name in output_of("ninja", "-C", build, "-t", "inputs", "stet").split()
+        if name.endswith((".o", ".gch"))
+    ]
     return set(re.findall(r"^ +(/usr/\S+)", output_of("ninja", "-C", build, "-t", "deps", *objects), re.MULTILINE))
 
 

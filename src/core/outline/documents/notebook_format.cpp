@@ -8,9 +8,9 @@
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
-#include "core/outline/grammars.h"
 #include "core/outline/documents/format.h"
 #include "core/outline/faults.h"
+#include "core/outline/grammars.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
 #include "core/text/notebook/cell_text.h"
@@ -44,7 +44,9 @@ std::string without_magics(std::string_view source) {
   return text;
 }
 
-bool is_python(const Language* language) { return language != nullptr && language->traits.grammar == &grammars::kPython; }
+bool is_python(const Language* language) {
+  return language != nullptr && language->traits.grammar == &grammars::kPython;
+}
 
 CellCode code_in(const CellPart& part, std::string_view text) {
   const std::string_view source = part.body.in(text);
