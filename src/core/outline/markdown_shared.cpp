@@ -108,7 +108,7 @@ void add_shared_definitions(std::string_view text, Span part, std::string_view r
   }
 }
 
-bool is_link_definition(std::string_view lines) {
+bool defines_a_link(std::string_view lines) {
   const std::string_view line = without_container_marks(line_around(lines, 0).in(lines));
   return line.starts_with('[') && !line.starts_with("[^");
 }
@@ -142,7 +142,7 @@ std::vector<SharedLines> markdown_shared_lines(std::string_view text, Span part,
   add_shared_definitions(text, part, body, found);
   // Links gathered at the foot are the document's. Those that stand in an earlier section are that section's.
   if (!is_blank(text.substr(part.end)))
-    std::erase_if(found, [&](const SharedLines& lines) { return is_link_definition(lines.span.in(text)); });
+    std::erase_if(found, [&](const SharedLines& lines) { return defines_a_link(lines.span.in(text)); });
   add_shared_tags(text, part, body, found);
   std::ranges::sort(found, {}, &SharedLines::span);
   std::vector<SharedLines> shared;
