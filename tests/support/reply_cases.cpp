@@ -19,6 +19,7 @@
 //   default file: NAME  As --file.
 //   only: BLOCK         As --only. May repeat.
 //   keep: BLOCK         As --keep. May repeat.
+//   reading: N          As --reading. May repeat.
 //   check: no           As --no-check.
 //
 // What is expected, once the changes inside the fence are made. Whatever is not listed must not happen.
@@ -119,6 +120,8 @@ Result<> read_setting(const Setting& setting, ReplyCase& into) {
     into.intent.only.push_back(value);
   } else if (key == "keep") {
     into.intent.keep.push_back(value);
+  } else if (key == "reading" && parse_count(value)) {
+    into.intent.readings.push_back(*parse_count(value));
   } else if (key == "check" && value == "no") {
     into.intent.check = false;
   } else if (key == "deleted" && into.after.contains(value)) {

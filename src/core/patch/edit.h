@@ -53,6 +53,14 @@ struct PairEdit {
   bool operator==(const PairEdit&) const = default;
 };
 
+/// Where the prose says that new text goes.
+struct SaidPlace {
+  enum class Relation { None, After, Before, Inside, AtTop, AfterImports, AtEnd };
+  Relation relation = Relation::None;
+  std::string name;  ///< Of a definition, or some text of a line.
+  bool operator==(const SaidPlace&) const = default;
+};
+
 /// New text alone: a whole file, a fragment, or pieces between elision comments. Creates a file that is missing.
 struct SketchEdit {
   enum class Claim {
@@ -62,9 +70,9 @@ struct SketchEdit {
   };
   std::string text;
   Claim claim = Claim::None;
-  bool is_called_new = false;             ///< The prose says to create the file.
-  bool is_appended = false;               ///< The prose says to add it to the end of the file.
-  std::vector<std::string> said_removed;  ///< Names of what the prose says is gone, in lower case.
+  bool is_called_new = false;       ///< The prose says to create the file.
+  bool is_said_to_replace = false;  ///< The prose says that something is replaced or removed.
+  SaidPlace place;
   bool operator==(const SketchEdit&) const = default;
 };
 

@@ -2,47 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
-#include <vector>
 
 #include "core/base/strings.h"
-#include "core/base/word_list.h"
 #include "core/text/lines.h"
+#include "core/text/wording.h"
 
 namespace stet::patch {
 namespace {
 
 constexpr std::size_t kLongestElision = 160;
-
-constexpr std::string_view kWordsForTheRest = "existing rest remaining remainder other previous original more";
-constexpr std::string_view kWordsForUnchanged =
-    "unchanged unmodified untouched omitted elided truncated snip snipped brevity same";
-constexpr std::string_view kWordsForText =
-    "code codes file content contents implementation implementations method methods function functions class classes"
-    " import imports logic body lines text document section sections config configuration fields properties props"
-    " members tests cases routes handlers component components styles rules definitions declarations settings entries"
-    " dependencies module script jsx html css setup stuff everything endpoints variables constants paragraphs";
-constexpr std::string_view kFillerWords =
-    "the of your my all this these and is are as it a for to here go goes keep kept leave left stay stays remain"
-    " remains continue continues before above below else no not change changes shown exactly in from follows";
-
-constexpr auto kPhrasesForUnchanged =
-    std::to_array<std::string_view>({"unchanged", "omitted", "as before", "as above", "as it was", "stays the same",
-                                     "code here", "logic here", "sin cambios", "sem alterações", "inchangé",
-                                     "unverändert", "без изменений", "不变", "不變", "省略", "変更なし", "생략"});
-
-constexpr auto kPhrasesForTheRest = std::to_array<std::string_view>(
-    {"resto d", "o resto", "el resto", "reste d", "le reste", "restliche", "übrige", "стальн", "其余", "其他", "其它",
-     "现有", "原有", "残り", "既存", "その他", "나머지", "기존"});
-
-std::vector<std::string> lower_words(std::string_view text) {
-  std::vector<std::string> words;
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    for (end = begin; end < text.size() && (is_alnum(text[end]) || text[end] == '_');) ++end;
-    if (end > begin) words.push_back(to_lower(text.substr(begin, end - begin)));
-  }
-  return words;
-}
 
 bool opens_with_dots(std::string_view text) { return text.starts_with("...") || text.starts_with("…"); }
 bool closes_with_dots(std::string_view text) { return text.ends_with("...") || text.ends_with("…"); }
@@ -56,61 +24,29 @@ std::string_view unbracketed(std::string_view text) {
   return text;
 }
 
-/// Without dots, only a stock phrase counts: "rest of the code remains the same", "existing imports".
-bool is_stock_phrase(const std::vector<std::string>& words) {
-  const auto count = [&](std::string_view list) {
-    return std::ranges::count_if(words, [&](const std::string& word) { return is_among(word, list); });
-  };
-  const auto has = [&](std::string_view phrase) { return (" " + join(words, " ") + " ").contains(phrase); };
-  const auto rest = count(kWordsForTheRest);
-  const auto unchanged = count(kWordsForUnchanged);
-  const auto text = count(kWordsForText);
-  const auto others = std::ssize(words) - rest - unchanged - text - count(kFillerWords);
-  if (has(" for brevity ") && (unchanged > 1 || has(" not shown "))) return true;
-  if (has(" same as above ") || has(" same as below ")) return text > 0 && others == 0;
-  const bool says_unchanged = has(" unchanged ") || has(" the same ") || has(" as before ") || has(" as is ") ||
-                              has(" omitted ") || has(" no changes ") || has(" unmodified ");
-  if (says_unchanged && others == 0) return true;
-  if (says_unchanged && rest > 0 && (text > 0 || has(" rest of ")) && others <= 2) return true;
-  const bool ends_unchanged =
-      words.back() == "unchanged" || (words.back() == "same" && count(" remains remain stays stay ") > 0);
-  if (ends_unchanged && text > 0 && others <= 1) return true;
-  return text > 0 && ((others == 0 && count(" existing rest ") > 0) || (others <= 1 && has(" keep existing ")) ||
-                      (others <= 1 && rest > 0 && (has(" goes here ") || has(" go here "))));
-}
-
 Elision elision_in_words(std::string_view text, bool is_comment) {
   const std::string_view inner = unbracketed(text);
   const bool opens = opens_with_dots(inner);
   const bool closes = closes_with_dots(inner);
-  const bool bracketed = inner.size() != text.size();
-  if (!is_comment && !opens && !bracketed) return Elision::None;
+  if (!is_comment && !opens && inner.size() == text.size()) return Elision::None;
   if (opens && inner.find_first_not_of(". …") == std::string_view::npos) return Elision::Bare;
   // A spread, as in `...rest,` and `[...existing]`.
   if (!is_comment && opens && !closes && !inner.starts_with("... ") && !inner.starts_with("…")) return Elision::None;
   if (opens && closes) return Elision::Worded;
-  const std::string phrase = to_lower(inner);
-  const auto has = [&](std::string_view part) { return phrase.contains(part); };
-  constexpr std::size_t kLongestForeignElision = 64;
-  if (is_comment && inner.size() <= kLongestForeignElision && std::ranges::any_of(kPhrasesForTheRest, has) &&
-      (opens || std::ranges::any_of(kPhrasesForUnchanged, has))) {
-    return Elision::Worded;
-  }
-  const auto words = lower_words(inner);
-  if (words.empty()) return Elision::None;
-  const auto any = [&](std::string_view list) {
-    return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
-  };
   if (!is_comment && inner.find_first_of("=;{\"'") != std::string_view::npos) return Elision::None;
-  if (!is_comment && !opens && !closes) {
-    return words.size() > 2 && is_stock_phrase(words) ? Elision::Worded : Elision::None;
-  }
-  const bool names_the_rest = any(kWordsForTheRest) || any(kWordsForUnchanged) || any("keep etc");
-  if (opens && is_comment && !names_the_rest && words.size() <= 3 && any(kWordsForText)) return Elision::Worded;
-  if (opens && names_the_rest && words.size() <= (is_comment ? 12U : 6U)) return Elision::Worded;
-  const bool leads = is_among(words.front(), kWordsForTheRest) || any("existing unchanged omitted");
-  if (closes && leads && words.size() <= 8) return Elision::Worded;
-  return is_stock_phrase(words) ? Elision::Worded : Elision::None;
+  const Wording words(inner);
+  const bool is_worded = (words.is("elision") && (is_comment || opens || words.size() > 2)) ||
+                         (opens && words.is("elision after dots")) || (closes && words.is("elision before dots"));
+  return is_worded ? Elision::Worded : Elision::None;
+}
+
+/// The words of a comment, or of an aside in brackets in a document.
+std::optional<std::string_view> remark_on(std::string_view line, bool in_prose) {
+  if (line.empty() || line.size() > kLongestElision) return std::nullopt;
+  const auto comment = in_prose && !line.starts_with("<!--") ? std::nullopt : comment_text(line);
+  const std::string_view text = unbracketed(comment.value_or(line));
+  const bool is_aside = in_prose && (text.size() < line.size() || opens_with_dots(line)) && !line.contains("](");
+  return comment || is_aside ? std::optional(text) : std::nullopt;
 }
 
 }  // namespace
@@ -160,17 +96,14 @@ bool hints_at_elision(std::string_view line, bool in_prose) {
   const std::string_view code = trim(line.substr(0, line.find(" #")));
   const bool is_stub = (code.contains("def ") || code.starts_with("class ")) && code.ends_with(": ...");
   if (!in_prose && (is_stub || (code != line && (code == "..." || code == "pass")))) return true;
-  const auto comment = in_prose && !line.starts_with("<!--") ? std::nullopt : comment_text(line);
-  const std::string_view text = unbracketed(comment.value_or(line));
-  const bool is_aside = in_prose && (text.size() < line.size() || opens_with_dots(line)) && !line.contains("](");
-  if (!comment && !is_aside) return false;
-  if (opens_with_dots(text) || elision_of(line) == Elision::Worded) return true;
-  const auto words = lower_words(text);
-  const std::string phrase = to_lower(text);
-  const auto has = [&](std::string_view part) { return phrase.contains(part); };
-  if (words.size() > 8) return false;
-  return (comment && !words.empty() && is_among(words.front(), "existing rest remaining previous your")) ||
-         std::ranges::any_of(kPhrasesForUnchanged, has) || (comment && std::ranges::any_of(kPhrasesForTheRest, has));
+  const auto text = remark_on(line, in_prose);
+  return text && (opens_with_dots(*text) || elision_of(line) == Elision::Worded || Wording(*text).is("hint"));
+}
+
+bool may_be_elision(std::string_view line, bool in_prose) {
+  const auto text = remark_on(trim(line), in_prose);
+  if (!text) return hints_at_elision(line, in_prose) && !line.contains("def ") && !line.contains("class ");
+  return hints_at_elision(line, in_prose) || closes_with_dots(*text) || Wording(*text).is("faint hint");
 }
 
 std::optional<InlineElision> inline_elision(std::string_view line) {
@@ -209,9 +142,7 @@ std::optional<std::string_view> find_elision(std::string_view new_text, std::str
 
 bool is_removal_note(std::string_view line) {
   const auto comment = comment_text(line);
-  if (!comment || !opens_with_dots(unbracketed(*comment))) return false;
-  return std::ranges::any_of(lower_words(*comment),
-                             [](const std::string& word) { return is_among(word, "remove removed delete deleted"); });
+  return comment && Wording(*comment).is("removal note");
 }
 
 }  // namespace stet::patch

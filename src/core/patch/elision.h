@@ -16,6 +16,8 @@ enum class Elision {
 
 /// Whether a line could be an elision in words that elision_of() does not know. It is one only if lines go with it.
 [[nodiscard]] bool hints_at_elision(std::string_view line, bool in_prose);
+/// The same for fainter signs, where the lines around it can tell.
+[[nodiscard]] bool may_be_elision(std::string_view line, bool in_prose);
 
 /// A line of code with an elision in it: `void f() { /* ... */ }`, `run(); // ... rest unchanged`.
 struct InlineElision {

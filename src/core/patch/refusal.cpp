@@ -60,6 +60,9 @@ std::string describe(const Refusal& refusal) {
   for (const Candidate& candidate : refusal.candidates) {
     text += (&candidate == refusal.candidates.data() ? "" : "\n") + numbered_candidate(candidate);
   }
+  for (const Reading& reading : refusal.readings) {
+    text += fmt::format("\nReading {}:\n{}", reading.number, reading.diff.empty() ? "no change\n" : reading.diff);
+  }
   return text;
 }
 

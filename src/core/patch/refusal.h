@@ -52,6 +52,13 @@ struct Candidate {
   std::string below;
 };
 
+/// One of the ways in which a plain block can be read. Its number counts through the reply.
+struct Reading {
+  std::size_t number = 0;
+  std::string diff;  ///< The hunks of a unified diff.
+};
+BOOST_DESCRIBE_STRUCT(Reading, (), (number, diff))
+
 /// Why one edit cannot be made. A model must be able to fix its edit from this alone.
 struct Refusal {
   std::size_t index = 0;  ///< The edit's number in the reply, from 1; 0 if it concerns the whole reply.
@@ -60,6 +67,7 @@ struct Refusal {
   std::string message;
   std::string hint;
   std::vector<Candidate> candidates;
+  std::vector<Reading> readings;  ///< To choose one settles it.
 };
 BOOST_DESCRIBE_STRUCT(Refusal, (), (index, file, code, message, hint))
 

@@ -47,12 +47,26 @@ bool shows_old_text(const Edit& edit, const Draft& draft) {
   return block != nullptr && edit.may_be_recap && with_endings(draft.base().text, "\n").contains(trim(block->text));
 }
 
+/// As the second of two ways to make one change does, in any language.
+bool rewrites_earlier_edit(const Edit& edit, Draft& draft, const ChangeSet& change) {
+  if (!edit.may_be_recap || !std::holds_alternative<SketchEdit>(edit.action)) return false;
+  const ChangeSet undoing = draft.changes().invert(draft.base().text);
+  return std::ranges::any_of(change.splices(), [&](const Splice& later) {
+    const auto is_overwritten = [&](const Splice& earlier) {
+      const Span both{std::max(earlier.span.begin, later.span.begin), std::min(earlier.span.end, later.span.end)};
+      return both.begin < both.end && is_wordy(both.in(draft.text()));
+    };
+    return std::ranges::any_of(undoing.splices(), is_overwritten);
+  });
+}
+
 bool asks_the_same(const Edit& a, const Edit& b) { return a.file == b.file && a.action == b.action; }
 
 class Resolver {
  public:
-  Resolver(std::vector<Edit> edits, std::string_view default_file, const Reader& read)
-      : default_file_(default_file), read_(read), edits_(std::move(edits)) {}
+  Resolver(std::vector<Edit> edits, std::string_view default_file, const Reader& read,
+           std::span<const std::size_t> readings)
+      : default_file_(default_file), read_(read), choices_{readings}, edits_(std::move(edits)) {}
 
   Result<Resolution> resolve() && {
     resolution_.edit_count = edits_.size();
@@ -61,6 +75,7 @@ class Resolver {
       return std::move(resolution_);
     }
     for (; next_ < edits_.size() && resolution_.refusals.size() < kMostRefusals; ++next_) STET_TRY(take_edit());
+    STET_TRY(check_choices());
     for (Target& target : targets_) finish(target);
     return std::move(resolution_);
   }
@@ -79,6 +94,20 @@ class Resolver {
     return refused(RefusalCode::Limit, fmt::format("it names {} files, and the limit is 1,000", names.size()),
                    "Send it in parts.")
         .error();
+  }
+
+  [[nodiscard]] Result<> check_choices() const {
+    for (const std::size_t number : choices_.chosen) {
+      if (std::ranges::count(choices_.taken, number) > 0) continue;
+      if (number > 0 && number <= choices_.offered) {
+        return fail(ErrorKind::Usage, fmt::format("reading {} is of an edit that has one chosen already", number),
+                    "Choose one reading for each edit.");
+      }
+      return fail(ErrorKind::Usage,
+                  fmt::format("there is no reading {}: the reply has {}", number, counted(choices_.offered, "reading")),
+                  "Apply the reply without choosing one, to see them.");
+    }
+    return {};
   }
 
   /// Each name is read once, and all the names of one file share one Target.
@@ -121,6 +150,7 @@ class Resolver {
       last_repeat_ = first;
       return {};
     }
+    if (is_in_later_whole_file(first)) return {};
     const auto file = file_of(edits_[first]);
     std::string name = file.value_or(edits_[first].file);
     Outcome outcome = file ? Outcome() : std::unexpected(file.error());
@@ -137,7 +167,7 @@ class Resolver {
     }
     // Of hunks in order, a copy is meant for another place.
     const bool may_repeat = !outcome && !(edits_[first].follows_last && outcome.error().code == RefusalCode::Ambiguous);
-    if (outcome || (may_repeat && repeats_earlier_edit(first)) || is_in_later_whole_file(first)) return {};
+    if (outcome || (may_repeat && repeats_earlier_edit(first))) return {};
     outcome.error().index = first + std::max<std::size_t>(outcome.error().index, 1);
     outcome.error().file = std::move(name);
     resolution_.refusals.push_back(std::move(outcome.error()));
@@ -207,6 +237,10 @@ class Resolver {
         return refused(RefusalCode::Ambiguous, "the block has the file's old lines, and would undo an earlier edit",
                        "Leave it out, or send a SEARCH/REPLACE block.");
       }
+      if (!target.edits.empty() && rewrites_earlier_edit(edit, draft, change)) {
+        return refused(RefusalCode::Ambiguous, "the block rewrites an earlier edit, and may be an alternative to it",
+                       "Send only the one that is to be made.");
+      }
       if (change.empty() && draft.notices.empty()) {
         draft.notices.push_back(fmt::format("edit {} changes nothing", first + 1));
       }
@@ -236,7 +270,7 @@ class Resolver {
   Placed place(Draft& draft, const Edit::Action& action) {
     if (const auto* hunk = std::get_if<HunkEdit>(&action)) return place_in_order(draft, *hunk);
     if (const auto* pair = std::get_if<PairEdit>(&action)) return place_pair(draft, *pair);
-    if (const auto* sketch = std::get_if<SketchEdit>(&action)) return place_sketch(draft, *sketch);
+    if (const auto* sketch = std::get_if<SketchEdit>(&action)) return place_sketch(draft, *sketch, choices_);
     // Tools in a row go together, so that a renamed heading still answers to its old name.
     std::vector<SectionTool> tools = {std::get<SectionTool>(action)};
     while (next_ + 1 < edits_.size() && edits_[next_ + 1].file == edits_[next_].file &&
@@ -304,6 +338,7 @@ class Resolver {
 
   std::string_view default_file_;
   const Reader& read_;
+  ReadingChoices choices_;
   std::vector<Edit> edits_;
   std::size_t next_ = 0;
   std::optional<std::size_t> last_repeat_;             ///< Further copies right after it are skipped without a search.
@@ -315,8 +350,9 @@ class Resolver {
 
 }  // namespace
 
-Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read) {
-  auto resolution = STET_TRY(Resolver(std::move(edits), default_file, read).resolve());
+Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read,
+                           std::span<const std::size_t> readings) {
+  auto resolution = STET_TRY(Resolver(std::move(edits), default_file, read, readings).resolve());
   std::ranges::sort(resolution.files, {}, [](const ResolvedFile& file) { return file.edits.front(); });
   return resolution;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,7 +38,8 @@ struct Resolution {
 };
 
 /// Makes the edits in order, each to the text that the earlier ones left. `default_file` may be empty; an edit may
-/// name it by the end of its path.
-[[nodiscard]] Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read);
+/// name it by the end of its path. `readings` are the numbers of those chosen, where an earlier call offered some.
+[[nodiscard]] Result<Resolution> resolve(std::vector<Edit> edits, std::string_view default_file, const Reader& read,
+                                         std::span<const std::size_t> readings = {});
 
 }  // namespace stet::patch

@@ -13,6 +13,7 @@
 #include "core/reply/lead_in.h"
 #include "core/reply/scanner.h"
 #include "core/text/code_fence.h"
+#include "core/text/wording.h"
 
 namespace stet::reply {
 namespace {
@@ -153,15 +154,14 @@ bool follows_quote(const Scanner& scanner) {
 bool completes_pair(Scanner& scanner, const LeadIn& lead_in, const std::string& file, const std::string& new_text) {
   if (follows_quote(scanner)) {
     std::string& quote = scanner.quotes.back().text;
-    const bool is_rewritten = lead_in.announces_change() && rewrites_quote(scanner, quote, new_text);
-    if (file != scanner.file || !(lead_in.gives_new_side() || is_rewritten)) return false;
+    const bool is_rewritten = lead_in.is("change") && rewrites_quote(scanner, quote, new_text);
+    if (file != scanner.file || !(lead_in.is("new side") || is_rewritten)) return false;
     scanner.parsed.edits.push_back({file, PairEdit{std::move(quote), new_text}, true});
     scanner.quotes.pop_back();
     return true;
   }
   if (scanner.loose.empty() || scanner.prose_begin == 0 || scanner.loose.back().old_side_end != scanner.prose_begin ||
-      scanner.at > scanner.prose_begin + 3 || lead_in.has({"add"}) ||
-      !lead_in.has({"after", "with", "to", "becomes"}, 5)) {
+      scanner.at > scanner.prose_begin + 3 || !lead_in.is("second half")) {
     return false;
   }
   Edit& before = scanner.loose.back().edit;
@@ -179,10 +179,9 @@ bool shows_both_versions(const Scanner& scanner, const std::string& file, std::s
   for (const std::string_view line : patch::wordy_lines(text)) {
     const auto comment = patch::comment_text(line);
     if (!comment) continue;
-    const LeadIn label(*comment);
-    const bool is_old =
-        label.has({"before", "old", "original", "wrong", "instead of", "change this", "replace this"}, 2);
-    const bool is_new = has_old && label.has({"after", "new", "updated", "fixed", "correct", "use", "to", "with"}, 2);
+    const Wording label(*comment);
+    const bool is_old = label.is("label of old");
+    const bool is_new = has_old && label.is("label of new");
     if ((!is_old && !is_new) || (scanner.file_has && scanner.file_has(file, line))) continue;
     if (is_new) return true;
     has_old = true;
@@ -240,15 +239,17 @@ struct CodeBlock {
 bool is_in_another_language(const CodeBlock& block) {
   const outline::Language* language = outline::language_named(block.info);
   const outline::Language& expected = outline::language_of(block.file);
-  return language != nullptr && language->structure != outline::Structure::Prose &&
-         expected.structure != outline::Structure::Prose && language->line_comment != expected.line_comment;
+  return language != nullptr && language->structure != outline::Structure::Prose && !expected.is_prose() &&
+         expected.comment_open != "<!--" && language->line_comment != expected.line_comment &&
+         !(language->traits.is_json && expected.traits.is_json);
 }
 
-/// Commands or their output, in a fence that names no language.
+/// A session at a prompt, or commands or their output in a fence that names no language.
 bool is_transcript(const CodeBlock& block, const LeadIn& lead_in) {
+  if (!block.is_labelled && block.sketch.text.starts_with(">>> ") && !lead_in.is("order")) return true;
   const outline::Language* language = outline::language_named(block.info);
   if (language != nullptr && !language->traits.is_plain_text) return false;
-  return !block.is_labelled && (lead_in.shows_a_run() || block.sketch.text.starts_with("Traceback (most recent"));
+  return !block.is_labelled && (lead_in.is("run") || block.sketch.text.starts_with("Traceback (most recent"));
 }
 
 void skip_block(Scanner& scanner, std::string_view reason) {
@@ -265,7 +266,7 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
     return skip_block(scanner, "shows a command or its output");
   }
   if (!(exists && block.is_labelled) && is_listing(text, block.file)) return skip_block(scanner, "lists a folder");
-  if (lead_in.quotes_the_file() && (exists || !block.is_labelled)) {
+  if (lead_in.is("quote") && (exists || !block.is_labelled)) {
     scanner.file = block.file;
     scanner.quotes.push_back({block.file, text, scanner.at, block.end});
     return;
@@ -274,15 +275,16 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
   if ((!block.is_labelled || is_after_quote) && completes_pair(scanner, lead_in, block.file, text)) return;
   const bool elides = patch::find_elision(text).has_value();
   const bool is_foreign = is_in_another_language(block);
-  const bool is_asked_for = scanner.default_file.empty() && lead_in.asks_for_an_edit();
-  const bool is_illustration = lead_in.only_illustrates() || lead_in.is_hedged();
-  const bool may_be_old = lead_in.has({"before", "replace", "change", "find"});
-  const bool is_announced =
-      block.is_named && !may_be_old && lead_in.has({"updated", "update", "modified", "revised", "add"});
+  const bool is_asked_for = (scanner.default_file.empty() || !is_foreign) && lead_in.is("request");
+  const bool is_illustration = lead_in.is("example") || lead_in.is("option");
+  const bool may_be_old = lead_in.mentions("first half");
+  const bool is_old_text = exists && scanner.file_has && !is_blank(text) &&
+                           scanner.file_has(block.file, trim(std::string_view(text).substr(0, text.find('\n'))));
+  const bool is_announced = block.is_named && !may_be_old && lead_in.mentions("update");
   const bool sums_up = exists && block.sketch.claim == SketchEdit::Claim::Described && !is_illustration &&
                        !is_foreign && !scanner.parsed.edits.empty();
   const bool is_sure = block.is_labelled || (block.is_named && elides) || is_announced || sums_up;
-  const bool is_to_go = exists && lead_in.asks_to_remove_it();
+  const bool is_to_go = exists && lead_in.is("lines to remove");
   if (is_to_go || ((is_sure || scanner.parsed.edits.empty()) && shows_both_versions(scanner, block.file, text))) {
     scanner.file = block.file;
     scanner.refuse(RefusalCode::Ambiguous,
@@ -292,26 +294,27 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
                    "Send a SEARCH/REPLACE block.");
     return;
   }
-  block.sketch.is_appended = exists && !elides && lead_in.asks_to_append();
-  if (block.sketch.is_appended) block.sketch.text.insert(0, "... existing code ...\n");
   if (is_sure) {
     scanner.file = block.file;
     scanner.add(std::move(block.sketch));
   } else if (!is_blank(text) && (elides || !is_foreign || is_asked_for)) {
     if (is_foreign && !elides) block.file.clear();
-    const bool has_file = block.is_named || is_after_quote || lead_in.has({"same file"});
-    const bool is_directed = has_file && lead_in.gives_an_order();
-    if (block.is_named && !block.file.empty() && !lead_in.only_illustrates()) scanner.file = block.file;
+    const std::string& place = block.sketch.place.name;
+    const bool names_its_place = exists && scanner.file_has && !place.empty() && scanner.file_has(block.file, place);
+    const bool has_file = block.is_named || is_after_quote || names_its_place || lead_in.mentions("same file");
+    const bool is_directed = has_file && lead_in.is("order");
+    if (block.is_named && !block.file.empty() && !lead_in.is("example")) scanner.file = block.file;
     scanner.loose.push_back({.edit = {block.file, std::move(block.sketch), true},
                              .position = scanner.parsed.edits.size(),
                              .line = scanner.at,
-                             .old_side_end = may_be_old ? block.end : 0,
+                             .old_side_end = may_be_old || (is_old_text && lead_in.is("pointer")) ? block.end : 0,
                              .elides = elides,
                              .is_directed = is_directed,
                              .is_unexplained = block.is_named && !is_illustration,
                              .is_asked_for = is_asked_for,
-                             .may_be_to_go = is_asked_for && lead_in.has({"remove", "delete"}),
-                             .is_illustration = is_illustration});
+                             .may_be_to_go = is_asked_for && lead_in.mentions("removal"),
+                             .is_illustration = is_illustration,
+                             .is_aside = lead_in.is("aside")});
   }
 }
 
@@ -323,14 +326,15 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
   auto name = name_of_block(scanner, opener, first);
   if (name && !name->is_label && !scanner.default_file.empty()) name.reset();
   std::string file = name ? name->name : held_name(scanner);
-  const bool is_afterthought = !name && lead_in.is_hedged() && !(scanner.loose.empty() && scanner.parsed.edits.empty());
+  const bool is_afterthought =
+      !name && lead_in.is("option") && !(scanner.loose.empty() && scanner.parsed.edits.empty());
   if (is_afterthought || (!(name && name->is_label) && lead_in.is_about(file))) {
     name.reset();
     file.clear();
   }
   const bool is_citation = !opener.info.empty() && is_digit(opener.info.front());
   const bool edits_a_script =
-      !name && scanner.default_file.empty() && lead_in.has({"script"}) && lead_in.asks_for_an_edit();
+      !name && scanner.default_file.empty() && lead_in.mentions("script") && lead_in.is("request");
   if (edits_a_script && is_aside(opener.info, file)) file.clear();
   const bool aside = is_citation || (is_aside(opener.info, file) && !edits_a_script);
   const bool is_labelled = !aside && name && name->is_label;
@@ -346,11 +350,11 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
   }
   if (is_labelled && first > scanner.at + 1) read_leading_files(scanner, opener, *end, first, file);
   if (!aside) {
-    SketchEdit sketch{
-        .text = block_text(scanner, first, *end, opener.indent),
-        .claim = describes_whole_file(scanner, file) ? SketchEdit::Claim::Described : SketchEdit::Claim::None,
-        .is_called_new = lead_in.asks_to_create(),
-        .said_removed = names_said_removed(scanner, *end)};
+    SketchEdit sketch{.text = block_text(scanner, first, *end, opener.indent),
+                      .claim = describes_whole_file(scanner) ? SketchEdit::Claim::Described : SketchEdit::Claim::None,
+                      .is_called_new = lead_in.is("new file"),
+                      .is_said_to_replace = lead_in.is("replacement") || says_something_went(scanner, *end),
+                      .place = lead_in.place()};
     take_block(scanner, {std::move(file), opener.info, std::move(sketch), *end + 1, name.has_value(), is_labelled},
                lead_in);
   }

@@ -124,7 +124,8 @@ std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view lin
       lower.contains("create") || lower.contains("new file") || (lower.starts_with("save ") && lower.contains(" as `"));
   std::optional<FoundName> found;
   for (const std::string_view word : words_of(scanner, line)) {
-    const std::string_view name = path_in(word);
+    const std::string_view quoted = word.starts_with('`') ? word.substr(1, word.find('`', 1) - 1) : "";
+    const std::string_view name = has_extension(quoted) && scanner.is_file(quoted) ? quoted : path_in(word);
     if (name.empty()) continue;
     const bool exists = scanner.is_file(name);
     if (!exists && !(creates && word.contains('`') && has_extension(name))) continue;
@@ -138,8 +139,7 @@ std::optional<FoundName> mention_in(const Scanner& scanner, std::string_view lin
 bool introduces_old_text(std::string_view line) {
   std::string words(line);
   std::erase_if(words, [](char c) { return !is_alpha(c); });
-  return is_among(to_lower(words), "before find replace replacethis changethis findthis") ||
-         LeadIn(line).quotes_the_file();
+  return is_among(to_lower(words), "before find replace replacethis changethis findthis") || LeadIn(line).is("quote");
 }
 
 /// Whether the word is the name of a file beside the held one but for its extension, or nearly a well-known name.
@@ -194,6 +194,13 @@ bool names_unknown_file(const Scanner& scanner, std::string_view line) {
 std::optional<std::string> name_on_line(const Scanner& scanner, std::string_view line) {
   line = trim(line);
   if (line.size() > kLongestName) return std::nullopt;
+  // An editor's link has the path from the root of another machine.
+  if (const std::size_t link = line.find("](file:///"); link != std::string_view::npos && line.ends_with(')')) {
+    for (std::string_view tail = line.substr(link, line.size() - link - 1); tail.contains('/');) {
+      tail.remove_prefix(tail.find('/') + 1);
+      if (!tail.starts_with('/') && scanner.is_file(tail)) return std::string(tail);
+    }
+  }
   const bool is_quoted = line.contains('`');
   while (!line.empty()) {
     const std::string_view inner = trim(peeled(line));
@@ -240,7 +247,8 @@ std::optional<FoundName> name_above(const Scanner& scanner, std::size_t index) {
     if (name && nearest) return FoundName{std::move(*name), true};
     if (name && !trim(line).starts_with("- ") && scanner.is_file(*name)) return FoundName{std::move(*name), false};
     if (auto mention = may_mention ? mention_in(scanner, line) : std::nullopt) return mention;
-    may_mention = nearest && introduces_old_text(line);
+    const bool is_first_step = scanner.file.empty() && trim(line).starts_with("1. ");
+    may_mention = nearest && (is_first_step || introduces_old_text(line));
     nearest = false;
   }
   return std::nullopt;

@@ -10,6 +10,7 @@
 #include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/reply/file_names.h"
+#include "core/reply/lead_in.h"
 #include "core/reply/scanner.h"
 #include "core/text/code_fence.h"
 #include "core/text/lines.h"
@@ -138,10 +139,8 @@ bool offers_alternative(const Scanner& scanner, std::size_t index) {
   for (std::size_t above = std::max(scanner.prose_begin, index - std::min(index, kLeadInLines)); above < index;
        ++above) {
     const std::string_view line = scanner.line(above);
-    const std::string start = to_lower(line.substr(std::min(line.find_first_not_of("#*_ "), line.size()), 16));
-    for (const std::string_view words : {"alternatively", "alternative:", "alternative 2", "option 2", "option b:"}) {
-      if (start.starts_with(words)) return true;
-    }
+    const std::string_view start = line.substr(std::min(line.find_first_not_of("#*_ "), line.size()));
+    if (LeadIn(line).mentions("alternative") || to_lower(start.substr(0, 8)) == "option 2") return true;
   }
   return false;
 }
@@ -188,7 +187,7 @@ void scan(Scanner& scanner) {
 bool may_be_an_edit(const Scanner& scanner, const LooseBlock& block) {
   constexpr std::size_t kMostLines = 200;
   auto lines = patch::wordy_lines(std::get<SketchEdit>(block.edit.action).text);
-  if (block.is_illustration || !scanner.file_has) return false;
+  if (block.is_aside || !scanner.file_has) return false;
   lines.resize(std::min(lines.size(), kMostLines));
   const auto is_in_file = [&](std::string_view text) {
     return !block.edit.file.empty() && scanner.file_has(block.edit.file, text);
@@ -205,17 +204,26 @@ bool may_be_an_edit(const Scanner& scanner, const LooseBlock& block) {
            (block.may_be_to_go || !is_in_file(line)) &&
            scanner.text.find(line, scanner.text.find(line) + 1) == std::string_view::npos;
   };
-  return (block.is_asked_for || std::ranges::any_of(lines, redefines)) && std::ranges::any_of(lines, is_new);
+  const auto is_shared = [&](std::string_view line) {
+    constexpr std::size_t kTellingLength = 16;
+    return line.size() >= kTellingLength && is_in_file(line);
+  };
+  const bool concerns_file =
+      std::ranges::any_of(lines, redefines) || (block.is_illustration && std::ranges::any_of(lines, is_shared));
+  return ((block.is_asked_for && !block.is_illustration) || concerns_file) && std::ranges::any_of(lines, is_new);
 }
 
-/// Beside marked edits, a block without a label is an example. Otherwise it is what the reply has to offer.
+/// Beside labelled edits, a block without a label is an example. Without any, the blocks are what the reply has to
+/// offer, and one is left out only if the prose says that it is an example.
 void settle_loose_blocks(Scanner& scanner) {
   std::vector<Edit>& edits = scanner.parsed.edits;
   const bool only_sketches =
       std::ranges::all_of(edits, [](const Edit& edit) { return std::holds_alternative<SketchEdit>(edit.action); });
-  const bool has_surer = !edits.empty() || std::ranges::any_of(scanner.loose, &LooseBlock::elides);
+  const bool has_labelled = std::ranges::any_of(edits, [](const Edit& edit) { return !edit.may_be_recap; });
+  const bool has_surer = !edits.empty() || !std::ranges::all_of(scanner.loose, &LooseBlock::is_illustration);
   std::erase_if(scanner.loose, [&](const LooseBlock& block) {
-    const bool is_example = has_surer && (!(block.elides || block.is_directed) || !only_sketches);
+    const bool is_example =
+        has_labelled ? !(block.elides || block.is_directed) || !only_sketches : has_surer && block.is_illustration;
     if (is_example && !scanner.parsed.fault && may_be_an_edit(scanner, block)) {
       scanner.file = block.edit.file;
       scanner.refuse(RefusalCode::Ambiguous,

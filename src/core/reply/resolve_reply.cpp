@@ -59,8 +59,8 @@ ParsedReply read_reply(std::string_view text, std::string_view default_file, con
   return read_in_view(text, default_file, files);
 }
 
-Result<patch::Resolution> resolve_reply(std::string_view text, std::string_view default_file,
-                                        const patch::Reader& read) {
+Result<patch::Resolution> resolve_reply(std::string_view text, std::string_view default_file, const patch::Reader& read,
+                                        std::span<const std::size_t> readings) {
   FilesInView files(read);
   ParsedReply parsed = read_in_view(text, default_file, files);
   patch::Resolution resolution{.edit_count = parsed.edits.size()};
@@ -68,7 +68,7 @@ Result<patch::Resolution> resolve_reply(std::string_view text, std::string_view 
     resolution.refusals.push_back(std::move(*parsed.fault));
   } else {
     const auto take = [&](std::string_view name) { return files.take(name); };
-    resolution = STET_TRY(patch::resolve(std::move(parsed.edits), default_file, take));
+    resolution = STET_TRY(patch::resolve(std::move(parsed.edits), default_file, take, readings));
   }
   resolution.notices.insert(resolution.notices.begin(), parsed.notices.begin(), parsed.notices.end());
   resolution.explanation = std::move(parsed.explanation);

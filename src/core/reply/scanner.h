@@ -20,11 +20,12 @@ struct LooseBlock {
   std::size_t line = 0;
   std::size_t old_side_end = 0;  ///< The line after it, if the prose may have introduced it as text to replace.
   bool elides = false;
-  bool is_directed = false;     ///< The prose says to put it in its file.
-  bool is_unexplained = false;  ///< The prose names its file, and may or may not mean it as an edit.
-  bool is_asked_for = false;    ///< The prose calls for an edit, but may not say to which file.
-  bool may_be_to_go = false;    ///< The prose calls for a deletion.
-  bool is_illustration = false;
+  bool is_directed = false;      ///< The prose says to put it in its file.
+  bool is_unexplained = false;   ///< The prose names its file, and may or may not mean it as an edit.
+  bool is_asked_for = false;     ///< The prose calls for an edit, but may not say to which file.
+  bool may_be_to_go = false;     ///< The prose calls for a deletion.
+  bool is_illustration = false;  ///< The prose seems to give it as an example,
+  bool is_aside = false;         ///< or plainly does.
 };
 
 /// A block that the prose gives as the file's present text.

@@ -12,7 +12,8 @@ RefusedEdit refused_edit_of(const patch::Refusal& refusal) {
           .code = std::string(name_of(refusal.code)),
           .message = refusal.message,
           .hint = refusal.hint,
-          .candidates = list_of(refusal.candidates, quoted)};
+          .candidates = list_of(refusal.candidates, quoted),
+          .readings = refusal.readings};
 }
 
 }  // namespace

@@ -33,8 +33,11 @@ struct RefusedEdit {
   std::string message;
   std::string hint;
   std::vector<QuotedLines> candidates;
+  std::vector<patch::Reading> readings;
+  static constexpr auto kFields = std::to_array(
+      {omitted_if_empty("readings", "Ways to read a plain block. Apply it again with the number of one.")});
 };
-BOOST_DESCRIBE_STRUCT(RefusedEdit, (), (index, file, code, message, hint, candidates))
+BOOST_DESCRIBE_STRUCT(RefusedEdit, (), (index, file, code, message, hint, candidates, readings))
 
 struct ErrorDetail {
   std::string kind;  ///< The name of an ErrorKind, or one of a front end's own, such as "unauthorized".

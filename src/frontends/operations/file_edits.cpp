@@ -63,6 +63,8 @@ patch::Refusal for_agent(patch::Refusal refusal) {
   constexpr auto kArguments = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"--no-check", "check: false"}, {"--file", "`path`"}, {"set replace_all", "set replaceAll"}});
   for (const auto& [flag, argument] : kArguments) refusal.hint = replace_all(refusal.hint, flag, argument);
+  if (!refusal.readings.empty())
+    refusal.hint += " Or send the same reply with the right reading's number in `readings`.";
   return refusal;
 }
 
@@ -156,17 +158,22 @@ struct ApplyToFilesRequest : Fenced, WriteOptions {
   std::string reply;
   std::string path;
   Revisions revisions;
+  std::vector<std::size_t> readings;
   static constexpr auto kFields = notes_after<Fenced, WriteOptions>({
       required("reply"),
       {"path", "For edits that name no file"},
       {"revisions", "Path to revision, from read"},
+      {"readings", "Chosen from a refusal"},
   });
 };
-BOOST_DESCRIBE_STRUCT(ApplyToFilesRequest, (Fenced, WriteOptions), (reply, path, revisions))
+BOOST_DESCRIBE_STRUCT(ApplyToFilesRequest, (Fenced, WriteOptions), (reply, path, revisions, readings))
 
 Outcome<Written> apply_to_files(const ApplyToFilesRequest& request, const Call& call) {
-  landing::Intent intent{
-      .reply = request.reply, .default_file = request.path, .only = request.only, .keep = request.keep};
+  landing::Intent intent{.reply = request.reply,
+                         .default_file = request.path,
+                         .only = request.only,
+                         .keep = request.keep,
+                         .readings = request.readings};
   return land_for_agent(kApplyToFiles, std::move(intent), request, request.revisions, call);
 }
 

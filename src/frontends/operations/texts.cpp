@@ -60,10 +60,13 @@ struct ApplyRequest : SentText, Fenced {
   std::optional<std::string> reply;
   std::optional<Anchor> anchor;
   std::optional<std::string> replacement;
-  static constexpr auto kFields =
-      notes_after<SentText, Fenced>({{"reply", "Give either this, or `anchor` and `replacement`."}});
+  std::vector<std::size_t> readings;
+  static constexpr auto kFields = notes_after<SentText, Fenced>({
+      {"reply", "Give either this, or `anchor` and `replacement`."},
+      {"readings", "The numbers of those chosen, where a refusal of this reply offered some."},
+  });
 };
-BOOST_DESCRIBE_STRUCT(ApplyRequest, (SentText, Fenced), (reply, anchor, replacement))
+BOOST_DESCRIBE_STRUCT(ApplyRequest, (SentText, Fenced), (reply, anchor, replacement, readings))
 
 struct Applied {
   std::string text;
@@ -84,8 +87,11 @@ Result<landing::Proposal> propose_replacement(const ApplyRequest& request, const
 }
 
 Result<landing::Proposal> propose_reply(const ApplyRequest& request, const Snapshot& sent, const Call& call) {
-  landing::Intent intent{
-      .reply = request.reply.value_or(""), .default_file = sent.name, .only = request.only, .keep = request.keep};
+  landing::Intent intent{.reply = request.reply.value_or(""),
+                         .default_file = sent.name,
+                         .only = request.only,
+                         .keep = request.keep,
+                         .readings = request.readings};
   STET_TRY(call.require_words("reply", intent.reply));
   if (request.path) return landing::propose(call.services, std::move(intent), landing::snapshot_reader({sent}));
   // The text has no name, so it answers to the first that the reply uses.

@@ -37,7 +37,8 @@ struct Intent {
   /// For `stet edit`: removes the comments of the Typed marks, carries out Typed deletions, and drops directive
   /// comments from new text. An empty reply is then allowed.
   bool carry_out_directives = false;
-  bool check = true;  ///< Syntax and document rules.
+  bool check = true;                  ///< Syntax and document rules.
+  std::vector<std::size_t> readings;  ///< Those chosen, of the ones that a refusal of this reply offered.
 };
 // Only what bounds the changes is stored. They are carried over to moved text as they are, and never made again.
 BOOST_DESCRIBE_STRUCT(Intent, (), (default_file, keep_anywhere, locked, marks, files, carry_out_directives, check))

@@ -98,9 +98,9 @@ Result<patch::Resolution> resolve(const Intent& intent, const patch::Reader& rea
     if (file && file->via_symlink) link_targets.insert(file->name);
     return file;
   };
-  auto resolution =
-      STET_TRY(intent.edits.empty() ? reply::resolve_reply(intent.reply, intent.default_file, noting_links)
-                                    : patch::resolve(intent.edits, intent.default_file, noting_links));
+  auto resolution = STET_TRY(
+      intent.edits.empty() ? reply::resolve_reply(intent.reply, intent.default_file, noting_links, intent.readings)
+                           : patch::resolve(intent.edits, intent.default_file, noting_links));
   if (!intent.edits.empty()) resolution.explanation = intent.explanation;
   refuse_removing_links(resolution, link_targets);
   return resolution;
@@ -128,12 +128,11 @@ Result<> add_marked_files(std::vector<patch::ResolvedFile>& files, const Intent&
 std::optional<patch::Refusal> standing_doubt(const Proposal& proposal, std::size_t file,
                                              std::span<const patch::Doubt> doubts) {
   for (const patch::Doubt& doubt : doubts) {
-    const auto shortens_it = [&](const Splice& splice) {
-      const std::string_view removed = splice.span.in(proposal.bases[file].text);
-      return splice.span.overlaps(doubt.span) && split_lines(removed).size() != split_lines(splice.text).size();
+    const auto touches_it = [&](const Splice& splice) {
+      return !splice.span.empty() && splice.span.overlaps(doubt.span);
     };
     const auto deletes_it = [&](const Change& change) {
-      return change.file == file && !change.held_back && std::ranges::any_of(change.splices.splices(), shortens_it);
+      return change.file == file && !change.held_back && std::ranges::any_of(change.splices.splices(), touches_it);
     };
     const auto asks_for_it = [&](const fence::Mark& mark) {
       return (mark.directive == fence::Directive::Delete || mark.directive == fence::Directive::Rewrite) &&

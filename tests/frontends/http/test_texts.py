@@ -92,3 +92,11 @@ def test_gadfly_review_dismissals_and_mutes_hold_on_every_server(serve):
     one.put(f"/api/gadfly/rules/{flag['ruleId']}", muted=True)
     assert not shown()
     assert [rule["id"] for rule in other.get("/api/gadfly/rules")["rules"] if rule["muted"]] == [flag["ruleId"]]
+
+
+def test_a_refusal_offers_readings_and_one_is_applied_by_its_number(server):
+    text = "@retry(times=3)\ndef load(path):\n    return read(path)\n"
+    sent = {"path": "a.py", "text": text, "reply": "```python\n@cache\ndef load(path):\n    return read(path)\n```\n"}
+    readings = server.post("/api/apply", 422, **sent)["edits"][0]["readings"]
+    results = {server.post("/api/apply", readings=[one["number"]], **sent)["text"] for one in readings}
+    assert results == {text.replace("@retry(times=3)", "@cache"), text.replace("def ", "@cache\ndef ")}

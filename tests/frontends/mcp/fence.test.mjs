@@ -111,3 +111,14 @@ test("an edit is taken as it is given, and a section edit that lacks its text wr
   await call("edit_file", { path: "a.md", edits });
   assert.equal(work.read("a.md"), notes.replaceAll("old", "<think>\r\nnew"));
 });
+
+test("a block with two readings is written only once one is chosen", async (t) => {
+  const before = "@retry(times=3)\ndef load(path):\n    return read(path)\n";
+  const work = new Workspace(t, { "a.py": before });
+  const { call } = await work.connect();
+  const reply = "a.py\n```python\n@cache\ndef load(path):\n    return read(path)\n```\n";
+  await assertRefused(call("apply", { reply }), /Reading 1:.*Reading 2:.*`readings`/s);
+  assert.equal(work.read("a.py"), before);
+  await call("apply", { reply, readings: [2] });
+  assert.match(work.read("a.py"), /@cache\ndef load/);
+});

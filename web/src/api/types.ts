@@ -187,6 +187,8 @@ export interface ApplyRequest {
   reply?: string;
   anchor?: Anchor;
   replacement?: string;
+  /** The numbers of those chosen, where a refusal of this reply offered some. */
+  readings?: number[];
 }
 
 export interface Block {
@@ -629,6 +631,11 @@ export interface QuotedLines {
   text: string;
 }
 
+export interface Reading {
+  number: number;
+  diff: string;
+}
+
 export interface RefusedEdit {
   index: number;
   file: string;
@@ -636,6 +643,8 @@ export interface RefusedEdit {
   message: string;
   hint: string;
   candidates: QuotedLines[];
+  /** Ways to read a plain block. Apply it again with the number of one. */
+  readings?: Reading[];
 }
 
 export interface ErrorDetail {

@@ -9,12 +9,13 @@
 
 namespace stet::patch {
 
-std::string without_padding(std::string_view block, const Sheet& sheet) {
+std::string without_padding(std::string_view block, const LineTree& file) {
   const auto lines = split_lines(block);
   const auto is_padded = [](std::string_view line) { return without_ending(line).ends_with(' '); };
   const auto is_plain = [&](std::string_view line) { return !is_blank(line) && !is_padded(line); };
   const auto lacks_it_in_file = [&](std::string_view line) {
-    return std::ranges::any_of(sheet.rows_with(row_key(line)), [&](std::size_t row) { return is_plain(sheet[row]); });
+    const auto row = std::ranges::find(file.rows(), row_key(line, file.language()), &Row::key);
+    return row != file.rows().end() && is_plain(row->text);
   };
   if (std::ranges::any_of(lines, is_plain) || std::ranges::count_if(lines, lacks_it_in_file) < 2) {
     return std::string(block);
@@ -24,9 +25,9 @@ std::string without_padding(std::string_view block, const Sheet& sheet) {
   return plain;
 }
 
-std::optional<HunkEdit> as_signed_hunk(std::string_view block, const Sheet& sheet) {
+std::optional<HunkEdit> as_signed_hunk(std::string_view block, const LineTree& file) {
   using enum EditLine::Role;
-  const auto is_in_file = [&](std::string_view line) { return !sheet.rows_with(row_key(line)).empty(); };
+  const auto is_in_file = [&](std::string_view line) { return file.has(line); };
   HunkEdit hunk;
   bool removes = false;
   bool adds = false;
@@ -43,7 +44,7 @@ std::optional<HunkEdit> as_signed_hunk(std::string_view block, const Sheet& shee
     adds |= role == Added && line.size() > 1 && is_space(line[1]);
     hunk.lines.push_back({role, std::string(line.substr(is_signed ? 1 : 0))});
   }
-  const bool has_lists = sheet.language().is_prose() || sheet.language().traits.is_yaml;
+  const bool has_lists = file.language().is_prose() || file.language().traits.is_yaml;
   const bool is_diff = has_lists ? removes && std::ranges::any_of(hunk.lines, &EditLine::is_added) : removes || adds;
   return is_diff ? std::optional(std::move(hunk)) : std::nullopt;
 }

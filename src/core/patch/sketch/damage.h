@@ -5,13 +5,13 @@
 #include <string_view>
 
 #include "core/patch/edit.h"
-#include "core/patch/sketch/sheet.h"
+#include "core/patch/sketch/line_tree.h"
 
 namespace stet::patch {
 
 /// Without its trailing spaces, if every line has some and the file's do not.
-[[nodiscard]] std::string without_padding(std::string_view block, const Sheet& sheet);
+[[nodiscard]] std::string without_padding(std::string_view block, const LineTree& file);
 /// The block as a hunk, if lines of it start with a `+` or a `-` that is no part of the text.
-[[nodiscard]] std::optional<HunkEdit> as_signed_hunk(std::string_view block, const Sheet& sheet);
+[[nodiscard]] std::optional<HunkEdit> as_signed_hunk(std::string_view block, const LineTree& file);
 
 }  // namespace stet::patch

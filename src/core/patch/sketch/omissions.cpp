@@ -1,259 +1,336 @@
 #include "core/patch/sketch/omissions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <string>
-#include <unordered_set>
-#include <utility>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <string_view>
 
 #include "core/base/strings.h"
-#include "core/patch/elision.h"
+#include "core/base/word_list.h"
+#include "core/outline/words.h"
 #include "core/patch/placing/likeness.h"
-#include "core/patch/sketch/anchors.h"
-#include "core/text/diff.h"
-#include "core/text/lines.h"
+#include "core/patch/placing/misses.h"
 
 namespace stet::patch {
 namespace {
 
-bool opens_section(const Sheet& sheet, std::size_t row) {
-  return sheet[row].starts_with('#') ||
-         (sheet.language().is_prose() && std::ranges::binary_search(sheet.definitions(), row, {}, &Definition::head));
-}
+using enum Nature::Kind;
 
-using Shown = std::unordered_set<std::string_view>;
+/// Steps in a row that change something.
+struct ChangedRun {
+  std::span<const Step> steps;
+  const Step* above = nullptr;  ///< The match next to it in its piece, if there is one.
+  const Step* below = nullptr;
+  std::vector<std::size_t> deleted;   ///< Rows of the file.
+  std::vector<std::size_t> inserted;  ///< Rows of the block.
+};
 
-/// Its rows, and the names that it defines anew.
-Shown shown_by(const Piece& piece, const Sheet& sheet) {
-  Shown shown;
-  for (const Piece::Row& row : piece.rows) {
-    shown.insert(row.key);
-    if (!row.heads_overload && sheet.rows_with(row.key).empty()) shown.insert(declared_name(row.text));
+std::vector<ChangedRun> changed_runs(const Block& block, std::span<const Step> steps) {
+  const auto changes = [](const Step& step) { return step.kind != Step::Kind::Match && step.kind != Step::Kind::Skip; };
+  const auto starts_piece = [&](const Step& step) { return step.takes_row() && block.gap(step.row).is_marked(); };
+  std::vector<ChangedRun> runs;
+  for (std::size_t begin = 0, end = 0; begin < steps.size(); begin = end) {
+    end = begin + 1;
+    if (!changes(steps[begin])) continue;
+    while (end < steps.size() && changes(steps[end]) && !starts_piece(steps[end])) ++end;
+    ChangedRun& run = runs.emplace_back(steps.subspan(begin, end - begin));
+    if (begin > 0 && steps[begin - 1].kind == Step::Kind::Match && !starts_piece(steps[begin]))
+      run.above = &steps[begin - 1];
+    if (end < steps.size() && steps[end].kind == Step::Kind::Match && !starts_piece(steps[end]))
+      run.below = &steps[end];
+    for (const Step& step : run.steps) {
+      if (step.kind == Step::Kind::Insert) run.inserted.push_back(step.row);
+      for (std::size_t row = step.file_row; step.kind == Step::Kind::Delete && row < step.file_end; ++row)
+        run.deleted.push_back(row);
+    }
   }
-  return shown;
+  return runs;
 }
 
-/// The last member of a list loses its comma when those after it go.
-std::string_view without_comma(std::string_view key) {
-  return key.substr(0, key.size() - (key.ends_with(',') ? 1 : 0));
+/// `int,long` from `f(int a, long b)`.
+std::string parameter_types(std::string_view head) {
+  head.remove_prefix(std::min(head.find('('), head.size()));
+  std::string types;
+  for (const std::string_view parameter : split(head.substr(0, head.find(')')), ',')) {
+    const std::size_t colon = parameter.find(": ");
+    types += trim(colon != std::string_view::npos ? parameter.substr(colon)
+                                                  : parameter.substr(0, parameter.find_last_of(" *&")));
+  }
+  return types;
 }
 
-class GapFinder {
+class Auditor {
  public:
-  GapFinder(const Sheet& sheet, const Piece& block, Rows spanned)
-      : sheet_(sheet), block_(block), spanned_(spanned), shown_(shown_by(block, sheet)) {}
-
-  [[nodiscard]] std::vector<Rows> find() const {
-    std::vector<std::string_view> before;
-    std::vector<std::string_view> after;
-    for (std::size_t row = spanned_.begin; row < spanned_.end; ++row) before.push_back(without_comma(sheet_.key(row)));
-    after.reserve(block_.size());
-    for (const Piece::Row& row : block_.rows) after.push_back(without_comma(row.key));
-    const auto runs = diff_items(before, after);
-    std::vector<Rows> gaps;
-    std::ptrdiff_t lost = 0;
-    bool loses_what_it_uses = false;
-    for (const DiffRun& run : runs) {
-      const Rows rows{spanned_.begin + run.old_begin, spanned_.begin + run.old_end};
-      const auto added = std::count_if(after.begin() + run.new_begin, after.begin() + run.new_end, is_wordy);
-      const bool is_used = defines_what_is_used(rows);
-      if (!is_used && runs.size() == 1 && added == 0) return {};
-      const std::ptrdiff_t net = std::cmp_greater(rows.size(), added) ? count_lost(rows) - added : 0;
-      if (net > 0 || is_used) gaps.push_back(rows);
-      lost += std::max<std::ptrdiff_t>(net, 0);
-      loses_what_it_uses |= is_used;
+  Auditor(const LineTree& file, const Block& block, const Script& script)
+      : file_(file),
+        block_(block),
+        tree_(block.tree()),
+        runs_(changed_runs(block, script.steps)),
+        partners_(file.size(), kNoRow) {
+    for (const Step& step : script.steps) {
+      if (step.kind <= Step::Kind::Revise) partners_[step.file_row] = step.row;
+      if (step.kind != Step::Kind::Skip) spanned_ += step.file_end - step.file_row;
     }
-    // JSON has no comments to mark a gap with, so there it takes less to raise a doubt.
-    const std::ptrdiff_t all = std::ranges::count_if(before, is_wordy);
-    const bool is_much = is_data() ? 6 * lost >= all : lost >= 3 && 4 * lost >= all;
-    return is_much || loses_what_it_uses ? gaps : std::vector<Rows>();
+    is_whole_file_ = !block.is_marked() && spanned_ == file.size();
   }
 
- private:
-  [[nodiscard]] bool is_heading(std::size_t row) const { return opens_section(sheet_, row); }
-
-  /// A function or a section that the block shows is given whole, so what it lacks of that does not count.
-  [[nodiscard]] std::ptrdiff_t count_lost(Rows rows) const {
-    const bool is_prose = sheet_.language().is_prose();
-    std::ptrdiff_t lost = 0;
-    bool loses_heading = false;
-    for (std::size_t row = rows.begin; row < rows.end; ++row) {
-      if (!is_wordy(sheet_[row]) || shown_.contains(sheet_.key(row))) continue;
-      const Definition* function = is_prose || is_data() ? nullptr : sheet_.function_around(row);
-      const bool is_rewritten =
-          function != nullptr && (shown_.contains(function->name) || shown_.contains(sheet_.key(function->head)));
-      lost += is_rewritten ? 0 : 1;
-      loses_heading |= is_heading(row);
-    }
-    return is_prose && !loses_heading && sheet_.definitions().size() > 1 ? 0 : lost;
-  }
-
-  [[nodiscard]] bool is_data() const { return sheet_.language().traits.is_json; }
-
-  [[nodiscard]] bool defines_what_is_used(Rows rows) const {
-    for (std::size_t row = rows.begin; row < rows.end && !sheet_.language().is_prose(); ++row) {
-      const std::string_view name = declared_name(sheet_[row]);
-      if (name.empty() || shown_.contains(name) || shown_.contains(sheet_.key(row))) continue;
-      if (is_used(name, depth_of(sheet_[row]) > 0) && sheet_.definitions_named(name).size() == 1) return true;
-    }
-    return false;
-  }
-
-  /// Only unchanged rows count, and a new one with the name may be its import.
-  [[nodiscard]] bool is_used(std::string_view name, bool is_method) const {
-    bool found = false;
-    for (const Piece::Row& row : block_.rows) {
-      if (!row.key.contains(name) || is_comment_line(row.key) || !std::ranges::binary_search(names_in(row.key), name)) {
-        continue;
-      }
-      if (sheet_.rows_with(row.key).empty()) return false;
-      const auto follows = [&](std::string_view owner) { return row.key.contains(std::string(owner).append(name)); };
-      found |= is_method ? follows("this.") || follows("self.") : !follows(".") || follows("= ");
+  [[nodiscard]] std::vector<Omission> omissions() const {
+    std::size_t left_out = 0;
+    for (const ChangedRun& run : runs_) left_out += rows_left_out(run);
+    // JSON has no comments with which to mark a gap.
+    const bool is_json = file_.language().traits.is_json;
+    const bool saves_no_space = is_whole_file_ && (repeats_functions() || (left_out == 1 && !is_json));
+    const bool is_excerpt = !block_.is_marked() && !saves_no_space && left_out * (is_json ? 6 : 4) >= spanned_;
+    std::vector<Omission> found;
+    for (const ChangedRun& run : runs_) {
+      std::optional<Omission> omission = replaced_definition(run);
+      if (!omission && !run.deleted.empty()) omission = doubtful_deletion(run, is_excerpt);
+      if (omission) found.push_back(std::move(*omission));
     }
     return found;
   }
 
-  const Sheet& sheet_;
-  const Piece& block_;
-  Rows spanned_;
-  Shown shown_;
+ private:
+  [[nodiscard]] std::optional<Omission> doubtful_deletion(const ChangedRun& run, bool is_excerpt) const {
+    const auto omission = [&](std::string_view what) {
+      return Omission{run.deleted.front(), run.deleted.back() + 1, RefusalCode::Fragment,
+                      fmt::format("the block leaves out {}, and does not say whether that is to stay", what)};
+    };
+    if (is_at_edge(run)) return omission("the lines after it");
+    const std::size_t dropped = dropped_definition(run);
+    const std::string name = dropped == kNoRow ? "" : visible(file_.nature(dropped).label);
+    if (dropped != kNoRow && !block_.is_marked() && is_still_used(dropped)) return omission(name);
+    // A block that does nothing else can mean nothing else.
+    const auto is_comment = [&](std::size_t row) { return tree_.nature(row).kind == Comment; };
+    const auto is_revision = [](const Step& step) { return step.kind == Step::Kind::Revise; };
+    if (runs_.size() == 1 && std::ranges::all_of(run.inserted, is_comment) &&
+        std::ranges::none_of(run.steps, is_revision))
+      return std::nullopt;
+    if (const std::size_t comment = comment_for_code(run); comment != kNoRow) {
+      return Omission{run.deleted.front(), run.deleted.back() + 1, RefusalCode::Elision,
+                      holds_elision(tree_[comment].text).error().message};
+    }
+    if (is_excerpt && rows_left_out(run) > 0) return omission(name.empty() ? "these lines" : name);
+    if (is_whole_file_) return std::nullopt;
+    if (dropped != kNoRow && (!block_.is_marked() || is_between_changes(run))) return omission(name);
+    if (passes_members(run)) return omission("the members above the first that it shows");
+    return drops_lead(run) ? std::optional(omission("what stands above a definition that it shows")) : std::nullopt;
+  }
+
+  /// An excerpt has what changes. A block that also has several functions as they are is not saving space.
+  [[nodiscard]] bool repeats_functions() const {
+    const auto is_repeated = [&](std::size_t row) {
+      return tree_.nature(row).kind == Function && tree_[row].end > row + 1 && block_.is_unchanged(row);
+    };
+    return std::ranges::count_if(std::views::iota(std::size_t{0}, tree_.size()), is_repeated) >= 2;
+  }
+
+  /// Nothing of the file follows the deletion, unless it is the old end of a function that the block ends anew.
+  [[nodiscard]] bool is_at_edge(const ChangedRun& run) const {
+    const Step& last = run.steps.back();
+    if (run.below != nullptr || (last.kind == Step::Kind::Revise && is_closer(tree_[last.row].text))) return false;
+    const auto is_later_revision = [&](const Step& step) {
+      return step.kind == Step::Kind::Revise && step.file_row > run.deleted.back();
+    };
+    const std::size_t function = file_.function_around(run.deleted.back());
+    const bool ends_function =
+        function != kNoRow && partners_[function] != kNoRow && file_[function].end == last.file_end;
+    if (!ends_function) {
+      const std::size_t head = file_[run.deleted.front()].head;
+      const auto revision = std::ranges::find_if(run.steps, is_later_revision);
+      if (revision == run.steps.end())
+        return head == kNoRow || file_[head].end != last.file_end || run.inserted.size() < run.deleted.size();
+      const std::string_view label = tree_.nature(revision->row).label;
+      return label != file_.nature(revision->file_row).label ||
+             (label.empty() && run.deleted.size() > run.inserted.size() + 1);
+    }
+    const std::size_t row = last.takes_row() ? last.row : last.row - 1;
+    const bool returns = is_among(outline::leading_identifier(trim(tree_[row].text)), "return raise") &&
+                         tree_[row].head == partners_[function];
+    const auto own_rows = static_cast<std::size_t>(std::ranges::count_if(run.steps, &Step::takes_row));
+    return !returns && 2 * own_rows < run.deleted.size() + 1;
+  }
+
+  /// The first that is outside the functions that the block shows, and that it has nowhere else.
+  [[nodiscard]] std::size_t dropped_definition(const ChangedRun& run) const {
+    for (const std::size_t row : run.deleted) {
+      const std::size_t function = file_.function_around(row);
+      if (file_.nature(row).is_definition() && (function == kNoRow || partners_[function] == kNoRow) && !is_shown(row))
+        return row;
+    }
+    return kNoRow;
+  }
+
+  [[nodiscard]] bool is_shown(std::size_t file_row) const {
+    const std::string_view label = file_.nature(file_row).label;
+    return std::ranges::any_of(runs_, [&](const ChangedRun& run) {
+      return std::ranges::any_of(run.inserted, [&](std::size_t row) { return tree_.nature(row).label == label; });
+    });
+  }
+
+  [[nodiscard]] bool is_still_used(std::size_t definition) const {
+    const std::string_view name = file_.nature(definition).label;
+    bool is_used = false;
+    for (std::size_t row = 0; row < tree_.size(); ++row) {
+      if (!tree_[row].text.contains(name) || std::ranges::count(names_in(tree_[row].text), name) == 0) continue;
+      if (tree_.nature(row).kind == Import || tree_.nature(row).label == name) return false;
+      is_used |= tree_.nature(row).kind != Comment;
+    }
+    return is_used;
+  }
+
+  /// A comment that stands alone where code was may stand for it, in whatever words.
+  [[nodiscard]] std::size_t comment_for_code(const ChangedRun& run) const {
+    const auto is_code = [](const LineTree& tree) {
+      return [&](std::size_t row) { return tree.nature(row).kind != Comment; };
+    };
+    const auto code = std::ranges::count_if(run.deleted, is_code(file_));
+    if (code <= std::ranges::count_if(run.inserted, is_code(tree_))) return kNoRow;
+    const auto stands_alone = [&](std::size_t row) {
+      const bool heads_new_row = row + 1 < tree_.size() && tree_.blanks_above(row + 1).empty() &&
+                                 !tree_[row + 1].closes && (run.below == nullptr || run.below->row != row + 1);
+      return !is_code(tree_)(row) && !heads_new_row && block_.copies(row).empty() &&
+             !trim(tree_[row].text).starts_with('*');
+    };
+    const auto comment = std::ranges::find_if(run.inserted, stands_alone);
+    return comment == run.inserted.end() ? kNoRow : *comment;
+  }
+
+  /// What the run deletes from the parts of the file that the block does not give anew, less what it puts there.
+  [[nodiscard]] std::size_t rows_left_out(const ChangedRun& run) const {
+    std::size_t count = 0;
+    bool is_in_function = false;
+    for (const std::size_t row : run.deleted) {
+      std::size_t head = file_[row].head;
+      while (head != kNoRow && partners_[head] == kNoRow && head >= run.deleted.front()) head = file_[head].head;
+      const std::size_t function = file_.function_around(run.deleted.front());
+      const bool is_rewritten =
+          head != kNoRow && partners_[head] != kNoRow &&
+          (file_[head].key != tree_[partners_[head]].key ||
+           (file_.nature(head).kind == Section && file_.nature(row).kind != Section && file_[row].head == head));
+      is_in_function = function != kNoRow;
+      count += is_rewritten || (is_in_function && partners_[function] != kNoRow) ? 0 : 1;
+    }
+    count -= std::min(count, run.inserted.size());
+    return is_in_function && count <= block_.size() ? 0 : count;
+  }
+
+  [[nodiscard]] bool is_between_changes(const ChangedRun& run) const {
+    const std::size_t last = run.steps.back().row + (run.steps.back().takes_row() ? 1 : 0);
+    for (std::size_t gap = run.steps.front().row; gap <= last; ++gap) {
+      if (block_.is_between_changes(gap) && gap > 0 && gap < block_.size() && run.inserted.empty()) {
+        const std::size_t above = tree_[gap - 1].head;
+        if (above != kNoRow && above >= block_.piece_of(gap - 1) && !block_.gap(gap + 1).is_marked()) return true;
+      }
+    }
+    return false;
+  }
+
+  /// The block names a class or a key only to lead to a later member.
+  [[nodiscard]] bool passes_members(const ChangedRun& run) const {
+    const std::size_t head = file_[run.deleted.front()].head;
+    if (run.above == nullptr || head == kNoRow || partners_[head] == kNoRow || !file_.nature(head).is_container())
+      return false;
+    const bool follows_head = run.above->file_row == head || trim(file_[run.above->file_row].text) == "{";
+    return follows_head && block_.is_on_path(partners_[head]) && file_.function_around(head) == kNoRow &&
+           run.deleted.size() > run.inserted.size();
+  }
+
+  /// The block shows a definition without the decorators or the comment that it has.
+  [[nodiscard]] bool drops_lead(const ChangedRun& run) const {
+    const std::size_t head = run.deleted.back() + 1;
+    if (head == file_.size() || partners_[head] == kNoRow || !file_.nature(head).is_definition()) return false;
+    return file_.lead_of(head) < head && tree_.lead_of(partners_[head]) == partners_[head];
+  }
+
+  /// Whether the rows that are matched from this one on, in that direction, include one that the file has once.
+  [[nodiscard]] bool is_held(std::size_t row, int direction) const {
+    for (; row < file_.size() && partners_[row] != kNoRow; row += static_cast<std::size_t>(direction)) {
+      if (block_.copies(partners_[row]).size() == 1 || block_.namesakes(partners_[row]).size() == 1) return true;
+    }
+    return row >= file_.size();
+  }
+
+  /// A definition with another name, or with other parameters where that makes it another, may be meant to join the
+  /// one that it resembles. It replaces that one if rows of the file lie on both sides, or if it has that body.
+  [[nodiscard]] std::optional<Omission> replaced_definition(const ChangedRun& run) const {
+    for (const Step& step : run.steps) {
+      if (step.kind != Step::Kind::Revise || is_whole_file_) continue;
+      const Nature& old_head = file_.nature(step.file_row);
+      const std::size_t end = file_[step.file_row].end;
+      const outline::Overloads overloads = file_.language().traits.overloads;
+      const bool may_overload = overloads == outline::Overloads::Definitions ||
+                                (overloads == outline::Overloads::Signatures && end == step.file_end);
+      const bool is_renamed = old_head.label != tree_.nature(step.row).label;
+      const bool is_retyped = old_head.kind == Function && may_overload &&
+                              parameter_types(file_[step.file_row].text) != parameter_types(tree_[step.row].text);
+      if (!(old_head.is_definition() || old_head.kind == Keyed) || !(is_renamed || is_retyped)) continue;
+      const bool is_whole = block_.is_whole(step.row);
+      if (!is_whole && (!is_renamed || old_head.kind == Keyed)) continue;
+      std::size_t body = 0;
+      std::size_t same = 0;
+      for (std::size_t row = step.file_end; row < end; ++row) {
+        body += is_wordy(file_[row].text) && (is_whole || partners_[row] != kNoRow) ? 1 : 0;
+        same += is_wordy(file_[row].text) && partners_[row] != kNoRow && tree_[partners_[row]].key == file_[row].key
+                    ? 1
+                    : 0;
+      }
+      const std::size_t above = file_.lead_of(step.file_row) - 1;
+      const bool is_flanked = above < file_.size() && is_held(above, -1) && is_held(end, 1);
+      const bool has_its_lead = above + 1 < step.file_row && run.above != nullptr && &step == run.steps.data() &&
+                                is_held(step.file_row - 1, -1) &&
+                                std::ranges::all_of(std::views::iota(above + 1, step.file_row), [&](std::size_t row) {
+                                  return partners_[row] == kNoRow || tree_[partners_[row]].key == file_[row].key;
+                                });
+      if (is_flanked || has_its_lead || (same >= (is_whole ? 2U : 0U) && (is_renamed ? same == body : 2 * same > body)))
+        continue;
+      return Omission{step.file_row, end, RefusalCode::Ambiguous,
+                      fmt::format("{} may replace this one or join it", visible(trim(tree_[step.row].text)))};
+    }
+    return std::nullopt;
+  }
+
+  const LineTree& file_;
+  const Block& block_;
+  const LineTree& tree_;
+  std::vector<ChangedRun> runs_;
+  std::vector<std::size_t> partners_;  ///< For each row of the file, the row of the block that matches or revises it.
+  std::size_t spanned_ = 0;
+  bool is_whole_file_ = false;
 };
-
-/// The words that prose would call a row by: a heading's, a function's name, a key, the start of a selector.
-std::vector<std::string_view> words_for(std::string_view row, bool is_prose) {
-  row = trim(row);
-  if (is_prose) return row.starts_with('#') ? names_in(row) : std::vector<std::string_view>();
-  if (is_comment_line(row) || is_closer(row)) return {};
-  if (const std::string_view name = declared_name(row); !name.empty())
-    return names_in(name.substr(name.rfind(' ') + 1));
-  if (row.starts_with("export default ")) return {"default", "export"};
-  return names_in(row.substr(0, row.find_first_of(":={")));
-}
-
-/// A row with all that belongs to it.
-Rows extent_of(const Sheet& sheet, std::size_t row) {
-  const auto found = std::ranges::find(sheet.definitions(), row, &Definition::head);
-  if (found != sheet.definitions().end()) return found->rows;
-  const std::size_t end = sheet.next_within(row + 1, depth_of(sheet[row]));
-  const bool is_closed = end < sheet.size() && is_closer(sheet[end]) && depth_of(sheet[end]) == depth_of(sheet[row]);
-  return {row, end + (is_closed ? 1 : 0)};
-}
 
 }  // namespace
 
-const Definition* omitted_definition(const Sheet& sheet, const PlacedPiece& placed) {
-  const auto shown = shown_by(placed.piece, sheet);
-  bool drops_a_head = false;
-  for (std::size_t row = placed.replaced.begin; row < placed.replaced.end; ++row) {
-    drops_a_head |=
-        !shown.contains(sheet.key(row)) && (opens_section(sheet, row) || !declared_name(sheet[row]).empty());
-  }
-  if (!drops_a_head) return nullptr;
-  const auto is_kept = [&](std::size_t row) {
-    return is_wordy(sheet[row]) && sheet.rows_with(sheet.key(row)).size() == 1 && shown.contains(sheet.key(row));
-  };
-  Rows function;
-  for (const Definition& each : sheet.definitions()) {
-    const Rows body{each.head,
-                    sheet.language().is_prose() ? std::min(each.rows.end, placed.replaced.end) : each.rows.end};
-    if (function.has(each.head)) continue;
-    if (each.is_function) function = each.rows;
-    if (!placed.replaced.has(each.head) || !placed.replaced.contains(body)) continue;
-    bool survives = shown.contains(each.name) || shown.contains(sheet.key(each.head));
-    for (std::size_t row = body.begin; row < body.end && !survives; ++row) survives = is_kept(row);
-    if (!survives) return &each;
-  }
-  return nullptr;
+std::vector<Omission> omissions_of(const LineTree& file, const Block& block, const Script& script) {
+  return Auditor(file, block, script).omissions();
 }
 
-std::vector<Rows> unmarked_gaps(const Sheet& sheet, const Piece& block, Rows spanned) {
-  return GapFinder(sheet, block, spanned).find();
-}
-
-std::optional<std::string> without_named(const Sheet& sheet, const Piece& block, std::span<const std::string> names) {
-  if (names.empty()) return std::nullopt;
-  const auto shown = shown_by(block, sheet);
-  const auto is_named = [&](std::string_view word) { return std::ranges::count(names, to_lower(word)) > 0; };
-  std::string rest;
-  std::size_t done = 0;
-  for (std::size_t row = 0; row < sheet.size(); ++row) {
-    const auto words = words_for(sheet[row], sheet.language().is_prose());
-    if (words.empty() || shown.contains(sheet.key(row)) || !std::ranges::all_of(words, is_named)) continue;
-    const Rows rows = extent_of(sheet, row);
-    const Span span = sheet.span(rows);
-    rest.append(Span{done, std::max(done, span.begin)}.in(sheet.text()));
-    done = span.end;
-    row = std::max(row, rows.end - 1);
-  }
-  return done == 0 ? std::nullopt : std::optional(rest.append(sheet.text().substr(done)));
-}
-
-std::optional<Rows> passed_members(const Sheet& sheet, const PlacedPiece& placed) {
-  const auto& [piece, replaced, anchored] = placed;
-  for (std::size_t own = 1; own < piece.size() && own < replaced.size(); ++own) {
-    const std::size_t first = replaced.begin + own;
-    const std::size_t depth = depth_of(piece[own]);
-    const bool is_in_table = own == 1 && is_table_head(piece[0]);
-    if (piece.rows[own - 1].key != sheet.key(first - 1) || (depth <= depth_of(piece[own - 1]) && !is_in_table)) break;
-    if (piece.rows[own].key == sheet.key(first)) continue;
-    if (!is_in_table && sheet.function_around(first - 1) != nullptr && !sheet.language().traits.is_json &&
-        !sheet.language().traits.is_yaml) {
-      break;
-    }
-    const auto is_it = [&](std::size_t row) {
-      return sheet.key(row) == piece.rows[own].key ||
-             (!subject_of(piece[own]).empty() && subject_of(sheet[row]) == subject_of(piece[own]));
+Script keeping(Script script, const std::vector<Omission>& omissions) {
+  for (const Omission& omission : omissions) {
+    const auto is_inside = [&](const Step& step) {
+      return omission.begin <= step.file_row && step.file_end <= omission.end;
     };
-    std::size_t member = first;
-    while (member < replaced.end && !(depth_of(sheet[member]) == depth && is_it(member))) ++member;
-    const bool is_moved = std::ranges::count(piece.rows, sheet.key(first), &Piece::Row::key) > 0;
-    if (member < replaced.end && member > first + (is_in_table && piece.is_all_there_is() ? 0 : 1) && !is_moved)
-      return Rows{first, member};
-    break;
+    if (omission.code != RefusalCode::Ambiguous) {
+      for (Step& step : script.steps)
+        step.kind = step.kind == Step::Kind::Delete && is_inside(step) ? Step::Kind::Skip : step.kind;
+      continue;
+    }
+    // The block's definition goes below the file's.
+    std::vector<Step> steps;
+    for (const Step& step : script.steps) {
+      const bool is_its = is_inside(step) && step.file_row < omission.end && step.file_end > omission.begin;
+      if (is_its && step.file_row == omission.begin)
+        steps.push_back({Step::Kind::Skip, step.row, omission.begin, omission.end, step.shift});
+      if (!is_its) steps.push_back(step);
+      if (is_its && step.takes_row())
+        steps.push_back({Step::Kind::Insert, step.row, omission.end, omission.end, step.shift});
+    }
+    script.steps = std::move(steps);
   }
-  return std::nullopt;
-}
-
-bool goes_without_saying(const Sheet& sheet, const Piece& block, Rows beyond) {
-  const auto own = definitions_in(block, sheet.language());
-  if (own.size() == 1 && own[0].rows.size() == block.size()) return true;
-  if (beyond.begin == 0 && !own.empty() && own[0].rows.begin == 0) return true;
-  for (std::size_t row = beyond.begin; row < beyond.end; ++row) {
-    const bool is_preamble = is_comment_line(sheet[row]) || outline::is_import_line(sheet.language(), sheet[row]) ||
-                             sheet[row].starts_with("package ");
-    if (is_wordy(sheet[row]) && !(beyond.begin == 0 ? is_preamble : is_closer(sheet[row]))) return false;
-  }
-  return true;
-}
-
-std::optional<Rows> unshown_tail(const Sheet& sheet, const PlacedPiece& placed) {
-  const auto& [piece, replaced, anchored] = placed;
-  if (replaced.size() == 0 || !sheet.language().traits.indents_blocks) return std::nullopt;
-  const Definition* function = sheet.function_around(replaced.end - 1);
-  if (function == nullptr || !replaced.has(function->head)) return std::nullopt;
-  const Rows tail{replaced.end, function->rows.end};
-  const bool is_marked = !piece.ends_sketch && piece.elision_depth > depth_of(sheet[function->head]);
-  if (is_marked || tail.size() == 0 || tail.size() >= replaced.end - function->head) return std::nullopt;
-  return !piece.is_all_there_is() && firm_anchors(piece, sheet) ? std::nullopt : std::optional(tail);
-}
-
-std::optional<std::string_view> comment_in_place_of_code(const Sheet& sheet, const ChangeSet& change) {
-  if (sheet.language().is_prose()) return std::nullopt;
-  for (const auto& [span, text] : change.splices()) {
-    const auto added = wordy_lines(text);
-    if (added.empty() || !comment_text(added.back()) || sheet.text().contains(added.back())) continue;
-    const std::string words = to_lower(added.back());
-    if (words.contains("remov") || words.contains("delet") || words.contains("moved")) continue;
-    const auto removed = wordy_lines(span.in(sheet.text()));
-    const auto is_lost = [&](std::string_view line) { return !is_comment_line(line) && !text.contains(line); };
-    const auto is_new = [&](std::string_view line) { return !is_comment_line(line) && !sheet.text().contains(line); };
-    // With no code below it in its scope, it explains nothing there.
-    const std::size_t next = sheet.row_from(span.end);
-    const std::size_t depth = depth_of(line_around(text, span_of(added.back(), text).begin).in(text));
-    const bool dangles = next == sheet.size() || depth_of(sheet[next]) < depth;
-    const auto lost = std::ranges::count_if(removed, is_lost);
-    if (lost > 0 && (dangles || lost > std::ranges::count_if(added, is_new) + 1)) return added.back();
-  }
-  return std::nullopt;
+  return script;
 }
 
 }  // namespace stet::patch

@@ -1,7 +1,7 @@
 #include "core/patch/sketch/whole_file.h"
 
 #include <algorithm>
-#include <span>
+#include <ranges>
 #include <unordered_set>
 #include <vector>
 
@@ -15,7 +15,7 @@
 namespace stet::patch {
 namespace {
 
-using Lines = std::span<const std::string_view>;
+using Names = std::vector<std::string_view>;
 
 constexpr std::size_t kContextLines = 6;
 
@@ -23,44 +23,38 @@ bool are_versions(std::string_view a, std::string_view b) {
   return likeness(a, b) >= 0.5 || (!subject_of(a).empty() && subject_of(a) == subject_of(b));
 }
 
-/// Whether `ours`, at one end of the block, is a new version of `theirs`, which the file has at that end.
-bool stands_for(Lines ours, Lines theirs) {
-  if (theirs.empty()) return true;
-  if (ours.empty() || theirs.size() > 2 * ours.size() + 2) return false;
-  return std::ranges::all_of(theirs, [&](std::string_view line) {
-    const std::string_view name = line.starts_with('#') ? line : declared_name(line);
-    return name.empty() ||
-           std::ranges::any_of(ours.first(std::min<std::size_t>(ours.size(), 200)), [&](std::string_view own) {
-             return line.starts_with('#') ? own.starts_with('#') && (ours.size() <= 2 || are_versions(own, line))
-                                          : own.contains(name);
-           });
-  });
-}
-
-/// Whether the block starts a few lines into the list of imports that the file starts with.
-bool starts_among_imports(const outline::Language& language, Lines before, const DiffRun& run) {
-  constexpr std::size_t kMostDropped = 4;
-  const auto is_import = [&](std::string_view line) { return outline::is_import_line(language, line); };
-  return run.new_end == 0 && run.old_end <= kMostDropped && run.old_end < before.size() &&
-         std::ranges::all_of(before.first(run.old_end + 1), is_import);
-}
-
-/// Whether the block still uses a name that only the dropped imports bring in.
-bool needs_imports(Lines dropped, Lines after) {
+/// Whether these rows at the top of the file are imports, and bring in no name that the block uses.
+bool are_unused_imports(const LineTree& file, std::size_t end, const Block& block) {
   std::unordered_set<std::string_view> used;
-  for (const std::string_view line : after) {
-    for (const std::string_view name : is_comment_line(line) ? std::vector<std::string_view>() : names_in(line)) {
-      used.insert(name);
-    }
+  for (const Row& row : block.tree().rows()) {
+    for (const std::string_view name : is_comment_line(row.text) ? Names() : names_in(row.text)) used.insert(name);
   }
   const auto is_used = [&](std::string_view name) {
     return used.contains(name) && !is_among(name, "import from as type const let var require use using include");
   };
-  return std::ranges::any_of(dropped, [&](std::string_view line) {
+  for (std::size_t row = 0; row < end; ++row) {
+    std::string_view line = file[row].text;
     if (line.starts_with("from ")) line.remove_prefix(std::min(line.find(" import"), line.size()));
     line = line.substr(0, std::min(line.find(" from "), line.find('=')));
-    return std::ranges::any_of(names_in(line.substr(line.find_last_of(".:") + 1)), is_used);
-  });
+    const Names names = names_in(line.substr(line.find_last_of(".:") + 1));
+    if (file.nature(row).kind != Nature::Kind::Import || std::ranges::any_of(names, is_used)) return false;
+  }
+  return true;
+}
+
+/// Whether a block that has the rest of the file plainly just leaves out these rows at one end.
+bool goes_without_saying(const LineTree& file, const Block& block, const Step& beyond) {
+  const auto is_preamble = [&](std::size_t row) {
+    while (file[row].head != kNoRow) row = file[row].head;
+    return file.nature(row).kind == Nature::Kind::Import || file.nature(row).kind == Nature::Kind::Comment;
+  };
+  const auto rows = std::views::iota(beyond.file_row, beyond.file_end);
+  std::size_t head = 0;
+  while (head + 1 < block.size() && block.tree().nature(head).leads()) ++head;
+  if (block.tree().nature(head).is_definition() && block[head].end == block.size() && block[head].depth >= 0)
+    return true;
+  if (beyond.file_row > 0) return std::ranges::all_of(rows, [&](std::size_t row) { return file[row].closes; });
+  return block.tree().nature(head).kind != Nature::Kind::Import && std::ranges::all_of(rows, is_preamble);
 }
 
 bool is_sentence(std::string_view line) {
@@ -77,35 +71,37 @@ bool is_slip(std::string_view real, std::string_view written, bool is_outer) {
 
 }  // namespace
 
-bool lines_up(const Draft& draft, std::string_view block) {
-  const std::string_view text = draft.text();
-  const auto before = wordy_lines(text);
-  const auto after = wordy_lines(block);
-  if (before.empty() || after.empty()) return before.empty();
-  const auto runs = diff_items(before, after);
-  std::size_t kept = before.size();
-  for (const DiffRun& run : runs) {
-    kept -= run.old_end - run.old_begin;
-    const Lines theirs = Lines(before).subspan(run.old_begin, run.old_end - run.old_begin);
-    const Lines ours = Lines(after).subspan(run.new_begin, run.new_end - run.new_begin);
-    if (starts_among_imports(draft.language(), before, run) && !needs_imports(theirs, after)) continue;
-    if ((run.old_begin == 0 || run.old_end == before.size()) && !stands_for(ours, theirs)) return false;
+Extent extent_of(const LineTree& file, const Block& block, const Script& script, const SketchEdit& sketch) {
+  if (block.is_marked()) return Extent::Part;
+  std::vector<Step> skips;
+  std::size_t kept = 0;
+  bool changes = false;
+  for (const Step& step : script.steps) {
+    if (step.kind == Step::Kind::Skip) skips.push_back(step);
+    kept += step.kind == Step::Kind::Skip ? step.file_end - step.file_row : 0;
+    changes |= step.kind != Step::Kind::Skip && step.kind != Step::Kind::Match;
   }
-  if (2 * kept >= before.size()) return true;
-  return 3 * after.size() >= 2 * before.size() && are_versions(before.front(), after.front()) &&
-         (are_versions(before.back(), after.back()) || (kept > 0 && trim(text).back() == trim(block).back()));
-}
-
-bool is_plainly_a_fragment(std::string_view text, std::string_view block) {
-  const auto before = wordy_lines(text);
-  const auto after = wordy_lines(block);
-  if (after.empty()) return true;
-  if (3 * after.size() >= 2 * before.size() || after.size() + 1 == before.size()) return false;
-  const auto is_inside = [&](std::string_view line, std::string_view edge) {
-    return line != edge && std::ranges::count(before, line) > 0;
+  if (skips.empty()) return Extent::Whole;
+  const Step& skip = skips.front();
+  const bool starts_among_imports = skip.file_row == 0 && block.tree().nature(0).kind == Nature::Kind::Import;
+  if (skips.size() == 1 && starts_among_imports && are_unused_imports(file, skip.file_end, block)) return Extent::Whole;
+  if (sketch.claim == SketchEdit::Claim::Described && 3 * block.size() >= file.size()) return Extent::MayBeWhole;
+  if (2 * kept > file.size() || block[0].indent > file[0].indent) return Extent::Part;
+  const bool has_top = skip.file_row > 0;
+  const bool has_bottom = skips.back().file_end < file.size();
+  if (has_top && has_bottom) return Extent::MayBeWhole;
+  if (skips.size() > 1) return Extent::Most;
+  // New rows at that end may be what the block has in their place.
+  const auto is_new = [&](const Step& step) {
+    return step.kind == Step::Kind::Insert && step.file_row == (has_top ? skip.file_row : skip.file_end);
   };
-  return 4 * after.size() < before.size() || is_inside(after.front(), before.front()) ||
-         is_inside(after.back(), before.back());
+  const auto new_rows = static_cast<std::size_t>(std::ranges::count_if(script.steps, is_new));
+  const bool is_little = 4 * kept <= std::max<std::size_t>(file.size(), 4);
+  const bool may_go = sketch.is_said_to_replace || (is_little && (!changes || !goes_without_saying(file, block, skip)));
+  return (may_go && (is_little || block.size() > 2 * kept)) ||
+                 (new_rows > 0 && kept <= 2 * new_rows + 2 && !goes_without_saying(file, block, skip))
+             ? Extent::MayBeWhole
+             : Extent::Most;
 }
 
 bool is_bare_text(const Draft& draft, std::string_view reply) {
@@ -118,7 +114,10 @@ bool is_bare_text(const Draft& draft, std::string_view reply) {
   };
   if (!belongs(after.front(), before.front()) || !belongs(after.back(), before.back())) return false;
   const bool opens_alike = are_versions(after.front(), before.front()) || !reply.contains("```");
-  return opens_alike && (lines_up(draft, reply) || find_elision(reply, draft.text()));
+  std::size_t lost = 0;
+  for (const DiffRun& run : diff_items(before, after)) lost += run.old_end - run.old_begin;
+  const bool has_both_ends = are_versions(after.front(), before.front()) && are_versions(after.back(), before.back());
+  return opens_alike && (2 * lost <= before.size() || has_both_ends || find_elision(reply, draft.text()));
 }
 
 ChangeSet replace_lines(std::string_view text, Span span, std::string_view block, Slips slips) {

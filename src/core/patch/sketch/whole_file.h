@@ -3,13 +3,20 @@
 #include <string_view>
 
 #include "core/patch/placing/draft.h"
+#include "core/patch/sketch/alignment.h"
 
 namespace stet::patch {
 
-/// Whether a block starts and ends where the file does, and has most of what lies between.
-[[nodiscard]] bool lines_up(const Draft& draft, std::string_view block);
-/// Whether it starts or ends in the middle of the file and is much shorter, whatever the prose calls it.
-[[nodiscard]] bool is_plainly_a_fragment(std::string_view text, std::string_view block);
+enum class Extent {
+  Part,
+  Most,        ///< It is still a part: what lies beyond it goes without saying.
+  MayBeWhole,  ///< The rows that it lacks at one end, or between its members, may be meant to go.
+  Whole,       ///< It matches both ends of the file.
+};
+/// How much of the file a block stands for, by its best script. The prose can raise a doubt, and no more.
+[[nodiscard]] Extent extent_of(const LineTree& file, const Block& block, const Script& script,
+                               const SketchEdit& sketch);
+
 /// Whether a reply without any fence or marker is a file's text, and not words about it.
 [[nodiscard]] bool is_bare_text(const Draft& draft, std::string_view reply);
 

@@ -1,0 +1,11 @@
+// From a script to the bytes that it changes.
+#pragma once
+#include "core/patch/sketch/alignment.h"
+#include "core/text/change_set.h"
+
+namespace stet::patch {
+
+/// New rows take the file's indentation and line ends, and a new definition is set off as the file's own are.
+[[nodiscard]] ChangeSet change_of(const LineTree& file, const Block& block, const Script& script);
+
+}  // namespace stet::patch
