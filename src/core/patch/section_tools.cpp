@@ -189,12 +189,15 @@ class SectionEditor {
       if (known.head.overlaps(section.head)) titles.push_back(known.header.title);
     }
     const auto subsections = outline_.children_of(&section);
-    // Read back whole, a section opens with the comment that its heading owns.
-    const std::string banner =
-        with_endings(Span{section.span.begin, section.own_begin}.in(text_), ending_near(content, 0));
-    if (!banner.empty() && sections::without_blank_edges(content).starts_with(banner)) {
-      content = sections::without_blank_edges(content).substr(banner.size());
-    }
+    // Read back whole, a section opens with its comment and its heading, which may read otherwise out of place.
+    const auto drop_start = [&](Span old) {
+      const std::string lines = with_endings(old.in(text_), ending_near(content, 0));
+      const bool repeats = !ending_of(lines).empty() && content.starts_with(lines);
+      if (repeats) content.remove_prefix(lines.size());
+      return repeats;
+    };
+    drop_start({section.span.begin, section.own_begin});
+    if (drop_start({section.own_begin, section.head.end})) titles.clear();
     const std::string body = without_repeated_heading(fitted(content, header_of(section), section.span), titles,
                                                       subsections.empty() ? nullptr : subsections[0]);
     const bool has_headings = !sections_in(body).blocks().empty();
