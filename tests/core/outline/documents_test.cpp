@@ -56,6 +56,7 @@ TEST(Latex, SectionsEndAboveTheBackMatter) {
 }
 
 TEST(Latex, HiddenHeadingsDoNotCount) {
+  check_headings("a.tex", "\\section{No}\n\\begin{document}\n\\section{A}\n", "1:A 3-3");
   check_headings("a.tex",
                  "\\section{A}\n% \\section{No}\n\\begin{verbatim}\n\\section{No}\n\\end{verbatim}\n\\iffalse\n"
                  "\\section{No}\n\\fi\n\\verb|\\section{No}|\n",

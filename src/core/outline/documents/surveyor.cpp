@@ -153,7 +153,10 @@ void Surveyor::take_banner() {
 void Surveyor::enclose_all(BlockKind kind, Span last) {
   end_paragraph();
   while (!open_.empty()) close_innermost();
-  for (Piece& piece : reading_.pieces) ++piece.depth;
+  for (Piece& piece : reading_.pieces) {
+    ++piece.depth;
+    if (piece.kind == BlockKind::Section || piece.kind == BlockKind::BackMatter) piece.kind = BlockKind::Paragraph;
+  }
   const std::size_t begin = reading_.pieces.empty() ? last.begin : reading_.pieces.front().span.begin;
   reading_.pieces.insert(reading_.pieces.begin(), {.kind = kind, .span = {begin, last.end}, .head = {begin, begin}});
   content_end_ = last.end;
