@@ -11,7 +11,8 @@ from functools import cache
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={PROJECT}/.clang-tidy"]
+# Unlike 19, this one passes over system headers, and so takes a quarter of the time.
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={PROJECT}/.clang-tidy"]
 TIDY += ["--extra-arg=-Wno-error", "--extra-arg=-fno-caret-diagnostics"]
 OWN_INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 
