@@ -146,6 +146,21 @@ bool rewrites_quote(const Scanner& scanner, std::string_view quote, std::string_
          std::ranges::none_of(after, is_beyond);
 }
 
+/// Whether the file has the one block as it is, and the other is much like it and like nothing else there.
+bool is_new_version(const Scanner& scanner, const std::string& file, std::string_view old_text,
+                    std::string_view new_text) {
+  const auto before = patch::wordy_lines(old_text);
+  const auto after = patch::wordy_lines(new_text);
+  if (!scanner.file_has || file.empty() || before.empty() || after.empty()) return false;
+  const auto is_in_file = [&](std::string_view line) { return scanner.file_has(file, line); };
+  const auto is_beyond = [&](std::string_view line) {
+    return std::ranges::count(before, line) == 0 && is_in_file(line);
+  };
+  return before.size() == after.size() && patch::likeness(old_text, new_text) >= 0.5 &&
+         patch::declared_name(before[0]) == patch::declared_name(after[0]) && !patch::find_elision(new_text) &&
+         std::ranges::all_of(before, is_in_file) && std::ranges::none_of(after, is_beyond);
+}
+
 bool follows_quote(const Scanner& scanner) {
   return !scanner.quotes.empty() && scanner.quotes.back().end == scanner.prose_begin;
 }
@@ -160,11 +175,14 @@ bool completes_pair(Scanner& scanner, const LeadIn& lead_in, const std::string& 
     scanner.quotes.pop_back();
     return true;
   }
-  if (scanner.loose.empty() || scanner.prose_begin == 0 || scanner.loose.back().old_side_end != scanner.prose_begin ||
-      scanner.at > scanner.prose_begin + 3 || !lead_in.is("second half")) {
+  if (scanner.loose.empty() || scanner.loose.back().end != scanner.prose_begin || scanner.at > scanner.prose_begin + 3)
+    return false;
+  Edit& before = scanner.loose.back().edit;
+  const bool is_said_to_pair = scanner.loose.back().may_be_old && lead_in.is("second half");
+  if (!is_said_to_pair && !(lead_in.is("in its place") &&
+                            is_new_version(scanner, before.file, std::get<SketchEdit>(before.action).text, new_text))) {
     return false;
   }
-  Edit& before = scanner.loose.back().edit;
   scanner.file = before.file;
   scanner.parsed.edits.push_back(
       {before.file, PairEdit{std::move(std::get<SketchEdit>(before.action).text), new_text}, true});
@@ -307,7 +325,8 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
     scanner.loose.push_back({.edit = {block.file, std::move(block.sketch), true},
                              .position = scanner.parsed.edits.size(),
                              .line = scanner.at,
-                             .old_side_end = may_be_old || (is_old_text && lead_in.is("pointer")) ? block.end : 0,
+                             .end = block.end,
+                             .may_be_old = may_be_old || (is_old_text && lead_in.is("pointer")),
                              .elides = elides,
                              .is_directed = is_directed,
                              .is_unexplained = block.is_named && !is_illustration,
@@ -336,7 +355,9 @@ void read_code_block(Scanner& scanner, const FenceLine& opener) {
   const bool edits_a_script =
       !name && scanner.default_file.empty() && lead_in.mentions("script") && lead_in.is("request");
   if (edits_a_script && is_aside(opener.info, file)) file.clear();
-  const bool aside = is_citation || (is_aside(opener.info, file) && !edits_a_script);
+  const bool is_shell_script = is_among(opener.info, "sh bash") && scanner.file_has && !file.empty() &&
+                               (scanner.file_has(file, "#!/bin/") || scanner.file_has(file, "#! /bin/"));
+  const bool aside = is_citation || (is_aside(opener.info, file) && !edits_a_script && !is_shell_script);
   const bool is_labelled = !aside && name && name->is_label;
   constexpr std::size_t kMostNestingGuesses = 16;
   const bool may_nest = is_labelled || (!aside && !file.empty() && scanner.loose.size() < kMostNestingGuesses &&

@@ -18,7 +18,8 @@ struct LooseBlock {
   Edit edit;
   std::size_t position = 0;  ///< How many edits came before it.
   std::size_t line = 0;
-  std::size_t old_side_end = 0;  ///< The line after it, if the prose may have introduced it as text to replace.
+  std::size_t end = 0;      ///< The line after it.
+  bool may_be_old = false;  ///< The prose may have introduced it as text to replace.
   bool elides = false;
   bool is_directed = false;      ///< The prose says to put it in its file.
   bool is_unexplained = false;   ///< The prose names its file, and may or may not mean it as an edit.

@@ -52,6 +52,8 @@ std::size_t defined_twice(const LineTree& file, const Block& block, const Script
   const auto step_for = [&](std::size_t file_row) {
     return &*std::ranges::upper_bound(script.steps, file_row, {}, &Step::file_end);
   };
+  const auto is_branch = [](const Row& row) { return trim(row.text).starts_with("#el"); };
+  if (traits.has_macros && std::ranges::any_of(tree.rows(), is_branch)) return kNoRow;
   std::vector<bool> is_new(block.size());
   for (const Step& step : script.steps) {
     if (step.kind != Step::Kind::Insert) continue;

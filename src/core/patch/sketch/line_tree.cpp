@@ -30,6 +30,13 @@ bool declares_type(std::string_view code) {
   });
 }
 
+/// After `def`, a name may be `self.load`, `empty?` or `[]`.
+std::string_view name_defined_by(std::string_view code) {
+  if (!code.starts_with("def ")) return declared_name(code);
+  code = trim_start(code.substr(4));
+  return code.substr(0, code.find_first_of("([: ", 1));
+}
+
 /// `it("adds"` or `app.get('/users'`, from a call that is given a function.
 std::string_view call_label(std::string_view code) {
   const std::size_t open = code.find('(');
@@ -130,7 +137,7 @@ Nature LineTree::nature_from_looks(std::size_t row) const {
   const bool is_block = opens(row) || rows_[row].end > row + 1;
   if (is_block && traits.is_style_sheet) return {Function, trim(code.substr(0, code.find('{')))};
   if (const std::string_view label = call_label(code); is_block && !label.empty()) return {Function, label};
-  const std::string_view name = traits.declares_nothing ? "" : declared_name(code);
+  const std::string_view name = traits.declares_nothing ? "" : name_defined_by(code);
   if (is_block && declares_type(code)) return {Class, name.empty() ? trim(code.substr(0, code.find('{'))) : name};
   if (!name.empty() && (is_block || code.ends_with('}') || code.ends_with(';'))) {
     // `@size.setter` sets a function apart from its namesake.

@@ -100,6 +100,7 @@ class Auditor {
                       fmt::format("the block leaves out {}, and does not say whether that is to stay", what)};
     };
     if (is_at_edge(run)) return omission("the lines after it");
+    if (is_at_top_edge(run)) return omission("the lines before it");
     const std::size_t dropped = dropped_definition(run);
     const std::string name = dropped == kNoRow ? "" : visible(file_.nature(dropped).label);
     if (dropped != kNoRow && !block_.is_marked() && is_still_used(dropped)) return omission(name);
@@ -152,6 +153,14 @@ class Auditor {
                          tree_[row].head == partners_[function];
     const auto own_rows = static_cast<std::size_t>(std::ranges::count_if(run.steps, &Step::takes_row));
     return !returns && 2 * own_rows < run.deleted.size() + 1;
+  }
+
+  /// No row of the file comes before the deletion in its piece, nor a version of one.
+  [[nodiscard]] bool is_at_top_edge(const ChangedRun& run) const {
+    const auto holds_it = [&](const Step& step) {
+      return step.kind == Step::Kind::Revise && step.file_row < run.deleted.front();
+    };
+    return run.above == nullptr && run.deleted.front() > 0 && std::ranges::none_of(run.steps, holds_it);
   }
 
   /// The first that is outside the functions that the block shows, and that it has nowhere else.

@@ -152,7 +152,7 @@ float Pairing::similarity(const Looks& ours, const Looks& theirs) {
 }
 
 /// The most that the row resembles a peer of the file's row.
-float Pairing::similarity_nearby(std::size_t row, std::size_t file_row, bool by_label) const {
+float Pairing::similarity_nearby(std::size_t row, std::size_t file_row, Peers peers) const {
   constexpr std::size_t kReach = 8;
   float most = 0;
   for (std::size_t other = file_row - std::min(file_row, kReach); other <= file_row + kReach; ++other) {
@@ -160,7 +160,8 @@ float Pairing::similarity_nearby(std::size_t row, std::size_t file_row, bool by_
     if (looks == file_looks_.end() || file_[other].indent != file_[file_row].indent ||
         file_[other].key == file_[file_row].key)
       continue;
-    if (!by_label || looks->second.nature->label == looks_[row].nature->label)
+    if (peers == Peers::NamesakesInItsBlock && file_[other].head != file_[file_row].head) continue;
+    if (peers == Peers::All || looks->second.nature->label == looks_[row].nature->label)
       most = std::max(most, similarity(looks_[row], looks->second));
   }
   return most;
@@ -174,7 +175,7 @@ Pair Pairing::revision_by_words(std::size_t row, std::size_t file_row, bool is_n
   const float shared = similarity(looks_[row], file_looks_.at(file_row));
   if (shared <= kChance) return {cost_at(shared)};
   // In a list of like rows, a new one resembles them all.
-  const float rival = std::min(shared, similarity_nearby(row, file_row, is_namesake));
+  const float rival = std::min(shared, similarity_nearby(row, file_row, is_namesake ? Peers::Namesakes : Peers::All));
   const float price = cost_at(shared - std::max(0.F, rival - kChance) / 2);
   return {price < 0 ? price * std::min(1.F, (shared - rival) / cost::kDistinct) : price};
 }
@@ -204,7 +205,8 @@ std::optional<Pair> Pairing::revision(std::size_t row, std::size_t file_row) con
     // A file may import from one module on several lines.
     pair.cost = std::clamp(pair.cost, -1.F, 1.F);
   } else if (is_namesake && !own.is_definition() &&
-             similarity_nearby(row, file_row, true) > similarity(looks_[row], file_looks) + cost::kDistinct) {
+             similarity_nearby(row, file_row, Peers::NamesakesInItsBlock) >
+                 similarity(looks_[row], file_looks) + cost::kDistinct) {
     pair.cost = std::min(pair.cost, 0.F) + cost::kKnownElsewhere;
   } else if (is_namesake) {
     // A key that each record has tells little.

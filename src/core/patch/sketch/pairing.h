@@ -30,6 +30,7 @@ class Pairing {
   [[nodiscard]] float cost_of_loose_end(std::size_t row) const;
 
  private:
+  enum class Peers { All, Namesakes, NamesakesInItsBlock };
   struct Word {
     std::size_t hash = 0;
     float weight = 0;
@@ -43,7 +44,7 @@ class Pairing {
 
   [[nodiscard]] float worth_of(std::size_t row) const;
   [[nodiscard]] static float similarity(const Looks& ours, const Looks& theirs);
-  [[nodiscard]] float similarity_nearby(std::size_t row, std::size_t file_row, bool by_label) const;
+  [[nodiscard]] float similarity_nearby(std::size_t row, std::size_t file_row, Peers peers) const;
   [[nodiscard]] Pair revision_by_words(std::size_t row, std::size_t file_row, bool is_namesake) const;
   [[nodiscard]] std::optional<Pair> revision(std::size_t row, std::size_t file_row) const;
   [[nodiscard]] float share_of(std::size_t row, std::size_t file_row) const;

@@ -120,6 +120,11 @@ class SketchReader {
     std::vector<Contender> others = aligned(*best.block, Evidence::EndsOfPieces);
     for (Contender& other : others) {
       if (other.fault || other.change == best.change || !is_close(others.front(), other)) continue;
+      const auto doubles = [&](const Step& step) {
+        return step.kind == Step::Kind::Insert && best.block->tree().nature(step.row).kind == Nature::Kind::Function &&
+               best.block->namesakes(step.row).size() == 1;
+      };
+      if (std::ranges::any_of(other.script.steps, doubles)) continue;
       const auto spares = [&](const auto& piece) {
         return piece.second.is_held && piece.second.rows_taken < pieces.at(piece.first).rows_taken;
       };
