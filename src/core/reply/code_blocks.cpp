@@ -318,7 +318,9 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
   } else if (!is_blank(text) && (elides || !is_foreign || is_asked_for)) {
     if (is_foreign && !elides) block.file.clear();
     const std::string& place = block.sketch.place.name;
-    const bool names_its_place = exists && scanner.file_has && !place.empty() && scanner.file_has(block.file, place);
+    const bool names_its_place = exists && scanner.file_has &&
+                                 block.sketch.place.relation != patch::SaidPlace::Relation::None && !place.empty() &&
+                                 scanner.file_has(block.file, place);
     const bool has_file = block.is_named || is_after_quote || names_its_place || lead_in.mentions("same file");
     const bool is_directed = has_file && lead_in.is("order");
     if (block.is_named && !block.file.empty() && !lead_in.is("example")) scanner.file = block.file;

@@ -43,9 +43,10 @@ bool LeadIn::is_about(std::string_view file) const {
 
 patch::SaidPlace LeadIn::place() const {
   using enum patch::SaidPlace::Relation;
-  if (!mentions("addition")) return {};
-  patch::SaidPlace place;
   const auto parts = split(sentence_, '`');
+  patch::SaidPlace place;
+  for (std::size_t at = 1; at + 1 < parts.size(); at += 2) place.name.append(parts[at]).push_back(' ');
+  if (!mentions("addition")) return place;
   for (std::size_t at = 1; at + 1 < parts.size(); at += 2) {
     const Wording before(parts[at - 1]);
     if (before.is("after") || before.is("before")) return {before.is("after") ? After : Before, std::string(parts[at])};
@@ -54,7 +55,8 @@ patch::SaidPlace LeadIn::place() const {
   if (place.relation == Inside) return is("at top") ? patch::SaidPlace{} : place;
   if (is("after imports")) return {AfterImports};
   // Inside, without a name, is anywhere in the file.
-  return {is("at end") ? AtEnd : is("at top") ? AtTop : is("only adds") ? Inside : None};
+  const auto relation = is("at end") ? AtEnd : is("at top") ? AtTop : is("only adds") ? Inside : None;
+  return relation == None ? place : patch::SaidPlace{relation};
 }
 
 bool describes_whole_file(const Scanner& scanner) {

@@ -40,10 +40,14 @@ bool names_a_file(std::string_view token) {
 
 Wording::Wording(std::string_view text) {
   ends_in_colon_ = text.substr(0, text.find_last_not_of("*_ ") + 1).ends_with(':');
+  bool is_in_code = false;
   for (const std::string_view token : split(text, ' ')) {
+    // A name such as `delete` says nothing.
+    const bool is_code = is_in_code || token.contains('`');
+    is_in_code ^= std::ranges::count(token, '`') % 2 == 1;
     // Emoji and typographic signs start with these bytes.
     bool is_sign = false;
-    for (const char c : names_a_file(token) ? "FILE " : to_lower(token) + " ") {
+    for (const char c : names_a_file(token) ? "FILE " : is_code ? "CODE " : to_lower(token) + " ") {
       if ((static_cast<unsigned char>(c) & 0xC0) != 0x80) is_sign = c == '\xE2' || c == '\xEF' || c == '\xF0';
       const bool is_letter = is_alpha(c) || (!is_ascii(c) && !is_sign);
       if (is_letter || words_.back() != ' ') words_.push_back(is_letter ? c : ' ');

@@ -210,9 +210,11 @@ class Aligner {
   void open(Path path, std::size_t shift, Mode mode) {
     const int by = shifts_[shift];
     if (mode == Floating) {
-      const float price = path.takes_away ? cost::kUnplaced : edges_.cost_of_place(row_, file_row(), by);
+      // A usual place is one for new rows. A piece that replaces rows there is a rival, and no more.
+      const float usual = edges_.cost_of_place(row_, file_row(), by);
+      const float price = path.takes_away && usual < cost::kUsualPlace ? cost::kUnplaced : usual;
       path.cost += price;
-      if (price > cost::kUsualPlace) path.unplaced = static_cast<std::uint32_t>(row_ - 1);
+      if (price > cost::kUsualPlace || path.takes_away) path.unplaced = static_cast<std::uint32_t>(row_ - 1);
     }
     if (path.deleted > 0 && !edges_.ends_block(row_, file_row(), by)) path.cost += cost::kDeletionAtEdge;
     if (mode == Reindented) path.cost += cost::kReindent;
@@ -244,6 +246,10 @@ class Aligner {
     if (kind == Step::Kind::Skip) {
       path.text = with_row(path.text, file_[file_row()].key + count - 1, file_[file_row()].indent);
       return state(here_, row_, stop_ + 1, shift, Skipping).offer(path);
+    }
+    if (edges_.is_rewritten(row_, file_row(), count)) {
+      path.cost += cost::kRewrittenRow;
+      return state(here_, row_, stop_ + 1, shift, mode == Floating ? Floating : Deleting).offer(path);
     }
     path.deleted += static_cast<std::uint32_t>(count);
     const float growth = static_cast<float>(path.deleted) / static_cast<float>(std::max(from.deleted, 1U));

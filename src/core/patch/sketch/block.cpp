@@ -105,10 +105,11 @@ std::string_view Block::take_gaps(std::string_view text, Hints hints) {
   const bool marks_with_html = file_->language().is_prose() && std::ranges::any_of(lines, is_html_elision);
   for (std::size_t at = 0; at < lines.size(); ++at) {
     const std::string& line = lines[at];
+    const bool is_lock = line.contains("KEEP AS-IS") && file_->has(line);
     const auto as_text =
-        is_blank(line) ? std::nullopt : cost_as_text(std::span(lines).subspan(at), *file_, marks_with_html);
+        is_blank(line) || is_lock ? std::nullopt : cost_as_text(std::span(lines).subspan(at), *file_, marks_with_html);
     has_hints_ |= as_text.has_value();
-    if (as_text ? hints == Hints::AsText : elision_of(line) == Elision::None) {
+    if (as_text ? hints == Hints::AsText : is_lock || elision_of(line) == Elision::None) {
       cost_of_hints_ += as_text.value_or(0);
       text_->append(line).push_back('\n');
       if (!is_blank(line)) gaps_.emplace_back();
@@ -148,7 +149,8 @@ void Block::find_relatives() {
   for (std::size_t row = 0; row < size(); ++row) {
     const Nature& nature = tree_.nature(row);
     if (nature.is_definition()) namesakes_[row].assign(copies(row).begin(), copies(row).end());
-    if (nature.label.empty() || nature.label == "return" || !copies(row).empty() || ++searches > kMostSearches)
+    if (nature.label.empty() || nature.label == "return" || !(copies(row).empty() || file_->holds_settings()) ||
+        ++searches > kMostSearches)
       continue;
     const auto start = [&](const Row& each) { return span_of(each.text, file_->text()).begin; };
     for (std::size_t from = 0, mentions = 0; from < file_->text().size() && mentions < kMostMentions; ++mentions) {
@@ -280,8 +282,6 @@ bool Block::is_unchanged(std::size_t row) const {
 
 void Block::find_seams() {
   between_changes_.resize(size() + 1);
-  const outline::Traits& traits = file_->language().traits;
-  const bool is_data = traits.is_json || traits.is_yaml || traits.has_tables;
   std::map<std::size_t, std::vector<std::size_t>> members;
   for (std::size_t row = 0; row < size(); ++row) {
     const std::size_t head = tree_[row].head;
@@ -291,7 +291,7 @@ void Block::find_seams() {
   for (const auto& [head, rows] : members) {
     const auto is_unit = [&](std::size_t row) {
       const Nature& nature = tree_.nature(row);
-      const bool is_setting = is_data && head != kNoRow && !nature.label.empty();
+      const bool is_setting = file_->holds_settings() && head != kNoRow && !nature.label.empty();
       return nature.is_definition() || is_setting ||
              (nature.kind == Nature::Kind::Keyed && tree_.function_around(row) == kNoRow);
     };

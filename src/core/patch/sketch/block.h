@@ -51,7 +51,7 @@ class Block {
 
   /// The rows of the file that are the same as this one, in order.
   [[nodiscard]] std::span<const std::size_t> copies(std::size_t row) const;
-  /// The rows of the file that have its label. Sought only for definitions, and for rows without a copy.
+  /// The rows of the file that have its label. Sought for definitions, settings, and rows without a copy.
   [[nodiscard]] std::span<const std::size_t> namesakes(std::size_t row) const { return namesakes_[row]; }
   /// Its namesakes if it has any or is a definition, and otherwise its copies.
   [[nodiscard]] std::span<const std::size_t> relatives(std::size_t row) const {

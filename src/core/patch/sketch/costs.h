@@ -37,8 +37,10 @@ inline constexpr float kAnyRevision = 1;    ///< On top.
 inline constexpr float kDeletion = 3;              ///< The first row,
 inline constexpr float kLongerDeletion = 1.5F;     ///< and this times the logarithm of their number.
 inline constexpr float kDeletedDefinition = 1.5F;  ///< For each.
-inline constexpr float kDeletionAtSeam = 1.5F;     ///< Rows may as well be skipped there.
-inline constexpr float kDeletionAtEdge = 4;        ///< No row of the file follows it in its piece.
+inline constexpr float kRewrittenRow =
+    0.02F;  ///< In place of all that, for each row of a function that is given whole.
+inline constexpr float kDeletionAtSeam = 1.5F;  ///< Rows may as well be skipped there.
+inline constexpr float kDeletionAtEdge = 4;     ///< No row of the file follows it in its piece.
 
 // Skipping rows of the file, which stay. Under an elision, and beyond the block's ends, that is free.
 inline constexpr float kUnmarkedSkip = 1;      ///< Between the members of a list of changed definitions.

@@ -23,6 +23,15 @@ Edges::Edges(const LineTree& file, const Block& block, NamedPlace named) : file_
     const bool is_path = head != kNoRow && block.tree().nature(head).is_container() && block.is_on_path(head);
     leaving_.push_back(head == kNoRow || !block.is_known(head) ? 0 : is_path ? cost::kLeavesClass : cost::kLeavesBlock);
   }
+  functions_.assign(block.size() + 1, kNoRow);
+  // With a comment that may be an elision, no function is surely whole.
+  for (std::size_t row = 0; row < block.size() && !block.has_hints(); ++row) {
+    if (functions_[row + 1] != kNoRow || block.tree().nature(row).kind != Nature::Kind::Function ||
+        !block.is_whole(row))
+      continue;
+    const std::size_t last_gap = block[row].end - (block[block[row].end - 1].closes ? 1 : 0);
+    for (std::size_t gap = row + 1; gap <= last_gap; ++gap) functions_[gap] = row;
+  }
   if (block.tree().nature(0).kind != Nature::Kind::Import) return;
   constexpr std::size_t kLongestPreamble = 100;
   const std::size_t end = std::min(file.size(), kLongestPreamble);
@@ -30,6 +39,12 @@ Edges::Edges(const LineTree& file, const Block& block, NamedPlace named) : file_
   if (first_import_ == end)
     first_import_ = file.nature(0).is_definition() || !file.nature(0).label.empty() ? 0 : kNoRow;
   if (first_import_ != kNoRow && file[first_import_].text.contains("__future__")) ++first_import_;
+}
+
+bool Edges::is_rewritten(std::size_t gap, std::size_t file_row, std::size_t count) const {
+  return functions_[gap] != kNoRow && std::ranges::any_of(block_.namesakes(functions_[gap]), [&](std::size_t head) {
+           return head < file_row && file_row + count <= file_[head].end && file_[file_row].depth > file_[head].depth;
+         });
 }
 
 int Edges::depth_at(std::size_t file_row) const { return file_row < file_.size() ? file_[file_row].depth : kEndOfFile; }

@@ -24,6 +24,8 @@ class Edges {
   [[nodiscard]] bool ends_block(std::size_t gap, std::size_t file_row, int shift) const;
   /// For passing a row of this depth, if that leaves the block which the sketch has open at the gap.
   [[nodiscard]] float cost_of_leaving(std::size_t gap, int depth, int shift) const;
+  /// Whether these rows lie in a function that the block gives whole, around the gap.
+  [[nodiscard]] bool is_rewritten(std::size_t gap, std::size_t file_row, std::size_t count) const;
 
  private:
   struct Tail {
@@ -41,6 +43,7 @@ class Edges {
   NamedPlace named_;
   std::vector<Tail> tails_;
   std::vector<float> leaving_;
+  std::vector<std::size_t> functions_;  ///< For each gap, the outermost such function.
   std::size_t first_import_ = 0;
 };
 

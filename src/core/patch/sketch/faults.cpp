@@ -60,8 +60,7 @@ std::size_t defined_twice(const LineTree& file, const Block& block, const Script
     is_new[step.row] = true;
     const Nature& nature = tree.nature(step.row);
     const Row& row = block[step.row];
-    const bool is_key = !nature.label.empty() &&
-                        (traits.is_json || traits.is_yaml || traits.has_tables || row.indent + step.shift == 0);
+    const bool is_key = !nature.label.empty() && (file.holds_settings() || row.indent + step.shift == 0);
     const bool may_repeat =
         nature.kind == Nature::Kind::Section || nature.kind == Nature::Kind::Import || traits.is_style_sheet;
     if (!(nature.is_definition() || is_key) || may_repeat || (row.head != kNoRow && is_new[row.head])) continue;

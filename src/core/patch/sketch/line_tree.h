@@ -47,6 +47,10 @@ class LineTree {
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const outline::Language& language() const { return *language_; }
+  /// JSON, YAML, TOML and INI, where a key is set once in its block.
+  [[nodiscard]] bool holds_settings() const {
+    return language_->traits.is_json || language_->traits.is_yaml || language_->traits.has_tables;
+  }
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
   [[nodiscard]] const Row& operator[](std::size_t row) const { return rows_[row]; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }

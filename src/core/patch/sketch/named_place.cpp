@@ -1,10 +1,12 @@
 #include "core/patch/sketch/named_place.h"
 
+#include <algorithm>
 #include <functional>
 #include <string_view>
 #include <vector>
 
 #include "core/base/strings.h"
+#include "core/patch/placing/likeness.h"
 
 namespace stet::patch {
 namespace {
@@ -33,6 +35,19 @@ std::size_t row_named(const LineTree& file, std::string_view name) {
 }
 
 }  // namespace
+
+std::size_t class_named(const LineTree& file, const Block& block, const SaidPlace& said) {
+  std::size_t first = 0;
+  while (first + 1 < block.size() && block.tree().nature(first).leads()) ++first;
+  if (!block.tree().nature(first).is_definition() || block.namesakes(first).size() < 2) return kNoRow;
+  const auto mentioned = names_in(said.name);
+  std::vector<std::size_t> classes;
+  for (const std::size_t row : block.namesakes(first)) {
+    const std::size_t head = file[row].head;
+    if (head != kNoRow && std::ranges::binary_search(mentioned, file.nature(head).label)) classes.push_back(head);
+  }
+  return classes.size() == 1 ? classes[0] : kNoRow;
+}
 
 NamedPlace find_place(const LineTree& file, const Block& block, const SaidPlace& said) {
   using enum SaidPlace::Relation;

@@ -268,6 +268,8 @@ class Auditor {
   [[nodiscard]] std::optional<Omission> replaced_definition(const ChangedRun& run) const {
     for (const Step& step : run.steps) {
       if (step.kind != Step::Kind::Revise || is_whole_file_) continue;
+      const std::size_t around = file_.function_around(step.file_row);
+      if (around != kNoRow && partners_[around] != kNoRow && block_.is_whole(partners_[around])) continue;
       const Nature& old_head = file_.nature(step.file_row);
       const std::size_t end = file_[step.file_row].end;
       const outline::Overloads overloads = file_.language().traits.overloads;

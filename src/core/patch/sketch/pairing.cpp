@@ -9,6 +9,7 @@
 #include "core/outline/words.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/sketch/costs.h"
+#include "core/text/code_fence.h"
 
 namespace stet::patch {
 namespace {
@@ -122,7 +123,7 @@ float Pairing::worth_of(std::size_t row) const {
   constexpr float kTellingLength = 16;
   const Row& own = block_[row];
   if (own.closes && own.head >= block_.piece_of(row) && !is_wordy(own.text)) return cost::kOwnCloser;
-  if (trim(own.text) == "{") return cost::kOwnCloser;
+  if (trim(own.text) == "{" || is_backtick_fence(trim(own.text))) return cost::kOwnCloser;
   if (!is_wordy(own.text)) {
     const auto has_words = [&](int direction) {
       std::size_t other = row;
@@ -180,17 +181,53 @@ Pair Pairing::revision_by_words(std::size_t row, std::size_t file_row, bool is_n
   return {price < 0 ? price * std::min(1.F, (shared - rival) / cost::kDistinct) : price};
 }
 
+/// A label ties two rows together as far as no other row has it. A key that each record has tells little.
+Pair Pairing::revision_of_namesake(std::size_t row, std::size_t file_row, Pair by_words) const {
+  const Nature& own = *looks_[row].nature;
+  const outline::Traits& traits = file_.language().traits;
+  if (own.is_definition()) return {std::min(by_words.cost, cost::kSameLabel) + cost::kSameDefinition, false, true};
+  const auto ours = names_in(block_[row].text);
+  const auto theirs = names_in(file_[file_row].text);
+  // A file may import from one module on several lines.
+  if (own.kind == Nature::Kind::Import && !std::ranges::includes(ours, theirs) &&
+      !std::ranges::includes(theirs, ours)) {
+    return {std::clamp(by_words.cost, -1.F, 1.F)};
+  }
+  const float shared = similarity(looks_[row], file_looks_.at(file_row));
+  if (similarity_nearby(row, file_row, Peers::NamesakesInItsBlock) > shared + cost::kDistinct) {
+    return {std::min(by_words.cost, 0.F) + cost::kKnownElsewhere};
+  }
+  // `total = round(total)` needs the row that set it.
+  const auto reads_itself = [&](std::string_view text) {
+    const std::size_t sign = text.find(" = ");
+    return sign != std::string_view::npos && std::ranges::count(names_in(text.substr(sign)), own.label) > 0;
+  };
+  if (reads_itself(block_[row].text) && !reads_itself(file_[file_row].text)) return {std::max(by_words.cost, 0.F)};
+  const std::size_t head = block_[row].head;
+  const bool is_in_new_block = head != kNoRow && head >= block_.piece_of(row) && !block_.is_known(head);
+  if (is_in_new_block && file_.holds_settings()) return by_words;
+  const auto heads = head == kNoRow ? std::span<const std::size_t>() : block_.relatives(head);
+  const bool is_in_its_block = heads.size() == 1 && heads[0] == file_[file_row].head &&
+                               (traits.is_style_sheet || file_.nature(heads[0]).is_container());
+  const float rivals =
+      is_in_its_block ? 1 : static_cast<float>(std::max<std::size_t>(block_.namesakes(row).size(), 2)) / 2;
+  const bool places = head != kNoRow || file_[file_row].indent == 0 || (!block_.is_marked() && own.label != "return");
+  return {std::min(by_words.cost, cost::kSameLabel + 1.5F * std::log(rivals)), false, places};
+}
+
 std::optional<Pair> Pairing::revision(std::size_t row, std::size_t file_row) const {
   using enum Nature::Kind;
   const Looks& file_looks = file_looks_.at(file_row);
-  if (looks_[row].is_closer != file_looks.is_closer || (block_[row].depth < 0) != (file_[file_row].depth < 0))
+  if (looks_[row].is_closer != file_looks.is_closer || (block_[row].depth < 0) != (file_[file_row].depth < 0)) {
     return std::nullopt;
+  }
   const std::string_view ours = trim(block_[row].text);
   const std::string_view theirs = trim(file_[file_row].text);
   const Nature& own = *looks_[row].nature;
   const Nature& other = *file_looks.nature;
-  if (file_looks.is_closer && !is_wordy(ours) && !is_wordy(theirs))
+  if (file_looks.is_closer && !is_wordy(ours) && !is_wordy(theirs)) {
     return Pair{worth_of(row) / 2 + 0.5F, false, block_[row].closes && block_.is_known(block_[row].head)};
+  }
   if ((own.kind == Comment) != (other.kind == Comment) && !ours.ends_with(theirs) && !theirs.ends_with(ours)) {
     return std::nullopt;
   }
@@ -200,23 +237,8 @@ std::optional<Pair> Pairing::revision(std::size_t row, std::size_t file_row) con
   Pair pair = revision_by_words(row, file_row, is_namesake);
   if (!block_.copies(row).empty() && !(is_namesake && own.is_definition())) {
     pair.cost = std::min(pair.cost, is_namesake ? cost::kSameLabel : cost::kUnlike) + cost::kKnownElsewhere;
-  } else if (is_namesake && own.kind == Import && !std::ranges::includes(names_in(ours), names_in(theirs)) &&
-             !std::ranges::includes(names_in(theirs), names_in(ours))) {
-    // A file may import from one module on several lines.
-    pair.cost = std::clamp(pair.cost, -1.F, 1.F);
-  } else if (is_namesake && !own.is_definition() &&
-             similarity_nearby(row, file_row, Peers::NamesakesInItsBlock) >
-                 similarity(looks_[row], file_looks) + cost::kDistinct) {
-    pair.cost = std::min(pair.cost, 0.F) + cost::kKnownElsewhere;
   } else if (is_namesake) {
-    // A key that each record has tells little.
-    const float rivals =
-        own.is_definition() ? 1 : static_cast<float>(std::max<std::size_t>(block_.namesakes(row).size(), 2)) / 2;
-    pair.cost = std::min(pair.cost, cost::kSameLabel + 1.5F * std::log(rivals)) +
-                (own.is_definition() ? cost::kSameDefinition : 0);
-    const bool is_data = file_.language().traits.is_json || file_.language().traits.is_yaml;
-    pair.places = own.is_definition() || block_[row].head != kNoRow || file_[file_row].indent == 0 ||
-                  (!block_.is_marked() && (is_data || own.label != "return"));
+    pair = revision_of_namesake(row, file_row, pair);
   } else if (!own.label.empty() && !other.label.empty()) {
     pair.cost =
         (own.is_definition() ? std::max(pair.cost, 0.F) : pair.cost) +
@@ -244,7 +266,8 @@ std::optional<Pair> Pairing::of(std::size_t row, std::size_t file_row) const {
     const float worth = worth_of(row);
     const std::size_t head = block_[row].head;
     const bool places = worth != cost::kOwnCloser || head == kNoRow || (block_[row].closes && block_.is_known(head));
-    pair = Pair{worth + (is_its_definition(row, file_row) ? cost::kSameDefinition : 0), true, places};
+    pair = Pair{worth + (is_its_definition(row, file_row) ? cost::kSameDefinition : 0), true,
+                places && !is_backtick_fence(trim(block_[row].text))};
   } else {
     pair = revision(row, file_row);
   }

@@ -46,6 +46,7 @@ class Pairing {
   [[nodiscard]] static float similarity(const Looks& ours, const Looks& theirs);
   [[nodiscard]] float similarity_nearby(std::size_t row, std::size_t file_row, Peers peers) const;
   [[nodiscard]] Pair revision_by_words(std::size_t row, std::size_t file_row, bool is_namesake) const;
+  [[nodiscard]] Pair revision_of_namesake(std::size_t row, std::size_t file_row, Pair by_words) const;
   [[nodiscard]] std::optional<Pair> revision(std::size_t row, std::size_t file_row) const;
   [[nodiscard]] float share_of(std::size_t row, std::size_t file_row) const;
   [[nodiscard]] bool is_its_definition(std::size_t row, std::size_t file_row) const;

@@ -167,6 +167,10 @@ class SketchReader {
   }
 
   Verdict judge(const Block& block, std::vector<Contender> all) {
+    const auto strays = [&, named = class_named(file_, block, sketch_.place)](const Contender& each) {
+      return strays_from(file_, named, each.script);
+    };
+    if (!std::ranges::all_of(all, strays)) std::erase_if(all, strays);
     const Contender cheapest = all.front();
     const bool has_more = all.size() >= kMostScripts && is_close(cheapest, all.back());
     // A reading that would be refused anyway is no rival. The grammar is asked only when lines do not settle it.

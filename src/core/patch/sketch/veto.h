@@ -8,6 +8,9 @@
 
 namespace stet::patch {
 
+/// Whether the script touches no row of that class, which may be kNoRow.
+[[nodiscard]] bool strays_from(const LineTree& file, std::size_t container, const Script& script);
+
 [[nodiscard]] std::optional<std::string> objection_of_prose(const LineTree& file, const Block& block,
                                                             const Script& script, const SketchEdit& sketch);
 
