@@ -210,9 +210,7 @@ class Aligner {
   void open(Path path, std::size_t shift, Mode mode) {
     const int by = shifts_[shift];
     if (mode == Floating) {
-      // A usual place is one for new rows. A piece that replaces rows there is a rival, and no more.
-      const float usual = edges_.cost_of_place(row_, file_row(), by);
-      const float price = path.takes_away && usual < cost::kUsualPlace ? cost::kUnplaced : usual;
+      const float price = edges_.cost_of_place(row_, file_row(), by, path.takes_away);
       path.cost += price;
       if (price > cost::kUsualPlace || path.takes_away) path.unplaced = static_cast<std::uint32_t>(row_ - 1);
     }

@@ -29,7 +29,9 @@ Edges::Edges(const LineTree& file, const Block& block, NamedPlace named) : file_
     if (functions_[row + 1] != kNoRow || block.tree().nature(row).kind != Nature::Kind::Function ||
         !block.is_whole(row))
       continue;
-    const std::size_t last_gap = block[row].end - (block[block[row].end - 1].closes ? 1 : 0);
+    const bool has_closer = block[block[row].end - 1].closes && block[block[row].end - 1].head == row;
+    if (!has_closer && block.gap(block[row].end).is_marked()) continue;
+    const std::size_t last_gap = block[row].end - (has_closer ? 1 : 0);
     for (std::size_t gap = row + 1; gap <= last_gap; ++gap) functions_[gap] = row;
   }
   if (block.tree().nature(0).kind != Nature::Kind::Import) return;
@@ -128,7 +130,7 @@ bool Edges::tears_below(std::size_t gap, std::size_t file_row, int shift, bool i
          !block_.gap(gap).is_marked() && next + (closes ? 1 : 0) <= block_[head].depth + shift;
 }
 
-float Edges::cost_of_place(std::size_t gap, std::size_t file_row, int shift) const {
+float Edges::cost_of_place(std::size_t gap, std::size_t file_row, int shift, bool takes_away) const {
   const LineTree& tree = block_.tree();
   std::size_t unit = gap - 1;
   const auto is_in_piece = [&](std::size_t head) {
@@ -141,6 +143,8 @@ float Edges::cost_of_place(std::size_t gap, std::size_t file_row, int shift) con
   while (tree[unit].head != kNoRow && is_in_piece(tree[unit].head)) unit = tree[unit].head;
   const Nature& nature = tree.nature(unit);
   const bool is_first = block_.piece_of(unit) == 0 && !block_.gap(0).is_marked();
+  // Only statements at a usual place may as well be new versions of those that are there.
+  if (takes_away && (named_.row != kNoRow || nature.is_definition())) return cost::kUnplaced;
   if (named_.row != kNoRow) {
     const bool is_there = file_row == named_.row && tree[unit].indent + shift == named_.indent;
     return is_there ? cost::kUsualPlace - cost::kMargin : cost::kUnplaced;

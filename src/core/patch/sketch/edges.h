@@ -17,7 +17,7 @@ class Edges {
   /// Whether the changed row above the gap would adopt the file's next rows, or be left without its own.
   [[nodiscard]] bool tears_below(std::size_t gap, std::size_t file_row, int shift, bool is_revised) const;
   /// For the piece above the gap, when none of its rows is the file's.
-  [[nodiscard]] float cost_of_place(std::size_t gap, std::size_t file_row, int shift) const;
+  [[nodiscard]] float cost_of_place(std::size_t gap, std::size_t file_row, int shift, bool takes_away) const;
   /// For keeping the rest of a block that seems to end at the gap. 0 if the file's block ends there too.
   [[nodiscard]] float cost_of_tail(std::size_t gap, std::size_t file_row, int shift, bool is_matched) const;
   /// Whether such a block ends at the gap, and the file's does too.

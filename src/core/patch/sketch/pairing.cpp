@@ -199,6 +199,7 @@ Pair Pairing::revision_of_namesake(std::size_t row, std::size_t file_row, Pair b
   }
   // `total = round(total)` needs the row that set it.
   const auto reads_itself = [&](std::string_view text) {
+    text = text.substr(0, text.find_first_of("\"'"));
     const std::size_t sign = text.find(" = ");
     return sign != std::string_view::npos && std::ranges::count(names_in(text.substr(sign)), own.label) > 0;
   };
