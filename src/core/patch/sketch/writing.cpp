@@ -84,11 +84,8 @@ class PieceWriter {
       return std::string(indent_of(file_[step.file_row].text));
     const bool is_unmoved = static_cast<int>(depth_of(own)) == columns;
     // Spaces amid tabs are a part of a string, or an alignment.
-    const auto has_tabs_alike = [&](const Step& other) {
-      return other.kind == Step::Kind::Match && file_[other.file_row].text.starts_with('\t') &&
-             block_[other.row].text.starts_with('\t');
-    };
-    if (is_unmoved && (std::ranges::any_of(steps_, has_it) || std::ranges::any_of(steps_, has_tabs_alike)))
+    const auto has_a_tab = [&](const Step& other) { return other.takes_row() && block_[other.row].text.starts_with('\t'); };
+    if (is_unmoved && (std::ranges::any_of(steps_, has_it) || (std::ranges::any_of(steps_, has_a_tab) && file_has_tabs())))
       return std::string(own);
     if (const auto like = std::ranges::find_if(steps_, is_like); like != steps_.end())
       return std::string(indent_of(file_[like->file_row].text));
