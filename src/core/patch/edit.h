@@ -57,7 +57,7 @@ struct PairEdit {
 struct SaidPlace {
   enum class Relation { None, After, Before, Inside, AtTop, AfterImports, AtEnd };
   Relation relation = Relation::None;
-  std::string name;  ///< Of a definition, or some text of a line.
+  std::string name;  ///< Of a definition, or some text of a line. With None, all names that the prose quotes.
   bool operator==(const SaidPlace&) const = default;
 };
 
@@ -68,11 +68,14 @@ struct SketchEdit {
     Described,  ///< The prose calls it the whole file.
     Declared,   ///< The format says that it is.
   };
+  /// What else the prose may mean by it.
+  enum class Caveat { None, MayBeExample, MayBeLinesToRemove };
   std::string text;
   Claim claim = Claim::None;
   bool is_called_new = false;       ///< The prose says to create the file.
   bool is_said_to_replace = false;  ///< The prose says that something is replaced or removed.
   SaidPlace place;
+  Caveat caveat = Caveat::None;
   bool operator==(const SketchEdit&) const = default;
 };
 

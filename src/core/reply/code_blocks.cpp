@@ -302,17 +302,16 @@ void take_block(Scanner& scanner, CodeBlock block, const LeadIn& lead_in) {
   const bool sums_up = exists && block.sketch.claim == SketchEdit::Claim::Described && !is_illustration &&
                        !is_foreign && !scanner.parsed.edits.empty();
   const bool is_sure = block.is_labelled || (block.is_named && elides) || is_announced || sums_up;
-  const bool is_to_go = exists && lead_in.is("lines to remove");
-  if (is_to_go || ((is_sure || scanner.parsed.edits.empty()) && shows_both_versions(scanner, block.file, text))) {
+  if ((is_sure || scanner.parsed.edits.empty()) && shows_both_versions(scanner, block.file, text)) {
     scanner.file = block.file;
     scanner.refuse(RefusalCode::Ambiguous,
-                   fmt::format("the block at line {} of the reply {}", scanner.at + 1,
-                               is_to_go ? "may be the lines to remove, or the lines around them"
-                                        : "has both the old text and the new"),
+                   fmt::format("the block at line {} of the reply has both the old text and the new", scanner.at + 1),
                    "Send a SEARCH/REPLACE block.");
     return;
   }
-  if (is_sure) {
+  const bool is_to_go = exists && lead_in.is("lines to remove");
+  if (is_to_go) block.sketch.caveat = SketchEdit::Caveat::MayBeLinesToRemove;
+  if (is_sure || is_to_go) {
     scanner.file = block.file;
     scanner.add(std::move(block.sketch));
   } else if (!is_blank(text) && (elides || !is_foreign || is_asked_for)) {

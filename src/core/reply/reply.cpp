@@ -221,7 +221,7 @@ void settle_loose_blocks(Scanner& scanner) {
       std::ranges::all_of(edits, [](const Edit& edit) { return std::holds_alternative<SketchEdit>(edit.action); });
   const bool has_labelled = std::ranges::any_of(edits, [](const Edit& edit) { return !edit.may_be_recap; });
   const bool has_surer = !edits.empty() || !std::ranges::all_of(scanner.loose, &LooseBlock::is_illustration);
-  std::erase_if(scanner.loose, [&](const LooseBlock& block) {
+  const auto is_skipped = [&](LooseBlock& block) {
     const bool is_example =
         has_labelled ? !(block.elides || block.is_directed) || !only_sketches : has_surer && block.is_illustration;
     if (is_example && !scanner.parsed.fault && may_be_an_edit(scanner, block)) {
@@ -229,6 +229,12 @@ void settle_loose_blocks(Scanner& scanner) {
       scanner.refuse(RefusalCode::Ambiguous,
                      fmt::format("the block at line {} of the reply may be an edit or an example", block.line + 1),
                      "If it is an edit, put only its file's name above it. If not, leave it out.");
+    }
+    // Its own lines will tell.
+    if (is_example && only_sketches && !block.is_aside && !block.is_unexplained && !block.edit.file.empty() &&
+        scanner.is_file(block.edit.file)) {
+      std::get<SketchEdit>(block.edit.action).caveat = SketchEdit::Caveat::MayBeExample;
+      return false;
     }
     if (is_example && block.is_unexplained) {
       scanner.quotes.push_back({block.edit.file, std::get<SketchEdit>(block.edit.action).text, block.line});
@@ -238,10 +244,11 @@ void settle_loose_blocks(Scanner& scanner) {
           "the block at line {} of the reply has no file's name above it, and was skipped", block.line + 1));
     }
     return is_example;
-  });
+  };
   std::vector<Edit> merged;
   std::size_t next = 0;
   for (LooseBlock& block : scanner.loose) {
+    if (is_skipped(block)) continue;
     for (; next < block.position; ++next) merged.push_back(std::move(edits[next]));
     merged.push_back(std::move(block.edit));
   }

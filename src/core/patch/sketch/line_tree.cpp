@@ -144,7 +144,8 @@ Nature LineTree::nature_from_looks(std::size_t row) const {
     const std::string_view above = row > 0 ? trim(rows_[row - 1].text) : "";
     return {Function, above.starts_with("@" + std::string(name) + ".") ? above : name};
   }
-  const std::string_view subject = subject_of(code);
+  const std::size_t key_end = code.starts_with('"') ? code.find("\":") : std::string_view::npos;
+  const std::string_view subject = key_end != std::string_view::npos ? code.substr(0, key_end + 1) : subject_of(code);
   const bool is_keyword = is_among(outline::leading_identifier(code), "return else try finally except case with");
   const bool is_keyed = subject.empty() ? code == "{" || code.starts_with("export default {") : !is_keyword;
   return {is_block && is_keyed ? Keyed : Plain, is_keyword && subject != "return" ? "" : subject};

@@ -11,6 +11,7 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
+#include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
 
@@ -201,7 +202,8 @@ class Auditor {
     const auto stands_alone = [&](std::size_t row) {
       const bool heads_new_row = row + 1 < tree_.size() && tree_.blanks_above(row + 1).empty() &&
                                  !tree_[row + 1].closes && (run.below == nullptr || run.below->row != row + 1);
-      return !is_code(tree_)(row) && !heads_new_row && block_.copies(row).empty() &&
+      const bool may_stand_for_code = !heads_new_row || may_be_elision(tree_[row].text, false);
+      return !is_code(tree_)(row) && may_stand_for_code && block_.copies(row).empty() &&
              !trim(tree_[row].text).starts_with('*');
     };
     const auto comment = std::ranges::find_if(run.inserted, stands_alone);

@@ -85,6 +85,8 @@ class SketchReader {
     const std::vector<Contender> all = contenders(text, block);
     if (all.empty())
       return refusal(RefusalCode::Limit, "the block and the file are too long and too unlike to be compared");
+    if (sketch_.caveat == SketchEdit::Caveat::MayBeExample) return as_possible_example(all.front());
+    if (sketch_.caveat == SketchEdit::Caveat::MayBeLinesToRemove) return as_possible_removal(all.front());
     Verdict verdict = judge(block, all);
     const auto sorted = verdict.refusal ? block.in_order_of_file() : std::nullopt;
     if (!sorted) return verdict;
@@ -164,6 +166,26 @@ class SketchReader {
     const bool misses_an_end =
         !all.empty() && all[0].script.loose_end != kNoRow && all[0].block->is_firm_end(all[0].script.loose_end);
     return misses_an_end ? contenders(text, block, Evidence::EndsOfPieces) : all;
+  }
+
+  /// It is one if it changes nothing, or has nothing to do with the file's lines.
+  Verdict as_possible_example(const Contender& best) {
+    if (!best.change.empty() && best.script.cost < cost::kUnplaced - cost::kMargin) {
+      return refusal(RefusalCode::Ambiguous, "the block may be an edit or an example", {best.change, ChangeSet()});
+    }
+    draft_.notices.push_back(fmt::format("the block that starts {} seems to be an example, and was skipped",
+                                         visible(trim((*best.block)[0].text))));
+    return {{ChangeSet()}};
+  }
+
+  [[nodiscard]] Verdict as_possible_removal(const Contender& best) const {
+    std::vector<ChangeSet> changes;
+    const auto is_new = [](const Step& step) { return step.takes_row() && step.kind != Step::Kind::Match; };
+    if (!best.block->is_marked() && std::ranges::none_of(best.script.steps, is_new))
+      changes.push_back(removal_of_matches(file_, best.script));
+    if (!best.change.empty() && !best.fault) changes.push_back(best.change);
+    return refusal(RefusalCode::Ambiguous, "the block may be the lines to remove, or the lines around them",
+                   std::move(changes));
   }
 
   Verdict judge(const Block& block, std::vector<Contender> all) {

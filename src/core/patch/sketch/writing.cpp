@@ -1,6 +1,7 @@
 #include "core/patch/sketch/writing.h"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
@@ -73,7 +74,7 @@ class PieceWriter {
     const std::string_view own = indent_of(block_[step.row].text);
     const int columns = std::max(0, block_[step.row].indent + step.shift);
     const auto has_it = [&](const Step& other) {
-      return other.kind == Step::Kind::Match && indent_of(file_[other.file_row].text) == own;
+      return other.kind <= Step::Kind::Revise && indent_of(file_[other.file_row].text) == own;
     };
     const auto is_like = [&](const Step& other) {
       return other.kind <= Step::Kind::Revise && file_[other.file_row].indent == columns;
@@ -84,8 +85,11 @@ class PieceWriter {
       return std::string(indent_of(file_[step.file_row].text));
     const bool is_unmoved = static_cast<int>(depth_of(own)) == columns;
     // Spaces amid tabs are a part of a string, or an alignment.
-    const auto has_a_tab = [&](const Step& other) { return other.takes_row() && block_[other.row].text.starts_with('\t'); };
-    if (is_unmoved && (std::ranges::any_of(steps_, has_it) || (std::ranges::any_of(steps_, has_a_tab) && file_has_tabs())))
+    const auto has_a_tab = [&](const Step& other) {
+      return other.takes_row() && block_[other.row].text.starts_with('\t');
+    };
+    if (is_unmoved &&
+        (std::ranges::any_of(steps_, has_it) || (std::ranges::any_of(steps_, has_a_tab) && file_has_tabs())))
       return std::string(own);
     if (const auto like = std::ranges::find_if(steps_, is_like); like != steps_.end())
       return std::string(indent_of(file_[like->file_row].text));
@@ -157,6 +161,23 @@ class PieceWriter {
 };
 
 }  // namespace
+
+ChangeSet removal_of_matches(const LineTree& file, const Script& script) {
+  ChangeSet change;
+  const auto is_match = [](const Step& step) { return step.kind == Step::Kind::Match; };
+  for (auto first = script.steps.begin();
+       (first = std::find_if(first, script.steps.end(), is_match)) != script.steps.end();) {
+    const auto after = std::find_if_not(first, script.steps.end(), is_match);
+    const std::size_t end = std::prev(after)->file_end;
+    Span span = file.span(first->file_row, end);
+    // Of the gaps on its two sides, one is enough.
+    const Span above = file.blanks_above(first->file_row);
+    if (!file.blanks_above(end).empty() || end == file.size() || file[end].closes) span.begin = above.begin;
+    change.append({span, ""});
+    first = after;
+  }
+  return change;
+}
 
 ChangeSet change_of(const LineTree& file, const Block& block, const Script& script) {
   ChangeSet change;

@@ -8,4 +8,6 @@ namespace stet::patch {
 /// New rows take the file's indentation and line ends, and a new definition is set off as the file's own are.
 [[nodiscard]] ChangeSet change_of(const LineTree& file, const Block& block, const Script& script);
 
+/// The change that takes out the rows which the script matches.
+[[nodiscard]] ChangeSet removal_of_matches(const LineTree& file, const Script& script);
 }  // namespace stet::patch
