@@ -187,7 +187,7 @@ void scan(Scanner& scanner) {
 bool may_be_an_edit(const Scanner& scanner, const LooseBlock& block) {
   constexpr std::size_t kMostLines = 200;
   auto lines = patch::wordy_lines(std::get<SketchEdit>(block.edit.action).text);
-  if (block.is_aside || !scanner.file_has) return false;
+  if (block.is_illustration || !scanner.file_has) return false;
   lines.resize(std::min(lines.size(), kMostLines));
   const auto is_in_file = [&](std::string_view text) {
     return !block.edit.file.empty() && scanner.file_has(block.edit.file, text);
@@ -204,13 +204,7 @@ bool may_be_an_edit(const Scanner& scanner, const LooseBlock& block) {
            (block.may_be_to_go || !is_in_file(line)) &&
            scanner.text.find(line, scanner.text.find(line) + 1) == std::string_view::npos;
   };
-  const auto is_shared = [&](std::string_view line) {
-    constexpr std::size_t kTellingLength = 16;
-    return line.size() >= kTellingLength && is_in_file(line);
-  };
-  const bool concerns_file =
-      std::ranges::any_of(lines, redefines) || (block.is_illustration && std::ranges::any_of(lines, is_shared));
-  return ((block.is_asked_for && !block.is_illustration) || concerns_file) && std::ranges::any_of(lines, is_new);
+  return (block.is_asked_for || std::ranges::any_of(lines, redefines)) && std::ranges::any_of(lines, is_new);
 }
 
 /// Beside labelled edits, a block without a label is an example. Without any, the blocks are what the reply has to

@@ -11,9 +11,9 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
-#include "core/patch/elision.h"
 #include "core/patch/placing/likeness.h"
 #include "core/patch/placing/misses.h"
+#include "core/text/wording.h"
 
 namespace stet::patch {
 namespace {
@@ -118,6 +118,7 @@ class Auditor {
     if (is_excerpt && rows_left_out(run) > 0) return omission(name.empty() ? "these lines" : name);
     if (is_whole_file_) return std::nullopt;
     if (dropped != kNoRow && (!block_.is_marked() || is_between_changes(run))) return omission(name);
+    if (shows_only_changes(run)) return omission("the other declarations of a rule");
     if (passes_members(run)) return omission("the members above the first that it shows");
     return drops_lead(run) ? std::optional(omission("what stands above a definition that it shows")) : std::nullopt;
   }
@@ -202,7 +203,8 @@ class Auditor {
     const auto stands_alone = [&](std::size_t row) {
       const bool heads_new_row = row + 1 < tree_.size() && tree_.blanks_above(row + 1).empty() &&
                                  !tree_[row + 1].closes && (run.below == nullptr || run.below->row != row + 1);
-      const bool may_stand_for_code = !heads_new_row || may_be_elision(tree_[row].text, false);
+      const bool may_stand_for_code =
+          !heads_new_row || (code > 1 && run.inserted.size() == 1) || Wording(tree_[row].text).is("says unchanged");
       return !is_code(tree_)(row) && may_stand_for_code && block_.copies(row).empty() &&
              !trim(tree_[row].text).starts_with('*');
     };
@@ -238,6 +240,15 @@ class Auditor {
       }
     }
     return false;
+  }
+
+  /// A rule of a style sheet, of which the block has no declaration as it is.
+  [[nodiscard]] bool shows_only_changes(const ChangedRun& run) const {
+    const std::size_t rule = file_[run.deleted.front()].head;
+    if (!file_.language().traits.is_style_sheet || rule == kNoRow || partners_[rule] == kNoRow) return false;
+    return std::ranges::none_of(std::views::iota(rule + 1, file_[rule].end), [&](std::size_t row) {
+      return is_wordy(file_[row].text) && partners_[row] != kNoRow && tree_[partners_[row]].key == file_[row].key;
+    });
   }
 
   /// The block names a class or a key only to lead to a later member.

@@ -40,6 +40,14 @@ bool overwrites_unheld(const LineTree& file, const Block& block, std::span<const
   return false;
 }
 
+/// Rows go, and the block repeats no row of the file but the heads and ends of blocks.
+bool shows_only_new_rows(const LineTree& file, std::span<const Step> steps) {
+  const auto is_repeated = [&](const Step& step) {
+    return step.kind == Step::Kind::Match && !file[step.file_row].closes && !file.opens(step.file_row);
+  };
+  return std::ranges::count(steps, Step::Kind::Delete, &Step::kind) > 0 && std::ranges::none_of(steps, is_repeated);
+}
+
 /// A new row at the edge of a piece may be meant in place of its neighbour. Where the block changes other rows too,
 /// only a statement is in doubt.
 bool may_replace_a_neighbour(const LineTree& file, const Block& block, std::span<const Step> steps) {
@@ -74,7 +82,8 @@ std::optional<std::string> objection_of_prose(const LineTree& file, const Block&
     }
     const bool is_elsewhere =
         !sketch.place.name.empty() && keeps_away_from(find_place(file, block, sketch.place), steps);
-    if (is_elsewhere || (relation != None && overwrites_unheld(file, block, steps))) {
+    if (is_elsewhere ||
+        (relation != None && (overwrites_unheld(file, block, steps) || shows_only_new_rows(file, steps)))) {
       return "the block is said to be added, but reads as a new version of other lines";
     }
   }
