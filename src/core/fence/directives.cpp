@@ -5,6 +5,7 @@
 
 #include "core/base/strings.h"
 #include "core/fence/keep_comments.h"
+#include "core/outline/documents/format.h"
 #include "core/outline/outline.h"
 #include "core/outline/survey.h"
 #include "core/text/lines.h"
@@ -135,10 +136,30 @@ struct MarkedText {
     } else if (block != nullptr) {
       // A deletion spares the comments above its directive, which may be a licence, but not a decorator.
       const bool spares_above = deletes && block->own_begin >= comment.begin;
-      mark.span = {spares_above ? comment.begin : std::min(comment.begin, block->span.begin), block->span.end};
+      mark.span = {spares_above ? comment.begin : std::min(comment.begin, block->span.begin),
+                   directive == Directive::Keep ? end_of_passage(*block) : block->span.end};
       mark.target = block->label();
     }
     return mark;
+  }
+
+  /// To a writer, a paragraph runs on through an equation, and through the literal block that its `::` announces.
+  [[nodiscard]] std::size_t end_of_passage(const outline::Block& first) const {
+    const outline::DocumentFormat* format = blocks.format();
+    if (format == nullptr || !format->has_own_headings() || first.kind != outline::BlockKind::Paragraph)
+      return first.span.end;
+    const outline::Block* last = &first;
+    for (const outline::Block* next : blocks.children_of(blocks.parent_of(first))) {
+      if (next->span.begin < last->span.end) continue;
+      const bool is_announced = trim_end(last->span.in(file.text())).ends_with("::") &&
+                                is_blank(Span{last->span.end, next->span.begin}.in(file.text()));
+      const bool stands_apart = next->kind == outline::BlockKind::Section ||
+                                next->kind == outline::BlockKind::BackMatter ||
+                                next->kind == outline::BlockKind::Comment || next->own_begin > next->span.begin;
+      if (stands_apart || (next->span.begin > last->span.end && !is_announced)) break;
+      last = next;
+    }
+    return last->span.end;
   }
 
   /// A list and its first item start on the same line. A deletion takes the lesser.

@@ -33,7 +33,9 @@ std::string_view parameters_in(std::string_view source, std::string_view title) 
   std::size_t end = begin;
   for (std::size_t depth = 0; end < source.size() && (depth > 0 || (source[end] != '{' && source[end] != ';')); ++end) {
     if (source[end] == '(') ++depth;
-    if (source[end] == ')' && (depth == 0 || --depth == 0)) break;
+    if (source[end] != ')') continue;
+    if (depth <= 1) break;
+    --depth;
   }
   if (source.substr(0, begin).ends_with('.')) begin = source.find_last_of(" \t", begin) + 1;
   return Span{begin, end}.in(source);
@@ -113,7 +115,7 @@ std::string signature_of(const OutlinedText& text, const Block& block) {
     return signature_of(text, *parent);
   }
   const std::string_view source = trim_end(Span{block.head.begin, block.span.end}.in(text.text()));
-  const std::string prototype = traits.has_macros && source.ends_with(';') ? ";" : "";
+  std::string prototype = traits.has_macros && source.ends_with(';') ? ";" : "";
   if (traits.overloads != Overloads::Definitions) return prototype;
   const std::string_view parameters = parameters_in(source, block.title);
   return without_spaces(traits.is_sql ? to_lower(parameters) : without_parameter_names(parameters)) + prototype;

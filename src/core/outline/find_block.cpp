@@ -134,6 +134,16 @@ Blocks match_inside(const Outline& outline, std::string_view argument) {
   });
 }
 
+/// A block without a name, by the word that opens it: `\begin{abstract}`, `.. note::`, Gradle's `dependencies {`.
+Blocks match_by_opening(const Outline& outline, std::string_view argument) {
+  const auto openings = {fmt::format("\\begin{{{}}}", argument), fmt::format(".. {}::", argument),
+                         fmt::format("{} {{", argument)};
+  return blocks_where(outline, [&](const Block& block) {
+    return block.name.empty() && block.kind != BlockKind::Paragraph &&
+           std::ranges::any_of(openings, [&](const std::string& each) { return block.header.starts_with(each); });
+  });
+}
+
 std::string listed(const Outline& outline, const Blocks& blocks) {
   std::vector<std::string> entries;
   for (const Block* block : blocks) {
@@ -172,11 +182,19 @@ std::vector<const Block*> blocks_named(const Outline& outline, std::string_view 
     // A changelog may have a heading "2024", and a table of codes a key "404".
     return blocks_where(outline, [&](const Block& block) { return block.is_scope() && block.title == argument; });
   }
+  // In a notebook, `fit` is the function and `Fit` the heading above it.
+  const auto is_titled = [&](const Block& block) { return !block.name.empty() && block.title == argument; };
+  const auto is_section = [](const Block* block) { return block->kind == BlockKind::Section; };
+  if (found.empty() && outline.format() != nullptr) {
+    if (Blocks exact = blocks_where(outline, is_titled); std::ranges::none_of(exact, is_section))
+      found = std::move(exact);
+  }
   if (found.empty()) found = match_sections(outline, std::array{std::string(argument)});
   if (found.empty() && !argument.empty()) found = match_symbols(outline, argument);
   if (found.empty()) found = blocks_where(outline, [&](const Block& block) { return block.header == argument; });
   if (found.empty() && !argument.empty()) found = match_item_ids(outline, argument);
   if (found.empty()) found = match_inside(outline, argument);
+  if (found.empty()) found = match_by_opening(outline, argument);
   return found;
 }
 

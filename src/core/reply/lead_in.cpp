@@ -61,8 +61,8 @@ patch::SaidPlace LeadIn::place() const {
 
 bool describes_whole_file(const Scanner& scanner) {
   constexpr std::size_t kMostLines = 4;
-  for (std::size_t index = scanner.at; index-- > scanner.prose_begin && index + kMostLines >= scanner.at;) {
-    if (LeadIn(scanner.line(index)).is("whole")) return true;
+  for (std::size_t index = scanner.at; index > scanner.prose_begin && index + kMostLines > scanner.at; --index) {
+    if (LeadIn(scanner.line(index - 1)).is("whole")) return true;
   }
   return false;
 }
@@ -72,8 +72,8 @@ bool says_something_went(const Scanner& scanner, std::size_t closer) {
   const auto says_so = [&](std::size_t index) {
     return Wording(end_of_prose(scanner.line(index))).is("something went");
   };
-  for (std::size_t index = scanner.at; index-- > scanner.prose_begin && index + kMostLines >= scanner.at;) {
-    if (says_so(index)) return true;
+  for (std::size_t index = scanner.at; index > scanner.prose_begin && index + kMostLines > scanner.at; --index) {
+    if (says_so(index - 1)) return true;
   }
   for (std::size_t index = closer + 1; index <= closer + kMostLines && !fence_line(scanner.line(index)); ++index) {
     if (says_so(index)) return true;

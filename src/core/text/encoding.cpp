@@ -6,8 +6,10 @@
 #include <array>
 #include <utility>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/base/word_list.h"
 #include "core/text/charset.h"
 #include "core/text/encoding_guess.h"
 
@@ -64,11 +66,35 @@ std::optional<Encoding> held_against(Encoding declared, std::string_view bytes) 
   return declared;
 }
 
+/// What Python, Ruby, Emacs, XML, HTML, CSS and LaTeX read at the top of a file. It is often left behind when a file is
+/// converted, so it yields to UTF-8 that is plain to see.
+std::optional<Encoding> declared_inside(std::string_view bytes) {
+  constexpr std::size_t kHeadBytes = 1024;
+  std::string head(bytes.substr(0, kHeadBytes));
+  if (!head.contains("coding") && !head.contains("charset") && !head.contains("inputenc")) return std::nullopt;
+  std::ranges::replace_if(head, [](unsigned char c) { return c >= 0x80; }, '?');
+  static const Regex kDeclaration(
+      R"((?|\A(?:#.*\n)?\h*(?:#|%|;|//|/\*|\.\.)(?:.*-\*-.*|\h*(?:vim:.*file)?(?:en)?)coding[:=]\h*([\w.-]+))"
+      R"(|\A<\?xml\s[^>]*encoding=["']([\w.-]+)|\A@charset\h"([\w.-]+))"
+      R"(|\A\s*<(?i:!doctype|html|head|meta|\?xml)(?s:.*?)(?i:charset)=["']?([\w.-]+))"
+      R"(|\A(?:\s|%.*)*+\\documentclass(?s:.*?)\n\h*\\usepackage\[(\w+)\]\{inputenc\}))");
+  const auto found = kDeclaration.search(head);
+  auto encoding = found ? encoding_named((*found)[1], Encoding::Basis::Declared) : std::nullopt;
+  if (!encoding || encoding->name.starts_with("utf") || (is_valid_utf8(bytes) && evidence_in(bytes) > 0))
+    return std::nullopt;
+  // Windows' editors, like browsers, take Latin-1 for Windows-1252, whose signs lie where Latin-1 has controls.
+  const bool is_latin_1 = is_among(replace_all(encoding->name, "-", ""), "latin1 iso88591");
+  const bool has_signs = std::ranges::any_of(bytes, [](unsigned char c) { return c >= 0x80 && c < 0xA0; });
+  const bool is_for_browsers = head.contains("charset") && !head.starts_with("<?xml");
+  if (is_latin_1 && (has_signs || is_for_browsers)) encoding->name = "windows-1252";
+  return encoding;
+}
+
 std::optional<Encoding> stated_encoding(std::string_view bytes, const std::optional<Encoding>& declared) {
   for (const auto& [name, bom] : kBoms) {
     if (bytes.starts_with(bom)) return Encoding{std::string(name), bom};
   }
-  auto encoding = declared ? held_against(*declared, bytes) : std::nullopt;
+  auto encoding = declared ? held_against(*declared, bytes) : declared_inside(bytes);
   if (encoding && !bytes.empty()) encoding->bom = {};
   return encoding;
 }

@@ -1,6 +1,7 @@
 #include "core/text/offsets.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/base/utf8.h"
 
@@ -56,7 +57,7 @@ StoredOffset StoredMap::to_stored(std::size_t offset) const {
 }
 
 std::size_t StoredMap::from_stored(StoredOffset offset) const {
-  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) offset.value = layer->to_text(offset.value);
+  for (const auto& layer : std::views::reverse(layers_)) offset.value = layer.to_text(offset.value);
   return character_start(text_, offset.value);
 }
 

@@ -111,7 +111,7 @@ json::object Answers::first_part(const Tool& tool, json::object whole) {
     answer.emplace("more", fmt::format("The call ran in full, but this answer is cut short{}. `read` shows any file.",
                                        left_out.empty() ? "" : ": there are " + join(left_out, " and ")));
   } else {
-    const std::string cursor = keep(std::move(rest));
+    const std::string cursor = keep(tool, std::move(rest));
     answer["nextCursor"] = cursor;
     answer["more"] = fmt::format(R"(There are {}. For them, repeat the call with "cursor": "{}"; it is not run again.)",
                                  join(left_out, " and "), cursor);
@@ -119,19 +119,20 @@ json::object Answers::first_part(const Tool& tool, json::object whole) {
   return std::move(answer);
 }
 
-std::string Answers::keep(json::object rest) {
+std::string Answers::keep(const Tool& tool, json::object rest) {
   constexpr std::size_t kMostKept = 16;
   const std::scoped_lock lock(mutex_);
   if (rests_.size() == kMostKept) rests_.pop_front();
-  return rests_.emplace_back(random_hex(8), std::move(rest)).first;
+  return rests_.emplace_back(fmt::format("{}-{}", tool.name, random_hex(8)), std::move(rest)).first;
 }
 
-ToolOutcome Answers::rest_at(std::string_view cursor) {
+ToolOutcome Answers::rest_at(const Tool& tool, const json::value& cursor) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [name, rest] : rests_) {
-    if (name == cursor) return operations::Encoded{rest};
+    if (cursor == name.c_str() && name.starts_with(fmt::format("{}-", tool.name))) return operations::Encoded{rest};
   }
-  return fail(ErrorKind::NotFound, "that cursor is unknown, or too old", "Call again without `cursor`.");
+  return fail(ErrorKind::NotFound, "that cursor is not one of this tool's, or is too old",
+              "Call again without `cursor`.");
 }
 
 }  // namespace stet::mcp

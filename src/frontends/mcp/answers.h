@@ -5,7 +5,6 @@
 #include <deque>
 #include <mutex>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "frontends/mcp/tool.h"
@@ -18,11 +17,11 @@ class Answers {
   /// What `tools/call` gives. If lists had to be cut, its `more` says how to get the rest.
   [[nodiscard]] json::object result_of(const Tool& tool, ToolOutcome outcome);
   /// What an earlier answer left for later. Only the last few are kept.
-  [[nodiscard]] ToolOutcome rest_at(std::string_view cursor);
+  [[nodiscard]] ToolOutcome rest_at(const Tool& tool, const json::value& cursor);
 
  private:
   [[nodiscard]] json::object first_part(const Tool& tool, json::object whole);
-  [[nodiscard]] std::string keep(json::object rest);
+  [[nodiscard]] std::string keep(const Tool& tool, json::object rest);
 
   std::mutex mutex_;
   std::deque<std::pair<std::string, json::object>> rests_;  ///< With their cursors, oldest first.

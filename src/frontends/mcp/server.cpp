@@ -128,8 +128,9 @@ class Server {
     if (arguments.is_null()) arguments.emplace_object();
     if (!arguments.is_object()) return rpc::failure(rpc::kInvalidParams, "arguments must be an object");
     if (takes_cursor(*tool)) {
-      const std::string cursor = string_field(arguments, "cursor").value_or("");
-      if (!cursor.empty()) return completed(answers_.result_of(*tool, answers_.rest_at(cursor)), modern);
+      const json::value& cursor = field(arguments, "cursor");
+      if (!cursor.is_null() && cursor != "")
+        return completed(answers_.result_of(*tool, answers_.rest_at(*tool, cursor)), modern);
       arguments.get_object().erase("cursor");
     }
     // The quick tools answer in the order they were called, so a read sees the edit sent before it.

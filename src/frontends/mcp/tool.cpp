@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "core/base/strings.h"
@@ -23,6 +24,21 @@ void respell_items(json::value& list, const Shape& shape) {
       if (given != nullptr) item.get_object().emplace(member.key(), json::value(*given));
     }
   }
+}
+
+/// A `dryRun` inside an edit must not be ignored like the rest.
+std::optional<std::string> misplaced_argument(const json::value& list, const Shape& shape,
+                                              std::span<const Field> outer) {
+  if (shape.kind != Shape::Kind::List || !list.is_array()) return std::nullopt;
+  for (const Field& argument : outer) {
+    const std::string key = argument.key();
+    const auto has_it = [&](const json::value& item) {
+      return field(item, key).is_bool() || field(item, key).is_array();
+    };
+    const bool is_its_own = std::ranges::count(shape.item().fields, key, &Field::key) > 0;
+    if (!is_its_own && std::ranges::any_of(list.get_array(), has_it)) return key;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -62,6 +78,9 @@ ToolOutcome call_tool(const Tool& tool, json::value arguments, const Services& s
     const json::value& given = field(arguments, key);
     if (member.note.presence == Presence::Required && (given.is_null() || given == "")) {
       return fail(ErrorKind::Usage, fmt::format("`{}` is missing or empty", key), hint);
+    }
+    if (const auto inner = misplaced_argument(given, member.shape(), fields)) {
+      return fail(ErrorKind::Usage, fmt::format("`{}` goes beside `{}`, not inside it", *inner, key), hint);
     }
     if (given.is_array()) respell_items(arguments.get_object()[key], member.shape());
   }

@@ -148,7 +148,9 @@ Result<Span> span_to_read(const ReadRequest& request, const Snapshot& file, cons
                         std::min(request.end_line.value_or(count), count)};
   if (range.first > range.last) {
     return fail(ErrorKind::Usage,
-                fmt::format("there are no such lines: {} has {}", file.name, counted(lines.count(), "line")),
+                range.first <= count
+                    ? "endLine is before startLine"
+                    : fmt::format("there are no such lines: {} has {}", file.name, counted(lines.count(), "line")),
                 "Lines count from 1, and endLine is included.");
   }
   return lines.span_of(range);

@@ -16,7 +16,9 @@ std::string diff_for_agent(std::string_view diff) {
   constexpr std::size_t kLongest = kMostTextBytes / 2;
   std::string shown = with_long_lines_abridged(diff);
   if (shown.size() <= kLongest) return shown;
-  return shortened(shown, kLongest) + "\n[The diff is cut short here. `read` shows the files as they are now.]\n";
+  return shortened(shown, kLongest) +
+         "\n[The diff is cut short here. Once it is written, `read` shows the files. To preview it all, send fewer "
+         "edits at once.]\n";
 }
 
 HistoryEntry history_entry_of(const landing::HistoryEntry& entry) {

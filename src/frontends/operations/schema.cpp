@@ -64,7 +64,7 @@ class SchemaWalker {
   SchemaWalker(Direction direction, json::object* named) : direction_(direction), named_(named) {}
 
   json::object reference_to(const Shape& shape) {
-    const json::object schema = definition_of(shape);
+    json::object schema = definition_of(shape);
     const std::string name = named_ != nullptr ? schema_name(shape) : "";
     if (name.empty()) return schema;
     if (named_->emplace(name, schema).first->value() != schema) throw std::logic_error("two schemas are named " + name);

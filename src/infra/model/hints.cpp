@@ -17,6 +17,9 @@ std::string auth_hint(const Failure& failure, const config::Provider& provider, 
         "one workspace.",
         keys, kWorkspaceHeader);
   }
+  if (provider.api_key.empty() && provider.headers.empty()) {
+    return fmt::format("No key was sent. Set {}.apiKey, to the key or to a variable that holds it.", keys);
+  }
   if (config::is_vertex(provider) && provider.key_header == config::kBearerHeader) {
     return fmt::format(
         "Check the project in {0}.baseUrl, and renew {0}.apiKey with `gcloud auth print-access-token`: a token lasts "

@@ -125,7 +125,7 @@ std::optional<std::string> LockBook::committed_text(const Snapshot& file) const 
       head ? repository->read_at(*head, {path.lexically_relative(root).native()}) : std::unexpected(head.error());
   if (!contents) return file.text;
   if (!contents->front()) return std::nullopt;
-  auto decoded = snapshot_of_copy(path, std::move(*contents->front()),
+  auto decoded = snapshot_of_copy(path, *contents->front(),
                                   file.storage.bytes ? std::optional(file.storage.encoding) : std::nullopt);
   return decoded ? std::move(decoded->text) : file.text;
 }

@@ -197,6 +197,7 @@ Result<std::vector<ListedLock>> lock(const Services& services, std::span<const s
     wanted.back().kind = kind;
   }
   std::vector<ListedLock> listed;
+  listed.reserve(wanted.size());
   for (const fence::Lock& each : wanted) listed.push_back(STET_TRY(add_line(services, each)));
   return listed;
 }

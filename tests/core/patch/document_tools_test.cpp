@@ -15,7 +15,7 @@ namespace {
 
 using Do = SectionTool::Action;
 
-SectionTool order(Do action, std::string header, std::string text = {}, std::string after = {}) {
+SectionTool order(Do action, std::string header, std::string text = {}, const std::string& after = {}) {
   return {action,
           {std::move(header)},
           {},

@@ -79,6 +79,15 @@ def test_an_answer_may_only_place_the_lines_of_the_reply(farm, model, answer, wh
     assert farm.tree() == {"farm.py": FARM.encode()}
 
 
+def test_a_replacement_becomes_no_insertion_and_no_move(farm, model):
+    misquoted = search_replace("farm.py", "    collect(eggs)\n", "    sell()\n")
+    added = in_goats("    feed(1)\n    milk()\n    sell()\n")
+    moved = search_replace("farm.py", "    collect()\n", "") + added
+    model.on("main", added, added, moved, moved)
+    assert "removes nothing like" in repair(farm, reply=misquoted, code=1).err
+    assert "apart from" in repair(farm, reply=misquoted, code=1).err
+
+
 def test_a_second_try_is_told_what_was_wrong(farm, model):
     model.on("main", in_goats("    feed(2)\n    water()\n"), RIGHT)
     repair(farm)

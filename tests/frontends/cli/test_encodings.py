@@ -40,6 +40,25 @@ def test_a_declaration_holds_for_ascii_files_and_new_ones(stet, name, line):
     assert (stet.tree()["a.txt"], stet.tree()["b.txt"]) == (b"\xe9\n", b"\xe8\n")
 
 
+@pytest.mark.parametrize(
+    ("name", "head", "encoding"),
+    [
+        ("a.py", "#!/bin/python\n# -*- coding: latin-1 -*-\n", "latin-1"),
+        ("a.rb", "# encoding: cp850\n", "cp850"),
+        ("a.py", "# coding: latin-1\n# ½\n", "utf-8"),
+        ("a.py", "x = 1  # coding: latin-1\n", "utf-8"),
+        ("a.xml", '<?xml version="1.0" encoding="ISO-8859-2"?>\n', "iso8859-2"),
+        ("a.html", '<!doctype html>\n<meta charset="iso-8859-1">\n', "cp1252"),
+        ("a.tex", "% A paper\n\\documentclass{book}\n\\usepackage[latin1]{inputenc}\n", "latin-1"),
+        ("a.md", 'Write `<meta charset="iso-8859-1">`.\n', "utf-8"),
+    ],
+)
+def test_a_file_may_declare_its_own(stet, name, head, encoding):
+    stet.write(name, (head + "old\n").encode(encoding))
+    stet.run("apply", "-", stdin=search_replace(name, "old\n", "café\n"))
+    assert stet.tree() == {name: (head + "café\n").encode(encoding)}
+
+
 def test_undo_after_later_typing_brings_back_a_stray_byte(stet):
     before = "it’s\n".encode() + b"caf\xe9 old\n\none\n\ntwo\n"
     path = stet.write("a.txt", before)

@@ -51,6 +51,12 @@ def test_an_edit_changes_only_its_source_and_is_undone(stet):
     assert stet.read("a.ipynb") == before
 
 
+def test_a_function_is_told_from_a_heading_by_its_case(stet):
+    write(stet, fire=FIRE.replace("fire", "firing"))
+    replace(stet, "    return 2", "    return 3", "--only", "firing", code=3)
+    replace(stet, "    return 2", "    return 3", "--only", "Firing")
+
+
 def test_a_section_takes_in_its_code_cells(stet):
     write(stet)
     replace(stet, "    return 1", "    return 3", "--only", "Firing")

@@ -51,6 +51,14 @@ test("--keep locks files and blocks, even against an undo", async (t) => {
   assert.deepEqual([work.read("a.py"), work.read("tests/t.txt")], [CODE, "two\n"]);
 });
 
+test("a dryRun inside an edit writes nothing", async (t) => {
+  const work = new Workspace(t, { "a.py": CODE });
+  const { call } = await work.connect();
+  const edits = [{ oldText: "return 2", newText: "return 20", dryRun: true }];
+  await assertRefused(call("edit_file", { path: "a.py", edits }), /`dryRun` goes beside `edits`/);
+  assert.equal(work.read("a.py"), CODE);
+});
+
 test("--read-only neither lists nor runs a tool that writes", async (t) => {
   const work = new Workspace(t, { "a.py": CODE });
   const { client, call } = await work.connect("sdk 1", "--read-only");

@@ -233,6 +233,7 @@ REFUSAL = {"stop_reason": "refusal", "stop_details": {"category": "cyber", "expl
         ("openai-chat", Fault(400, "Model Not Exist", "invalid_request_error"), "Not Exist", "scripted.model"),
         ("openai-chat", Fault(404, "No such resource", "DeploymentNotFound"), "404", "deployment's name"),
         ("openai-chat", routed('{"error": {"message": "Not in your region"}}'), "Google: Not in your", "another model"),
+        ("gemini", Fault(403, "This API method requires billing to be enabled"), "billing", "credit"),
         ("openai-chat", routed("Not today"), "Google: Not today", "another model"),
         ("openai-chat", Fault(422, body={"detail": "nonsense"}), "nonsense", "providers.scripted"),
         ("openai-responses", in_phases(True, ("commentary", "Let me look.")), "no final answer", "Try again"),
@@ -259,6 +260,11 @@ def test_doctor_knows_the_ways_out_of_azure_and_vertex(stet, model, api, path, f
     model.reply(fault)
     error = doctor(stet, model, api, code=4, baseUrl=model.url + path)["error"]
     assert fault.message in error["message"] and way_out in error["hint"]
+
+
+def test_doctor_tells_a_missing_key_from_a_wrong_one(stet, model):
+    model.reply(Fault(401, "Who are you?"))
+    assert "No key was sent" in doctor(stet, model, code=4, apiKey="")["error"]["hint"]
 
 
 def test_doctor_says_why_a_workflow_may_have_no_key(stet):

@@ -319,7 +319,8 @@ class LatexScanner {
       const std::string_view name = text_[at] == '%' ? "" : command_at(text_, at);
       at = text_[at] == '%' ? line_end(at) : std::min(at + 1 + std::max<std::size_t>(name.size(), 1), text_.size());
       if (name.starts_with("if") && name != "iff" && !text_.substr(at).starts_with('{')) ++depth;
-      if ((name == "fi" && --depth == 0) || (name == "else" && depth == 1)) {
+      if (name == "fi") --depth;
+      if ((name == "fi" && depth == 0) || (name == "else" && depth == 1)) {
         skip_block(true, at);
         return true;
       }

@@ -91,7 +91,11 @@ std::optional<Span> argument_at(std::string_view text, std::size_t at, char open
       const std::size_t next = past_gap(text, at);
       if (next == text.size() || text[next] == '%' || ends_line(text, next)) break;
       at = next - 1;
-    } else if ((c == '{' && ++depth > kDeepest) || (c == '}' && depth-- == 0) || (c == opener && depth == 0)) {
+    } else if (c == '{') {
+      if (++depth > kDeepest) break;
+    } else if (c == '}') {
+      if (depth-- == 0) break;
+    } else if (c == opener && depth == 0) {
       break;
     }
   }

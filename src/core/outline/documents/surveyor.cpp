@@ -174,7 +174,8 @@ void Surveyor::add(Piece piece) {
 /// Comments between a lead and its block go with them.
 void Surveyor::take_leads(Piece& piece) {
   auto& pieces = reading_.pieces;
-  for (std::size_t i = pieces.size(); i-- > 0 && pieces[i].depth == piece.depth;) {
+  for (std::size_t i = pieces.size(); i-- > 0;) {
+    if (pieces[i].depth != piece.depth) return;
     if (pieces[i].kind == BlockKind::Comment) continue;
     const bool is_anchor = pieces[i].role == Piece::Role::Anchor && piece.kind == BlockKind::Section;
     if (pieces[i].role != Piece::Role::Lead && !is_anchor) return;

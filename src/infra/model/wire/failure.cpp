@@ -19,7 +19,7 @@ bool has_phrase(std::string_view text, std::initializer_list<std::string_view> p
 ErrorKind kind_of_error(int status, std::string_view all) {
   if (status == 402 ||
       has_phrase(all, {"insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"}) ||
-      (status == 429 && all.contains("perday"))) {
+      (status == 429 && all.contains("perday")) || (status == 403 && has_phrase(all, {"billing", "payment"}))) {
     return ErrorKind::Quota;
   }
   if (status == 401 || status == 403 ||

@@ -32,6 +32,7 @@ struct Permit {
   std::string line;      ///< Folded.
   bool is_part = false;  ///< It may be only a part of a line.
   bool is_used = false;
+  std::string used_for;  ///< The line of the file or of the result, folded.
 };
 
 /// Folded, and without the blank ones, which come and go freely.
@@ -66,11 +67,15 @@ patch::HunkEdit lines_of_edit(const patch::Edit& edit) {
 class Allowance {
  public:
   Allowance(std::span<const patch::Edit> edits, std::string_view before, std::string_view after)
-      : edit_count_(edits.size()) {
+      : before_(before), edit_count_(edits.size()) {
     for (std::size_t index = 0; index < edits.size(); ++index) permit(index, edits[index]);
     for (const ChangeSet change = diff_lines(before, after); const auto& [span, text] : change.splices()) {
-      std::ranges::move(folded_lines(span.in(before)), std::back_inserter(removed_));
-      std::ranges::move(folded_lines(text), std::back_inserter(added_));
+      for (const auto& [lines, side] : {std::pair(span.in(before), &removed_), {text, &added_}}) {
+        for (std::string& line : folded_lines(lines)) {
+          places_[line].push_back(span);
+          side->push_back(std::move(line));
+        }
+      }
     }
     for (std::string& line : folded_lines(after)) ++copies_after_[std::move(line)];
   }
@@ -107,6 +112,7 @@ class Allowance {
         return each.edit == edit && each.is_used && each.role != Role::Context;
       };
       if (std::ranges::none_of(permits_, is_made)) return std::unexpected("leaves an edit unmade");
+      if (auto replaced = check_replaced(edit); !replaced) return replaced;
     }
     return {};
   }
@@ -114,6 +120,37 @@ class Allowance {
  private:
   static std::unexpected<std::string> amiss(fmt::format_string<std::string> wording, std::string_view line) {
     return std::unexpected(fmt::format(wording, patch::visible(line)));
+  }
+
+  /// An edit that replaces lines does not become an insertion, or a move.
+  [[nodiscard]] std::expected<void, std::string> check_replaced(std::size_t edit) const {
+    std::vector<Permit> own;
+    std::ranges::copy_if(permits_, std::back_inserter(own), [&](const Permit& each) { return each.edit == edit; });
+    const auto goes = [&](const Permit& each) {
+      return each.role == Role::Removed && patch::is_wordy(each.line) && !is_moved(each);
+    };
+    const auto first_gone = std::ranges::find_if(own, goes);
+    if (first_gone == own.end()) return {};
+    if (std::ranges::none_of(own, [&](const Permit& each) { return goes(each) && each.is_used; })) {
+      return amiss("removes nothing like {}, which the reply removes", first_gone->line);
+    }
+    // Context parts an edit's runs of changed lines, and the file may have gained lines there.
+    Span run{before_.size(), 0};
+    for (const Permit& each : own) {
+      if (each.role == Role::Context) run = {before_.size(), 0};
+      const auto places = places_.find(each.used_for);
+      if (each.role == Role::Context || places == places_.end() || places->second.size() != 1) continue;
+      const Span place = places->second.front();
+      const bool is_apart = run.begin <= run.end && !run.touches(place);
+      const Span gap{std::min(run.end, place.end), std::max(run.begin, place.begin)};
+      for (const std::string& line : folded_lines(is_apart ? gap.in(before_) : "")) {
+        const bool is_its_own = places_.contains(line) || std::ranges::count(own, line, &Permit::line) > 0;
+        if (patch::is_wordy(line) && !is_its_own)
+          return amiss("puts {} apart from the lines beside it in the reply", each.line);
+      }
+      run = {std::min(run.begin, place.begin), std::max(run.end, place.end)};
+    }
+    return {};
   }
 
   void permit(std::size_t index, const patch::Edit& edit) {
@@ -134,6 +171,7 @@ class Allowance {
         permits_, [&](const Permit& each) { return !each.is_used && each.role == role && each.line == line; });
     if (found == permits_.end()) return nullptr;
     found->is_used = true;
+    found->used_for = line;
     return &*found;
   }
 
@@ -169,6 +207,7 @@ class Allowance {
     for (Permit& permit : permits_) {
       if (permit.role != Role::Removed || permit.is_used || !is_version(permit)) continue;
       permit.is_used = true;
+      permit.used_for = line;
       return true;
     }
     const auto revised = std::ranges::find_if(
@@ -178,11 +217,13 @@ class Allowance {
     return true;
   }
 
+  std::string_view before_;
   std::size_t edit_count_;
   std::vector<Permit> permits_;
   std::vector<std::size_t> revisable_;  ///< The permits of blocks, each of which may replace its old version.
   std::vector<std::string> removed_;
   std::vector<std::string> added_;
+  std::map<std::string, std::vector<Span>> places_;  ///< Where in `before_` each line was added or removed.
   std::map<std::string, std::size_t> copies_after_;
 };
 
