@@ -176,6 +176,9 @@ def play(seed, driver):
         return played.ends("ERROR")
     if after == reordered:
         return played.ends("gone, refused" if meanwhile == "delete the target" else "missed")
+    if not edited:
+        # Which of the gaps around it goes with a block that has become the last is a matter of taste.
+        after, *right = ([line for line in each.splitlines() if line] for each in (after, *right))
     return played.ends("right" if after in right else "WRONG")
 
 

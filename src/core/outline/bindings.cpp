@@ -6,9 +6,12 @@
 #include <span>
 #include <vector>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/syntax_tree.h"
+#include "core/outline/words.h"
+#include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
@@ -53,6 +56,11 @@ void count_in_statement(const Language& language, std::string_view text, const s
   const std::vector<std::string_view> binders = split(nodes.binders, ' ');
   walk(tree->root(), [&](TSNode node) {
     const std::string_view type = type_of(node);
+    // Statements that share a line are one block, so a definition among them has none of its own.
+    const bool is_definition = is_among(type, nodes.functions) || is_among(type, nodes.classes);
+    if (is_definition && !ts_node_is_null(ts_node_prev_named_sibling(node)) &&
+        !begins_line(text, extent_of(node).begin))
+      ++counts[scope + std::string(source_in(field_of(node, "name"), text))];
     if (!ts_node_is_named(node) || opens_a_scope(nodes, type)) return false;
     // `let` and `const` reach no further than their braces.
     if (type == "lexical_declaration" && type_of(ts_node_parent(node)) != "program" &&
@@ -73,8 +81,30 @@ void count_in_statement(const Language& language, std::string_view text, const s
   });
 }
 
+/// Keys that their object has already. The outline misses one that shares its line with another.
+BindingCounts repeated_keys(const OutlinedText& file) {
+  BindingCounts counts;
+  const auto tree = SyntaxTree::parse(file.language(), file.text());
+  if (!tree) return counts;
+  const auto key_of = [&](TSNode pair) { return replace_all(source_in(field_of(pair, "key"), file.text()), "\"", ""); };
+  walk(tree->root(), [&](TSNode node) {
+    Names seen;
+    for (const TSNode pair : type_of(node) == "object" ? named_children(node) : std::vector<TSNode>()) {
+      if (type_of(pair) != "pair" || seen.insert(key_of(pair)).second) continue;
+      std::string path = key_of(pair);
+      for (TSNode above = node; !ts_node_is_null(above); above = ts_node_parent(above)) {
+        if (type_of(above) == "pair") path.insert(0, key_of(above) + '.');
+      }
+      ++counts[path];
+    }
+    return true;
+  });
+  return counts;
+}
+
 /// `touched` is sorted.
 BindingCounts bindings_around(const OutlinedText& file, std::span<const Span> touched) {
+  if (file.language().traits.is_json) return repeated_keys(file);
   BindingCounts counts;
   std::size_t done = 0;
   for (const Block& block : file.blocks()) {
@@ -95,7 +125,13 @@ BindingCounts bindings_around(const OutlinedText& file, std::span<const Span> to
 
 Names newly_bound(const OutlinedText& before, const ChangeSet& change, const OutlinedText& after) {
   const Grammar* grammar = before.language().traits.grammar;
-  if (grammar == nullptr || grammar->nodes.binders.empty()) return {};
+  const auto adds_keys_on_a_line = [](const Splice& splice) {
+    static const Regex kKeyAfterOthers(R"([,{]\h*"[^"\n]*"\h*:)");
+    return kKeyAfterOthers.search(splice.text).has_value();
+  };
+  const bool may_repeat_a_key =
+      before.language().traits.is_json && std::ranges::any_of(change.splices(), adds_keys_on_a_line);
+  if (grammar == nullptr || (grammar->nodes.binders.empty() && !may_repeat_a_key)) return {};
   std::vector<Span> removed;
   std::vector<Span> added;
   for (std::size_t i = 0; i < change.splices().size(); ++i) {
