@@ -45,6 +45,7 @@ std::string_view parameters_in(std::string_view source, std::string_view title) 
 /// stays.
 std::string without_parameter_names(std::string_view parameters) {
   static const Regex kName(R"(\bfinal\s|(?<=[\w>\]?*&.])(?:\s+|(?<=[*&]))\w+\s*(?:=[^,]*)?(?=,|$))");
+  if (replace_all(parameters, "::", "").contains(':')) return std::string(parameters);
   std::string types;
   std::size_t done = 0;
   for (const RegexMatch& match : kName.search_all(parameters)) {

@@ -426,7 +426,8 @@ export interface TextFile {
   /** With LF line ends, whatever the file has. */
   text: string;
   revision: string;
-  encoding: "utf-8" | "utf-8-bom" | "utf-16le" | "utf-16be" | "windows-1252";
+  /** utf-8, utf-8-bom, utf-16le, windows-1252 or another of iconv's names. */
+  encoding: string;
   language: string;
   prose: boolean;
 }
