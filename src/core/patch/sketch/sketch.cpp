@@ -49,13 +49,17 @@ struct PieceTally {
 };
 
 /// By the first row of each piece.
-std::map<std::size_t, PieceTally> tally_pieces(const Block& block, const Script& script) {
+std::map<std::size_t, PieceTally> tally_pieces(const LineTree& file, const Block& block, const Script& script) {
   std::map<std::size_t, PieceTally> pieces;
   for (const Step& step : script.steps) {
     if (step.kind == Step::Kind::Skip) continue;
     PieceTally& piece = pieces[block.piece_of(step.takes_row() ? step.row : step.row - 1)];
     if (step.takes_away()) piece.rows_taken += step.file_end - step.file_row;
-    if (step.takes_row() && block.is_outermost(step.row)) piece.is_held &= step.kind == Step::Kind::Match;
+    if (!step.takes_row() || !block.is_outermost(step.row) || step.kind == Step::Kind::Match) continue;
+    // To insert a row next to its twin gives the same text as to match the twin.
+    const std::size_t twin = step.file_row - (block.gap(step.row).ends_piece() ? 0 : 1);
+    piece.is_held &= step.kind == Step::Kind::Insert && twin < file.size() && file[twin].key == block[step.row].key &&
+                     !is_wordy(file[twin].text);
   }
   return pieces;
 }
@@ -118,7 +122,7 @@ class SketchReader {
     const std::vector<Step>& steps = best.script.steps;
     if (std::ranges::none_of(steps, &Step::takes_away) || std::ranges::count(steps, Step::Kind::Skip, &Step::kind) == 0)
       return std::nullopt;
-    const auto pieces = tally_pieces(*best.block, best.script);
+    const auto pieces = tally_pieces(file_, *best.block, best.script);
     std::vector<Contender> others = aligned(*best.block, Evidence::EndsOfPieces);
     for (Contender& other : others) {
       if (other.fault || other.change == best.change || !is_close(others.front(), other)) continue;
@@ -130,7 +134,7 @@ class SketchReader {
       const auto spares = [&](const auto& piece) {
         return piece.second.is_held && piece.second.rows_taken < pieces.at(piece.first).rows_taken;
       };
-      if (std::ranges::any_of(tally_pieces(*best.block, other.script), spares) && parses(other))
+      if (std::ranges::any_of(tally_pieces(file_, *best.block, other.script), spares) && parses(other))
         return std::move(other.change);
     }
     return std::nullopt;
