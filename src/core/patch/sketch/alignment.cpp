@@ -284,8 +284,8 @@ class Aligner {
     const bool is_in_line = indent == file_[file_row()].indent;
     if (!is_in_line) {
       if (pair_->cost >= 0 || (is_closer_ && !row.closes && mode != Reindented && !is_wordy(row.text))) return;
-      // At the top of a piece, nothing could explain another depth.
-      if (is_first && (row_ > 0 || row.indent > 0)) return;
+      // At the top of a piece, nothing could explain another depth, but that its first row alone has lost its indent.
+      if (is_first ? row_ > 0 || row.indent > 0 : row_ == 1 && mode == Reindented) return;
       paired.cost += mode == Reindented ? 0 : is_first ? cost::kLostIndent : cost::kReindent;
     }
     // One row may stand for a statement of several. That can raise a doubt, but it is no evidence.

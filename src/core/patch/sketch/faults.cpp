@@ -56,14 +56,21 @@ std::size_t defined_twice(const LineTree& file, const Block& block, const Script
   if (traits.has_macros && std::ranges::any_of(tree.rows(), is_branch)) return kNoRow;
   std::vector<bool> is_new(block.size());
   for (const Step& step : script.steps) {
+    if (step.kind == Step::Kind::Insert) is_new[step.row] = true;
+  }
+  const auto is_new_block = [&](std::size_t head) {
+    const std::size_t last = block[head].end - 1;
+    return is_new[head] || (is_new[last] && block[last].closes && block[last].head == head && last + 1 < block.size() &&
+                            is_new[last + 1]);
+  };
+  for (const Step& step : script.steps) {
     if (step.kind != Step::Kind::Insert) continue;
-    is_new[step.row] = true;
     const Nature& nature = tree.nature(step.row);
     const Row& row = block[step.row];
     const bool is_key = !nature.label.empty() && (file.holds_settings() || row.indent + step.shift == 0);
     const bool may_repeat =
         nature.kind == Nature::Kind::Section || nature.kind == Nature::Kind::Import || traits.is_style_sheet;
-    if (!(nature.is_definition() || is_key) || may_repeat || (row.head != kNoRow && is_new[row.head])) continue;
+    if (!(nature.is_definition() || is_key) || may_repeat || (row.head != kNoRow && is_new_block(row.head))) continue;
     for (const std::size_t other : block.relatives(step.row)) {
       const std::size_t head = file[other].head;
       const Step* const fate = step_for(other);
