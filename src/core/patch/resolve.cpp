@@ -11,6 +11,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/strings.h"
+#include "core/patch/elision.h"
 #include "core/patch/paths.h"
 #include "core/patch/placing/bulk.h"
 #include "core/patch/placing/file_actions.h"
@@ -58,6 +59,13 @@ bool rewrites_earlier_edit(const Edit& edit, Draft& draft, const ChangeSet& chan
     };
     return std::ranges::any_of(undoing.splices(), is_overwritten);
   });
+}
+
+/// Then it is no recap of an earlier edit, and may be lines that are to go.
+bool was_there_all_along(const Edit& edit, const Draft& draft) {
+  const auto* block = std::get_if<SketchEdit>(&edit.action);
+  const auto is_old = [&](std::string_view line) { return draft.base().text.contains(line); };
+  return block != nullptr && !find_elision(block->text) && std::ranges::all_of(wordy_lines(block->text), is_old);
 }
 
 bool asks_the_same(const Edit& a, const Edit& b) { return a.file == b.file && a.action == b.action; }
@@ -160,7 +168,8 @@ class Resolver {
       if (target) name = (*target)->draft.base().name;
       outcome = target ? make(**target) : refused(RefusalCode::BadPath, target.error().message, target.error().hint);
       const bool is_done = !outcome && outcome.error().code == RefusalCode::AlreadyApplied;
-      if (is_done && edits_[first].may_be_recap && !(*target)->edits.empty()) {
+      if (is_done && edits_[first].may_be_recap && !(*target)->edits.empty() &&
+          !was_there_all_along(edits_[first], (*target)->draft)) {
         resolution_.notices.push_back(fmt::format("edit {} only shows an earlier one, and was skipped", first + 1));
         return {};
       }

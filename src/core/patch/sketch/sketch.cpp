@@ -174,6 +174,7 @@ class SketchReader {
 
   /// It is one if it changes nothing, or has nothing to do with the file's lines.
   Verdict as_possible_example(const Contender& best) {
+    if (best.change.empty() && sketch_.is_said_to_replace) return as_possible_removal(best);
     if (!best.change.empty() && best.script.cost < cost::kUnplaced - cost::kMargin) {
       return refusal(RefusalCode::Ambiguous, "the block may be an edit or an example", {best.change, ChangeSet()});
     }
@@ -265,6 +266,7 @@ class SketchReader {
       case Extent::Part:
         break;
     }
+    if (best.change.empty() && sketch_.is_said_to_replace && !block.is_marked()) return as_possible_removal(best);
     if (best.change.empty()) {
       const Step& first = *std::ranges::find_if(best.script.steps, &Step::takes_row);
       return {
