@@ -118,8 +118,8 @@ class Auditor {
     if (is_excerpt && rows_left_out(run) > 0) return omission(name.empty() ? "these lines" : name);
     if (is_whole_file_) return std::nullopt;
     if (dropped != kNoRow && (!block_.is_marked() || is_between_changes(run))) return omission(name);
-    if (shows_only_changes(run)) return omission("the other declarations of a rule");
-    if (passes_members(run)) return omission("the members above the first that it shows");
+    if (shows_only_changes(run)) return omission("the other lines of a block that it shows");
+    if (passes_members(run)) return omission("members of a block that it shows");
     return drops_lead(run) ? std::optional(omission("what stands above a definition that it shows")) : std::nullopt;
   }
 
@@ -242,23 +242,32 @@ class Auditor {
     return false;
   }
 
-  /// A rule of a style sheet, of which the block has no declaration as it is.
+  /// The block has a head of the file with nothing of its old body, and so may show only what is to join that. A
+  /// function is given whole, unless a comment may stand for its body.
   [[nodiscard]] bool shows_only_changes(const ChangedRun& run) const {
-    const std::size_t rule = file_[run.deleted.front()].head;
-    if (!file_.language().traits.is_style_sheet || rule == kNoRow || partners_[rule] == kNoRow) return false;
-    return std::ranges::none_of(std::views::iota(rule + 1, file_[rule].end), [&](std::size_t row) {
-      return is_wordy(file_[row].text) && partners_[row] != kNoRow && tree_[partners_[row]].key == file_[row].key;
-    });
+    const std::size_t head = file_[run.deleted.front()].head;
+    if (head == kNoRow || partners_[head] == kNoRow || file_[head].depth < 0 || !block_.is_on_path(partners_[head]))
+      return false;
+    const auto is_kept = [&](std::size_t row) {
+      return partners_[row] != kNoRow && is_wordy(file_[row].text) && !file_[row].closes &&
+             tree_[partners_[row]].key == file_[row].key;
+    };
+    if (std::ranges::any_of(std::views::iota(head + 1, file_[head].end), is_kept)) return false;
+    if (file_.language().traits.is_style_sheet) return true;
+    const auto is_comment = [&](std::size_t row) { return tree_.nature(row).kind == Comment; };
+    return run.deleted.size() > run.inserted.size() && run.deleted.size() > 1 &&
+           (file_.nature(head).kind != Function || std::ranges::any_of(run.inserted, is_comment));
   }
 
-  /// The block names a class or a key only to lead to a later member.
+  /// The block names a class or a key only to lead to a later member, or to a new one.
   [[nodiscard]] bool passes_members(const ChangedRun& run) const {
     const std::size_t head = file_[run.deleted.front()].head;
     if (run.above == nullptr || head == kNoRow || partners_[head] == kNoRow || !file_.nature(head).is_container())
       return false;
     const bool follows_head = run.above->file_row == head || trim(file_[run.above->file_row].text) == "{";
-    return follows_head && block_.is_on_path(partners_[head]) && file_.function_around(head) == kNoRow &&
-           run.deleted.size() > run.inserted.size();
+    const bool trades_members = !block_.is_marked() && !run.inserted.empty() && file_.nature(head).kind == Keyed;
+    return (follows_head || trades_members) && block_.is_on_path(partners_[head]) &&
+           file_.function_around(head) == kNoRow && run.deleted.size() > run.inserted.size();
   }
 
   /// The block shows a definition without the decorators or the comment that it has.

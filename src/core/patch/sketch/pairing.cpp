@@ -273,9 +273,7 @@ std::optional<Pair> Pairing::of(std::size_t row, std::size_t file_row) const {
     pair = revision(row, file_row);
   }
   if (const float share = pair && pair->cost < 0 ? share_of(row, file_row) : 1; share < 1) {
-    // A new block is often modelled on its neighbour, so under its head a row that only resembles tells nothing.
-    const bool is_under_new_head = !pair->is_same && row > owners_[row] && !block_.is_known(owners_[row]);
-    pair->cost *= is_under_new_head ? 0 : share;
+    pair->cost *= share;
     pair->places = false;
   }
   if (pair && evidence_ == Evidence::EndsOfPieces && !is_its_definition(row, file_row)) {

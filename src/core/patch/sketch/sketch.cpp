@@ -45,7 +45,8 @@ struct Contender {
 
 struct PieceTally {
   std::size_t rows_taken = 0;
-  bool is_held = true;  ///< Its first and last rows are matched.
+  bool is_held = true;              ///< Its first and last rows are matched.
+  bool ends_in_a_likeness = false;  ///< Its last words are in a block with a new head, and only resemble the file's.
 };
 
 /// By the first row of each piece.
@@ -55,6 +56,11 @@ std::map<std::size_t, PieceTally> tally_pieces(const LineTree& file, const Block
     if (step.kind == Step::Kind::Skip) continue;
     PieceTally& piece = pieces[block.piece_of(step.takes_row() ? step.row : step.row - 1)];
     if (step.takes_away()) piece.rows_taken += step.file_end - step.file_row;
+    if (step.takes_row() && is_wordy(block[step.row].text)) {
+      const std::size_t head = block[step.row].head;
+      piece.ends_in_a_likeness = step.kind == Step::Kind::Revise && head != kNoRow &&
+                                 head >= block.piece_of(step.row) && !block.is_known(head);
+    }
     if (!step.takes_row() || !block.is_outermost(step.row) || step.kind == Step::Kind::Match) continue;
     // To insert a row next to its twin gives the same text as to match the twin.
     const std::size_t twin = step.file_row - (block.gap(step.row).ends_piece() ? 0 : 1);
@@ -117,7 +123,7 @@ class SketchReader {
     return all;
   }
 
-  /// A reading that takes less away from some piece, although the file has both ends of that piece where it puts them.
+  /// A reading that takes less away from some piece, and whose ends the file supports no less.
   [[nodiscard]] std::optional<ChangeSet> second_opinion(const Contender& best) const {
     const std::vector<Step>& steps = best.script.steps;
     if (std::ranges::none_of(steps, &Step::takes_away) || std::ranges::count(steps, Step::Kind::Skip, &Step::kind) == 0)
@@ -132,7 +138,8 @@ class SketchReader {
       };
       if (std::ranges::any_of(other.script.steps, doubles)) continue;
       const auto spares = [&](const auto& piece) {
-        return piece.second.is_held && piece.second.rows_taken < pieces.at(piece.first).rows_taken;
+        const PieceTally& first = pieces.at(piece.first);
+        return (piece.second.is_held || first.ends_in_a_likeness) && piece.second.rows_taken < first.rows_taken;
       };
       if (std::ranges::any_of(tally_pieces(file_, *best.block, other.script), spares) && parses(other))
         return std::move(other.change);
