@@ -206,7 +206,9 @@ void Block::find_shifts() {
     return most;
   };
   auto votes = votes_with_step(1, 1);
-  const int own_step = file_->language().is_prose() ? 0 : tree_.usual_step();
+  // A tab is a tab, whatever else the file is indented with.
+  const auto has_tabs = [](const LineTree& tree) { return tree.text().contains("\n\t"); };
+  const int own_step = file_->language().is_prose() || (has_tabs(tree_) && has_tabs(*file_)) ? 0 : tree_.usual_step();
   if (const int step = own_step > 0 ? file_->usual_step() : 0; step > 0 && step != own_step) {
     auto rescaled = votes_with_step(own_step, step);
     is_rescaled_ = support(rescaled) >= support(votes);
