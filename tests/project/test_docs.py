@@ -87,6 +87,8 @@ def test_the_sessions_shown_work(stet, project, page):
         "stet serve": "stet serve --port 0",
     }
     for command, shown in sessions_in(page):
+        if "pbpaste" in command:
+            stet.write("cart.py", "total = 1\n")
         command = re.sub(r" --port \d+", "", command)
         for theirs, ours in local.items():
             command = command.replace(theirs, ours)
