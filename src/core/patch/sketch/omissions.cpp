@@ -248,6 +248,7 @@ class Auditor {
     const std::size_t head = file_[run.deleted.front()].head;
     if (head == kNoRow || partners_[head] == kNoRow || file_[head].depth < 0 || !block_.is_on_path(partners_[head]))
       return false;
+    if (!block_.is_known(partners_[head])) return false;
     const auto is_kept = [&](std::size_t row) {
       return partners_[row] != kNoRow && is_wordy(file_[row].text) && !file_[row].closes &&
              tree_[partners_[row]].key == file_[row].key;
