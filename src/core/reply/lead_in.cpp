@@ -38,7 +38,8 @@ LeadIn LeadIn::above(const Scanner& scanner) {
 bool LeadIn::is_about(std::string_view file) const {
   const bool holds_tests =
       Wording(replace_all(replace_all(file, "Test", " test"), ".", " ")).is("tests") || file.ends_with(".rs");
-  return (!holds_tests && !outline::language_of(file).is_prose() && mentions("test")) || mentions("mistake");
+  return (!holds_tests && !outline::language_of(file).is_prose() && mentions("test")) || mentions("mistake") ||
+         mentions("elsewhere");
 }
 
 patch::SaidPlace LeadIn::place() const {

@@ -19,7 +19,7 @@ class LeadIn {
   [[nodiscard]] bool is(std::string_view name) const { return last_sentence_.is(name); }
   /// Whether the line as a whole does.
   [[nodiscard]] bool mentions(std::string_view name) const { return line_.is(name); }
-  /// A test of the file, a use of it or a mistake, rather than its new text.
+  /// A test of the file, a use of it elsewhere or a mistake, rather than its new text.
   [[nodiscard]] bool is_about(std::string_view file) const;
   /// "Add this after `get`:".
   [[nodiscard]] patch::SaidPlace place() const;
