@@ -211,7 +211,9 @@ void Block::find_shifts() {
   const int own_step = file_->language().is_prose() || (has_tabs(tree_) && has_tabs(*file_)) ? 0 : tree_.usual_step();
   if (const int step = own_step > 0 ? file_->usual_step() : 0; step > 0 && step != own_step) {
     auto rescaled = votes_with_step(own_step, step);
-    is_rescaled_ = support(rescaled) >= support(votes);
+    // If no row tells, the block keeps a step that the file has too.
+    const bool is_foreign = 10 * file_->count_steps(own_step) < file_->count_steps(step);
+    is_rescaled_ = is_foreign ? support(rescaled) >= support(votes) : support(rescaled) > support(votes);
     if (is_rescaled_) {
       votes = std::move(rescaled);
       tree_.rescale(own_step, step);

@@ -195,6 +195,12 @@ int LineTree::usual_step() const {
   return static_cast<int>(std::ranges::max_element(tally) - tally.begin());
 }
 
+int LineTree::count_steps(int columns) const {
+  int count = 0;
+  for (std::size_t at = 1; at < size(); ++at) count += rows_[at].indent - rows_[at - 1].indent == columns ? 1 : 0;
+  return count;
+}
+
 void LineTree::rescale(int from, int to) {
   for (Row& row : rows_) {
     const int gained = row.indent / from * (to - from);

@@ -73,6 +73,8 @@ class LineTree {
   }
   /// The commonest step from one indent to the next, or 0.
   [[nodiscard]] int usual_step() const;
+  /// How many rows stand this many columns further in than the row above.
+  [[nodiscard]] int count_steps(int columns) const;
 
   /// Measures the indents anew, with `to` columns for each `from`.
   void rescale(int from, int to);
