@@ -82,7 +82,9 @@ float Edges::cost_of_tail(std::size_t gap, std::size_t file_row, int shift, bool
 }
 
 bool Edges::ends_block(std::size_t gap, std::size_t file_row, int shift) const {
-  return tails_[gap].cost >= cost::kBlockGoesOn && depth_at(file_row) <= tails_[gap].depth + shift;
+  // What goes from a function that is given whole is not counted, so these rows lie beyond it.
+  return functions_[gap] == kNoRow && tails_[gap].cost >= cost::kBlockGoesOn &&
+         depth_at(file_row) <= tails_[gap].depth + shift;
 }
 
 float Edges::cost_of_leaving(std::size_t gap, int depth, int shift) const {

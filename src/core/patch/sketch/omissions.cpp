@@ -154,7 +154,13 @@ class Auditor {
     const bool returns = is_among(outline::leading_identifier(trim(tree_[row].text)), "return raise") &&
                          tree_[row].head == partners_[function];
     const auto own_rows = static_cast<std::size_t>(std::ranges::count_if(run.steps, &Step::takes_row));
-    return !returns && 2 * own_rows < run.deleted.size() + 1;
+    const auto starts_statement = [&](std::size_t each) {
+      const std::size_t head = file_[each].head;
+      return head == kNoRow ||
+             (!file_[each].closes && (head == function || !trim_end(file_[head].text).ends_with('(')));
+    };
+    return !returns &&
+           2 * own_rows < static_cast<std::size_t>(std::ranges::count_if(run.deleted, starts_statement)) + 1;
   }
 
   /// No row of the file comes before the deletion in its piece, nor a version of one.
@@ -243,7 +249,7 @@ class Auditor {
   }
 
   /// The block has a head of the file with nothing of its old body, and so may show only what is to join that. A
-  /// function is given whole, unless a comment may stand for its body.
+  /// body of statements is given whole, unless a comment may stand for it.
   [[nodiscard]] bool shows_only_changes(const ChangedRun& run) const {
     const std::size_t head = file_[run.deleted.front()].head;
     if (head == kNoRow || partners_[head] == kNoRow || file_[head].depth < 0 || !block_.is_on_path(partners_[head]))
@@ -255,9 +261,12 @@ class Auditor {
     };
     if (std::ranges::any_of(std::views::iota(head + 1, file_[head].end), is_kept)) return false;
     if (file_.language().traits.is_style_sheet) return true;
+    const bool lists_members =
+        file_.nature(head).is_container() ||
+        is_among(outline::leading_identifier(trim(file_[head].text)), "switch match when case select");
     const auto is_comment = [&](std::size_t row) { return tree_.nature(row).kind == Comment; };
     return run.deleted.size() > run.inserted.size() && run.deleted.size() > 1 &&
-           (file_.nature(head).kind != Function || std::ranges::any_of(run.inserted, is_comment));
+           (lists_members || std::ranges::any_of(run.inserted, is_comment));
   }
 
   /// The block names a class or a key only to lead to a later member, or to a new one.
