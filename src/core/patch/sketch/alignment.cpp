@@ -222,10 +222,14 @@ class Aligner {
     path.deleted = 0;
     path.takes_away = false;
     path.has_left = false;
+    // A member stays under its class.
+    const std::size_t head = row_ < block_.size() ? block_[row_].head : kNoRow;
+    const bool may_shift =
+        row_ < block_.size() && (head == kNoRow || block_.tree().nature(head).kind != Nature::Kind::Class);
     for (std::size_t other = 0; other < shifts_.size(); ++other) {
       Path shifted = path;
       if (other != shift) shifted.cost += cost::kOtherMargin;
-      if (other == shift || row_ < block_.size()) state(here_, row_, stop_, other, Opened).offer(shifted);
+      if (other == shift || may_shift) state(here_, row_, stop_, other, Opened).offer(shifted);
     }
   }
 
@@ -283,7 +287,7 @@ class Aligner {
                           pair_->cost + (pair_->is_same ? 0 : loose_end_));
     const bool is_in_line = indent == file_[file_row()].indent;
     if (!is_in_line) {
-      if (pair_->cost >= 0 || (is_closer_ && !row.closes && mode != Reindented && !is_wordy(row.text))) return;
+      if (pair_->cost > 0 || (is_closer_ && !row.closes && mode != Reindented && !is_wordy(row.text))) return;
       // At the top of a piece, nothing could explain another depth, but that its first row alone has lost its indent.
       if (is_first ? row_ > 0 || row.indent > 0 : row_ == 1 && mode == Reindented) return;
       paired.cost += mode == Reindented ? 0 : is_first ? cost::kLostIndent : cost::kReindent;

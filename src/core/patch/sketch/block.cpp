@@ -284,6 +284,13 @@ bool Block::is_unchanged(std::size_t row) const {
   });
 }
 
+bool Block::repeats_functions() const {
+  const auto is_repeated = [&](std::size_t row) {
+    return tree_.nature(row).kind == Nature::Kind::Function && tree_[row].end > row + 1 && is_unchanged(row);
+  };
+  return std::ranges::count_if(std::views::iota(std::size_t{0}, size()), is_repeated) >= 2;
+}
+
 void Block::find_seams() {
   between_changes_.resize(size() + 1);
   std::map<std::size_t, std::vector<std::size_t>> members;

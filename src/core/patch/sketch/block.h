@@ -72,6 +72,8 @@ class Block {
   [[nodiscard]] bool is_whole(std::size_t row) const;
   /// Whether the file has the row with all of its block.
   [[nodiscard]] bool is_unchanged(std::size_t row) const;
+  /// An excerpt has what changes. A block that also has several functions as they are is not saving space.
+  [[nodiscard]] bool repeats_functions() const;
   /// Whether its piece has nothing above the row but the heads that lead to it.
   [[nodiscard]] bool is_on_path(std::size_t row) const;
   /// Whether the gap lies between members, and none of those around it is shown only as context.

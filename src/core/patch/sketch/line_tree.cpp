@@ -21,6 +21,7 @@ constexpr int kDepthOfHeadings = -16;
 
 /// `public:` and `case 1:` are often in line with the head that they lie under.
 bool is_jump_label(std::string_view code) {
+  if (code.starts_with('p') && is_among(code, "private protected public")) return true;
   return code.ends_with(':') && is_among(outline::leading_identifier(code), "public private protected case default");
 }
 

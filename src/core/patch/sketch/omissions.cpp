@@ -83,7 +83,7 @@ class Auditor {
     for (const ChangedRun& run : runs_) left_out += rows_left_out(run);
     // JSON has no comments with which to mark a gap.
     const bool is_json = file_.language().traits.is_json;
-    const bool saves_no_space = is_whole_file_ && (repeats_functions() || (left_out == 1 && !is_json));
+    const bool saves_no_space = is_whole_file_ && (block_.repeats_functions() || (left_out == 1 && !is_json));
     const bool is_excerpt = !block_.is_marked() && !saves_no_space && left_out * (is_json ? 6 : 4) >= spanned_;
     std::vector<Omission> found;
     for (const ChangedRun& run : runs_) {
@@ -121,14 +121,6 @@ class Auditor {
     if (shows_only_changes(run)) return omission("the other lines of a block that it shows");
     if (passes_members(run)) return omission("members of a block that it shows");
     return drops_lead(run) ? std::optional(omission("what stands above a definition that it shows")) : std::nullopt;
-  }
-
-  /// An excerpt has what changes. A block that also has several functions as they are is not saving space.
-  [[nodiscard]] bool repeats_functions() const {
-    const auto is_repeated = [&](std::size_t row) {
-      return tree_.nature(row).kind == Function && tree_[row].end > row + 1 && block_.is_unchanged(row);
-    };
-    return std::ranges::count_if(std::views::iota(std::size_t{0}, tree_.size()), is_repeated) >= 2;
   }
 
   /// Nothing of the file follows the deletion, unless it is the old end of a function that the block ends anew.

@@ -91,6 +91,7 @@ Extent extent_of(const LineTree& file, const Block& block, const Script& script,
   const bool has_bottom = skips.back().file_end < file.size();
   if (has_top && has_bottom) return Extent::MayBeWhole;
   if (skips.size() > 1) return Extent::Most;
+  if (has_top && block.repeats_functions() && !goes_without_saying(file, block, skip)) return Extent::MayBeWhole;
   // New rows at that end may be what the block has in their place.
   const auto is_new = [&](const Step& step) {
     return step.kind == Step::Kind::Insert && step.file_row == (has_top ? skip.file_row : skip.file_end);
