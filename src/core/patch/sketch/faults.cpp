@@ -45,6 +45,23 @@ bool unbalances(const LineTree& file, const Block& block, const Script& script) 
   return is_ragged && (balance.braces != 0 || (language.is_prose() && balance.fences % 2 != 0));
 }
 
+/// A row that the script inserts right above a statement which sets the same name anew, and which it only skips.
+std::size_t set_twice(const LineTree& file, const Block& block, const Script& script) {
+  for (const Step& step : script.steps) {
+    if (step.kind != Step::Kind::Insert || step.file_row == file.size() || !block[step.row].text.contains(" = "))
+      continue;
+    const std::string_view label = block.tree().nature(step.row).label;
+    const Row& next = file[step.file_row];
+    if (label.empty() || label != file.nature(step.file_row).label || next.depth != block[step.row].depth + step.shift)
+      continue;
+    const std::string_view statement = file.span(step.file_row, next.end).in(file.text());
+    const bool reads_it = statement.find(label) != statement.rfind(label);
+    const Step& fate = *std::ranges::upper_bound(script.steps, step.file_row, {}, &Step::file_end);
+    if (fate.kind == Step::Kind::Skip && !reads_it && block[step.row].end == block.size()) return step.row;
+  }
+  return kNoRow;
+}
+
 /// A row that the script inserts, although a row with its label stays among the same members.
 std::size_t defined_twice(const LineTree& file, const Block& block, const Script& script) {
   const LineTree& tree = block.tree();
@@ -108,7 +125,8 @@ std::optional<Refusal> fault_of(const LineTree& file, const Block& block, const 
     return fault(RefusalCode::NoAnchor, fmt::format("{} would be written again, apart from where the file has it",
                                                     visible(trim(block[script.loose_end].text))));
   }
-  if (const std::size_t row = defined_twice(file, block, script); row != kNoRow) {
+  if (const std::size_t row = std::min(defined_twice(file, block, script), set_twice(file, block, script));
+      row != kNoRow) {
     return fault(RefusalCode::Ambiguous, fmt::format("as the block would be merged, the file would define {} twice",
                                                      visible(block.tree().nature(row).label)));
   }
