@@ -19,7 +19,10 @@ bool is_statement(const Nature& nature) { return !nature.is_definition() && !nat
 Edges::Edges(const LineTree& file, const Block& block, NamedPlace named) : file_(file), block_(block), named_(named) {
   for (std::size_t gap = 0; gap <= block.size(); ++gap) {
     tails_.push_back(tail_at(gap));
-    const std::size_t head = gap < block.size() ? block[gap].head : kNoRow;
+    std::size_t head = gap < block.size() ? block[gap].head : kNoRow;
+    // A comment at the end of a table may as well stand above the next.
+    if (head != kNoRow && block[head].depth < 0 && block.tree().nature(gap).leads() && block.gap(gap + 1).ends_piece())
+      head = kNoRow;
     const bool is_path = head != kNoRow && block.tree().nature(head).is_container() && block.is_on_path(head);
     leaving_.push_back(head == kNoRow || !block.is_known(head) ? 0 : is_path ? cost::kLeavesClass : cost::kLeavesBlock);
   }
