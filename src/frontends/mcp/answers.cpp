@@ -123,13 +123,13 @@ std::string Answers::keep(const Tool& tool, json::object rest) {
   constexpr std::size_t kMostKept = 16;
   const std::scoped_lock lock(mutex_);
   if (rests_.size() == kMostKept) rests_.pop_front();
-  return rests_.emplace_back(fmt::format("{}-{}", tool.name, random_hex(8)), std::move(rest)).first;
+  return rests_.emplace_back(fmt::format("{}_{}", tool.name, random_hex(8)), std::move(rest)).first;
 }
 
 ToolOutcome Answers::rest_at(const Tool& tool, const json::value& cursor) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [name, rest] : rests_) {
-    if (cursor == name.c_str() && name.starts_with(fmt::format("{}-", tool.name))) return operations::Encoded{rest};
+    if (cursor == name.c_str() && name.starts_with(fmt::format("{}_", tool.name))) return operations::Encoded{rest};
   }
   return fail(ErrorKind::NotFound, "that cursor is not one of this tool's, or is too old",
               "Call again without `cursor`.");

@@ -23,6 +23,7 @@ async function connect(t, files) {
 async function follow(call, tool, args) {
   const parts = [(await call(tool, args)).data];
   while (parts.at(-1).more) {
+    assert.ok(parts.length < 100, "the parts never end");
     const named = [...parts.at(-1).more.matchAll(/(\w+)"?: (\d+|"\w+")/g)];
     const next = Object.fromEntries(named.map(([, name, value]) => [name, JSON.parse(value)]));
     parts.push((await call(tool, { ...args, block: undefined, ...next })).data);
