@@ -157,6 +157,22 @@ void check_alternative(Scanner& scanner, std::size_t line, std::size_t edits, st
   }
 }
 
+/// "That is wrong, ignore the block above." Words delete nothing, so the block is neither made nor dropped.
+void check_retraction(Scanner& scanner) {
+  if (scanner.fence || (scanner.parsed.edits.empty() && scanner.loose.empty())) return;
+  std::string clauses(scanner.line());
+  for (const std::string_view stop : {". ", ", ", ": ", "; ", "! ", " - ", "—"})
+    clauses = replace_all(clauses, stop, "\n");
+  const auto retracts = [](std::string_view clause) { return !is_blank(clause) && LeadIn(clause).is("retraction"); };
+  // Reasoning is dropped with all its drafts.
+  if (std::ranges::none_of(split(clauses, '\n'), retracts) ||
+      scanner.text.substr(scanner.offset()).contains("</think>"))
+    return;
+  scanner.refuse(RefusalCode::Ambiguous,
+                 fmt::format("at line {} the reply takes back an edit, so its edits are alternatives", scanner.at + 1),
+                 "Send only the one that is to be made.");
+}
+
 void scan(Scanner& scanner) {
   std::string prose;
   while (!scanner.done()) {
@@ -170,6 +186,7 @@ void scan(Scanner& scanner) {
       continue;
     }
     check_prose(scanner);
+    check_retraction(scanner);
     const std::string_view line = trim_end(scanner.line());
     const bool is_prose =
         !was_fenced && !scanner.fence && !line.starts_with('<') && !line.starts_with("apply_patch") && line != "EOF";

@@ -113,7 +113,67 @@ std::size_t defined_twice(const LineTree& file, const Block& block, const Script
   return kNoRow;
 }
 
+/// The words next to an elision say where a piece is. If the file has them once and the script writes them anew, the
+/// piece may lie elsewhere, and so may not take rows away here.
+std::size_t misplaced_context(const Block& block, const Script& script) {
+  std::vector<bool> takes_away(block.size());
+  for (const Step& step : script.steps) {
+    if (step.takes_away() && (step.takes_row() || step.row > 0))
+      takes_away[block.piece_of(step.takes_row() ? step.row : step.row - 1)] = true;
+  }
+  const auto is_beside_elision = [&](std::size_t row) {
+    std::size_t above = row;
+    while (!block.gap(above).ends_piece() && !is_wordy(block[above - 1].text)) --above;
+    std::size_t below = row + 1;
+    while (!block.gap(below).ends_piece() && !is_wordy(block[below].text)) ++below;
+    return block.gap(above).is_marked() || block.gap(below).is_marked();
+  };
+  for (const Step& step : script.steps) {
+    if (!step.takes_row() || step.kind == Step::Kind::Match || !takes_away[block.piece_of(step.row)]) continue;
+    if (block.copies(step.row).size() == 1 && is_wordy(block[step.row].text) && is_beside_elision(step.row))
+      return step.row;
+  }
+  return kNoRow;
+}
+
+/// A row of a sketch's piece that deletes, although it has no row that the file has once, and its first and last words
+/// are not the file's. It may as well be new code that is like its neighbour.
+std::size_t deletes_by_likeness(const Block& block, const Script& script) {
+  struct Tally {
+    bool deletes = false;
+    bool is_held = false;
+    const Step* first = nullptr;
+    const Step* last = nullptr;
+  };
+  std::vector<Tally> pieces(block.size());
+  for (const Step& step : script.steps) {
+    if (step.kind == Step::Kind::Delete && step.row > 0) pieces[block.piece_of(step.row - 1)].deletes = true;
+    if (!step.takes_row() || !is_wordy(block[step.row].text)) continue;
+    Tally& piece = pieces[block.piece_of(step.row)];
+    piece.is_held |= step.kind != Step::Kind::Insert && block.relatives(step.row).size() == 1;
+    if (piece.first == nullptr) piece.first = &step;
+    piece.last = &step;
+  }
+  const auto piece = std::ranges::find_if(pieces, [](const Tally& each) {
+    return each.deletes && !each.is_held && each.first != nullptr && each.first->kind != Step::Kind::Match &&
+           each.last->kind != Step::Kind::Match;
+  });
+  return block.is_marked() && piece != pieces.end() ? piece->first->row : kNoRow;
+}
+
 }  // namespace
+
+std::optional<Refusal> unsure_removal(const Block& block, const Script& script) {
+  if (const std::size_t row = misplaced_context(block, script); row != kNoRow) {
+    return fault(RefusalCode::NoAnchor, fmt::format("the file has {} in another place than the lines that would go",
+                                                    visible(trim(block[row].text))));
+  }
+  if (const std::size_t row = deletes_by_likeness(block, script); row != kNoRow) {
+    return fault(RefusalCode::NoAnchor, fmt::format("the piece with {} only resembles the lines that would go",
+                                                    visible(trim(block[row].text))));
+  }
+  return std::nullopt;
+}
 
 std::optional<Refusal> fault_of(const LineTree& file, const Block& block, const Script& script) {
   const auto piece = [&](std::size_t row) {

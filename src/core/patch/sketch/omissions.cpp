@@ -70,7 +70,8 @@ class Auditor {
         block_(block),
         tree_(block.tree()),
         runs_(changed_runs(block, script.steps)),
-        partners_(file.size(), kNoRow) {
+        partners_(file.size(), kNoRow),
+        steps_(script.steps) {
     for (const Step& step : script.steps) {
       if (step.kind <= Step::Kind::Revise) partners_[step.file_row] = step.row;
       if (step.kind != Step::Kind::Skip) spanned_ += step.file_end - step.file_row;
@@ -104,7 +105,10 @@ class Auditor {
     if (is_at_top_edge(run)) return omission("the lines before it");
     const std::size_t dropped = dropped_definition(run);
     const std::string name = dropped == kNoRow ? "" : visible(file_.nature(dropped).label);
-    if (dropped != kNoRow && !block_.is_marked() && is_still_used(dropped)) return omission(name);
+    for (const std::size_t row : run.deleted) {
+      if ((row == dropped || file_.function_around(row) == kNoRow) && is_dropped(row) && is_still_used(row))
+        return omission(visible(file_.nature(row).label) + ", which is still used");
+    }
     // A block that does nothing else can mean nothing else.
     const auto is_comment = [&](std::size_t row) { return tree_.nature(row).kind == Comment; };
     const auto is_revision = [](const Step& step) { return step.kind == Step::Kind::Revise; };
@@ -117,7 +121,9 @@ class Auditor {
     }
     if (is_excerpt && rows_left_out(run) > 0) return omission(name.empty() ? "these lines" : name);
     if (is_whole_file_) return std::nullopt;
-    if (dropped != kNoRow && (!block_.is_marked() || is_between_changes(run))) return omission(name);
+    // A block that has other work may leave a definition out because it has moved, or is of no interest.
+    if (dropped != kNoRow && (file_.nature(dropped).kind != Section || !block_.is_marked() || is_between_changes(run)))
+      return omission(name);
     if (shows_only_changes(run)) return omission("the other lines of a block that it shows");
     if (passes_members(run)) return omission("members of a block that it shows");
     return drops_lead(run) ? std::optional(omission("what stands above a definition that it shows")) : std::nullopt;
@@ -163,14 +169,15 @@ class Auditor {
     return run.above == nullptr && run.deleted.front() > 0 && std::ranges::none_of(run.steps, holds_it);
   }
 
-  /// The first that is outside the functions that the block shows, and that it has nowhere else.
+  /// Whether a deleted row is a definition outside the functions that the block shows, which it has nowhere else.
+  [[nodiscard]] bool is_dropped(std::size_t row) const {
+    const std::size_t function = file_.function_around(row);
+    return file_.nature(row).is_definition() && (function == kNoRow || partners_[function] == kNoRow) && !is_shown(row);
+  }
+
   [[nodiscard]] std::size_t dropped_definition(const ChangedRun& run) const {
-    for (const std::size_t row : run.deleted) {
-      const std::size_t function = file_.function_around(row);
-      if (file_.nature(row).is_definition() && (function == kNoRow || partners_[function] == kNoRow) && !is_shown(row))
-        return row;
-    }
-    return kNoRow;
+    const auto row = std::ranges::find_if(run.deleted, [&](std::size_t each) { return is_dropped(each); });
+    return row == run.deleted.end() ? kNoRow : *row;
   }
 
   [[nodiscard]] bool is_shown(std::size_t file_row) const {
@@ -180,15 +187,24 @@ class Auditor {
     });
   }
 
+  /// Whether the result, with the rows that the block does not show, has the name in its code and no source for it.
   [[nodiscard]] bool is_still_used(std::size_t definition) const {
     const std::string_view name = file_.nature(definition).label;
     bool is_used = false;
-    for (std::size_t row = 0; row < tree_.size(); ++row) {
-      if (!tree_[row].text.contains(name) || std::ranges::count(names_in(tree_[row].text), name) == 0) continue;
-      if (tree_.nature(row).kind == Import || tree_.nature(row).label == name) return false;
-      is_used |= tree_.nature(row).kind != Comment;
+    bool has_source = false;
+    const auto look_at = [&](const LineTree& tree, std::size_t row) {
+      if (!tree[row].text.contains(name) || std::ranges::count(names_in(tree[row].text), name) == 0) return;
+      has_source |= tree.nature(row).kind == Import || tree.nature(row).label == name;
+      is_used |= tree.nature(row).kind != Comment;
+    };
+    for (std::size_t row = 0; row < tree_.size(); ++row) look_at(tree_, row);
+    if (is_used && !has_source && !block_.is_marked()) return true;
+    if (file_.nature(definition).kind == Section) return false;
+    for (const Step& step : steps_) {
+      for (std::size_t row = step.file_row; step.kind == Step::Kind::Skip && row < step.file_end; ++row)
+        look_at(file_, row);
     }
-    return is_used;
+    return is_used && !has_source;
   }
 
   /// A comment that stands alone where code was may stand for it, in whatever words.
@@ -320,8 +336,13 @@ class Auditor {
                                 std::ranges::all_of(std::views::iota(above + 1, step.file_row), [&](std::size_t row) {
                                   return partners_[row] == kNoRow || tree_[partners_[row]].key == file_[row].key;
                                 });
-      if (is_flanked || has_its_lead || (same >= (is_whole ? 2U : 0U) && (is_renamed ? same == body : 2 * same > body)))
-        continue;
+      // Rows that other definitions have too do not tell which one it is.
+      const auto is_its_own = [&](std::size_t row) {
+        return partners_[row] != kNoRow && block_.copies(partners_[row]).size() == 1;
+      };
+      const bool has_own_row = std::ranges::any_of(std::views::iota(step.file_end, end), is_its_own);
+      const bool is_told = is_whole ? same >= 2 && (has_own_row || !is_renamed) : same == 0 || has_own_row;
+      if (is_flanked || has_its_lead || (is_told && (is_renamed ? same == body : 2 * same > body))) continue;
       return Omission{step.file_row, end, RefusalCode::Ambiguous,
                       fmt::format("{} may replace this one or join it", visible(trim(tree_[step.row].text)))};
     }
@@ -333,6 +354,7 @@ class Auditor {
   const LineTree& tree_;
   std::vector<ChangedRun> runs_;
   std::vector<std::size_t> partners_;  ///< For each row of the file, the row of the block that matches or revises it.
+  std::span<const Step> steps_;
   std::size_t spanned_ = 0;
   bool is_whole_file_ = false;
 };

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,7 +27,10 @@
 #include "core/patch/sketch/veto.h"
 #include "core/patch/sketch/whole_file.h"
 #include "core/patch/sketch/writing.h"
+#include "core/text/diff.h"
+#include "core/text/fold.h"
 #include "core/text/hunks.h"
+#include "core/text/lines.h"
 
 namespace stet::patch {
 namespace {
@@ -70,6 +74,46 @@ std::map<std::size_t, PieceTally> tally_pieces(const LineTree& file, const Block
   return pieces;
 }
 
+/// For two lines that fold alike: whether the second has only lost typography, or a hard break.
+bool is_flattened(std::string_view real, std::string_view written, const outline::Language& language) {
+  if (is_blank(real) || indent_of(real) != indent_of(written)) return false;
+  if (trim_end(real) == written) return language.is_prose() && real.ends_with("  ");
+  const auto marks = [](std::string_view line) { return std::ssize(line) - std::ranges::count_if(line, is_ascii); };
+  return marks(written) < marks(real) && std::ranges::count(trim(real), ' ') <= std::ranges::count(trim(written), ' ');
+}
+
+/// A whole new text, with the file's bytes in each line that it only flattens.
+std::string unflattened(const LineTree& file, std::string_view text) {
+  std::vector<std::string_view> before = split_lines(file.text());
+  std::vector<std::string_view> after = split_lines(text);
+  for (auto* lines : {&before, &after}) std::ranges::transform(*lines, lines->begin(), without_ending);
+  const auto folded = [](std::span<const std::string_view> lines) {
+    std::vector<std::string> all;
+    std::ranges::transform(lines, std::back_inserter(all), fold);
+    return all;
+  };
+  const std::vector<std::string> old_keys = folded(before);
+  const std::vector<std::string> new_keys = folded(after);
+  const std::vector<std::string_view> old_items(old_keys.begin(), old_keys.end());
+  const std::vector<std::string_view> new_items(new_keys.begin(), new_keys.end());
+  std::size_t old_at = 0;
+  std::size_t new_at = 0;
+  const auto restore_up_to = [&](std::size_t end) {
+    for (; new_at < end; ++old_at, ++new_at) {
+      if (is_flattened(before[old_at], after[new_at], file.language())) after[new_at] = before[old_at];
+    }
+  };
+  for (const DiffRun& run : diff_items(old_items, new_items)) {
+    restore_up_to(run.new_begin);
+    old_at = run.old_end;
+    new_at = run.new_end;
+  }
+  restore_up_to(after.size());
+  std::string restored;
+  for (const std::string_view line : after) restored.append(line).push_back('\n');
+  return restored;
+}
+
 /// What the reader makes of a block. With a refusal, the changes are those to choose from.
 struct Verdict {
   std::vector<ChangeSet> changes;
@@ -86,7 +130,7 @@ class SketchReader {
     const Block& block = blocks_.emplace_back(text, file_, Hints::AsElisions);
     if (sketch_.claim == SketchEdit::Claim::Declared || file_.size() == 0) {
       const bool elides = block.has_hints() ? Block(text, file_, Hints::AsText).is_marked() : block.is_marked();
-      if (!elides) return {{replace_lines(file_.text(), {0, file_.text().size()}, text, Slips::Written)}};
+      if (!elides) return {{as_declared_file(text)}};
     }
     if (block.size() == 0 || file_.size() == 0) {
       return refusal(RefusalCode::NoAnchor, block.size() == 0 ? "the block has no text to merge"
@@ -242,6 +286,8 @@ class SketchReader {
       return refusal(RefusalCode::Ambiguous, "the block may replace lines, or be new lines like them",
                      {best.change, std::move(*other)});
     }
+    if (const auto doubt = unsure_removal(*best.block, best.script))
+      return refusal(doubt->code, doubt->message, {best.change});
     return checked(best);
   }
 
@@ -288,9 +334,19 @@ class SketchReader {
     return {{best.change}};
   }
 
+  /// Its writer may count on every byte, and so is told of those that were not written.
+  ChangeSet as_declared_file(std::string_view text) {
+    const Span all{0, file_.text().size()};
+    ChangeSet written = replace_lines(file_.text(), all, text, Slips::Written);
+    ChangeSet change = replace_lines(file_.text(), all, unflattened(file_, text), Slips::Written);
+    if (change.empty() || change == written) return written;
+    draft_.notices.emplace_back("lines that only lost typography or a hard break were kept as they were");
+    return change;
+  }
+
   [[nodiscard]] ChangeSet as_whole_file(const Block& block) const {
     const Span all{0, file_.text().size()};
-    ChangeSet change = replace_lines(file_.text(), all, block.tree().text(), Slips::Forgiven);
+    ChangeSet change = replace_lines(file_.text(), all, unflattened(file_, block.tree().text()), Slips::Forgiven);
     return change.empty() ? replace_lines(file_.text(), all, block.tree().text(), Slips::Written) : change;
   }
 
