@@ -31,7 +31,7 @@ std::optional<std::string> misplaced_argument(const json::value& list, const Sha
                                               std::span<const Field> outer) {
   if (shape.kind != Shape::Kind::List || !list.is_array()) return std::nullopt;
   for (const Field& argument : outer) {
-    const std::string key = argument.key();
+    std::string key = argument.key();
     const auto has_it = [&](const json::value& item) {
       return field(item, key).is_bool() || field(item, key).is_array();
     };

@@ -127,7 +127,7 @@ std::optional<std::string> LockBook::committed_text(const Snapshot& file) const 
   if (!contents->front()) return std::nullopt;
   auto decoded = snapshot_of_copy(path, *contents->front(),
                                   file.storage.bytes ? std::optional(file.storage.encoding) : std::nullopt);
-  return decoded ? std::move(decoded->text) : file.text;
+  return decoded ? decoded->text : file.text;
 }
 
 std::vector<std::string> LockBook::warnings() const {
