@@ -32,9 +32,11 @@ constexpr auto kMarkdownComment =
 std::vector<Span> keep_phrases(std::string_view text) {
   constexpr std::size_t kLongestPhrase = 32;
   std::vector<Span> phrases;
-  for (const std::string_view keep : {"keep", "Keep", "KEEP"}) {
-    for (auto at = anchor::find_bytes(text, keep); at != std::string_view::npos;
-         at = anchor::find_bytes(text, keep, at + 1)) {
+  for (const std::string_view eep : {"eep", "EEP"}) {
+    for (auto tail = anchor::find_bytes(text, eep, 1); tail != std::string_view::npos;
+         tail = anchor::find_bytes(text, eep, tail + 1)) {
+      const std::size_t at = tail - 1;
+      if (text[at] != 'k' && text[at] != 'K') continue;
       if (at > 0 && (is_alnum(text[at - 1]) || text[at - 1] == '_')) continue;
       const std::string words = shortened(text.substr(at, 2 * kLongestPhrase), kLongestPhrase);
       if (!to_lower(words).contains("as")) continue;

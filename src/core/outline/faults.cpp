@@ -27,7 +27,7 @@ Fault fault_of(TSNode node, std::string_view text) {
   return {extent, fmt::format("unexpected `{}`", source)};
 }
 
-/// Python's rules for indentation, which its grammar does not enforce.
+/// Python's rules for indentation, `try` and backslashes, which its grammar does not enforce.
 class PythonIndents {
  public:
   explicit PythonIndents(std::string_view text) : text_(text) {}
@@ -35,10 +35,14 @@ class PythonIndents {
   std::vector<Fault> check(TSNode root) && {
     walk(root, [&](TSNode node) {
       if (is_comment_node(node) || type_of(node) == "line_continuation") return false;
+      if (type_of(node) == "try_statement" && std::ranges::none_of(named_children(node), is_a_handler)) {
+        report({extent_of(node).begin, extent_of(node).begin + 3}, "`try` has no `except` or `finally`");
+      }
       if (ts_node_child_count(node) > 0 && !is_string_node(grammars::kPython, node)) return true;
       if (!extent_of(node).empty()) take(extent_of(node));
       return false;
     });
+    check_continuations({last_.end, text_.size()});
     if (last_.in(text_) == ":") faults_.push_back({last_, std::string(kNeedsBody)});
     return std::move(faults_);
   }
@@ -46,7 +50,18 @@ class PythonIndents {
  private:
   static constexpr std::string_view kNeedsBody = "expected an indented block";
 
+  static bool is_a_handler(TSNode node) {
+    return type_of(node).starts_with("except") || type_of(node) == "finally_clause";
+  }
+
+  /// A backslash after a colon, or at the end, needs a line to go on with.
+  void check_continuations(Span gap) {
+    static const Regex kDangling(R"((?m)^\h*\\\R\h*(?:\R|\z))");
+    if (gap.in(text_).contains('\\') && kDangling.search(gap.in(text_))) report(gap, "no line follows the backslash");
+  }
+
   void take(Span token) {
+    if (last_.in(text_) == ":" && brackets_ == 0) check_continuations({last_.end, token.begin});
     if (brackets_ == 0 && opens_statement(token)) check_indent(token);
     if (token.size() == 1 && std::string_view("([{").contains(text_[token.begin])) ++brackets_;
     if (token.size() == 1 && std::string_view(")]}").contains(text_[token.begin])) --brackets_;

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/base/glob.h"
 #include "core/base/limits.h"
 #include "core/outline/document_rules.h"
 #include "core/outline/syntax.h"
 #include "core/text/notebook/cell_edits.h"
 #include "core/text/notebook/cell_text.h"
+#include "core/text/reencoding.h"
 #include "infra/config/config.h"
 #include "infra/workspace/workspace.h"
 
@@ -37,7 +40,12 @@ std::optional<patch::Refusal> storage_refusal(const Services& services, const Fi
   const auto again =
       before.storage.is_recalled ? services.workspace.read_again(before).value_or(Snapshot()) : Snapshot();
   if (before.storage.is_recalled && again.text != before.text) return std::nullopt;
-  const auto whole = bytes_after(before.storage.is_recalled ? again : before, file.changes);
+  const Snapshot& stored = before.storage.is_recalled ? again : before;
+  // Plain UTF-8 takes any text, so the whole file need not be made to see that.
+  const auto is_text = [](const Splice& splice) { return check_is_text(splice.text).has_value(); };
+  const bool is_plain = !stored.storage.bytes && !stored.storage.is_notebook && stored.storage.encoding.name == "utf-8";
+  if (is_plain && std::ranges::all_of(file.changes.splices(), is_text)) return std::nullopt;
+  const auto whole = bytes_after(stored, file.changes);
   if (whole) return std::nullopt;
   const auto code =
       notebook::is_notebook_name(before.name) ? patch::RefusalCode::Malformed : patch::RefusalCode::Encoding;

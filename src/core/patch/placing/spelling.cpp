@@ -171,7 +171,13 @@ std::optional<HunkEdit> with_file_literals(std::string_view text, const HunkEdit
     if (!line.is_added() && !is_blank(line.text)) spellings[literal_value(line.text, true)];
   }
   for (const std::string_view line : split_lines(text)) {
-    if (line.find_first_of("'\"\\&") == std::string_view::npos) continue;
+    const auto may_be_respelled = [](char c) { return c == '\'' || c == '"' || c == '\\' || c == '&'; };
+    const auto sign = std::ranges::find_if(line, may_be_respelled);
+    if (sign == line.end()) continue;
+    // What comes before the first such sign is the same in every spelling.
+    const std::string_view start = trim_start({line.begin(), sign});
+    if (const auto next = spellings.lower_bound(start); next == spellings.end() || !next->first.starts_with(start))
+      continue;
     const auto known = spellings.find(literal_value(line, true));
     if (known != spellings.end()) known->second.insert(trim(line));
   }
