@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/anchor/line_match.h"
+#include "core/anchor/scan.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "core/patch/placing/likeness.h"
@@ -166,6 +167,12 @@ std::optional<std::string> with_lost_tabs(std::string row, std::span<const Quote
 
 std::optional<HunkEdit> with_file_literals(std::string_view text, const HunkEdit& hunk,
                                            const outline::Language& language) {
+  const auto may_be_misspelled = [&](const EditLine& line) {
+    const bool has_signs =
+        line.text.find_first_of("'\"\\&<>") != std::string::npos || !std::ranges::all_of(line.text, is_ascii);
+    return !line.is_added() && has_signs && anchor::find_bytes(text, trim(line.text)) == std::string_view::npos;
+  };
+  if (std::ranges::none_of(hunk.lines, may_be_misspelled)) return std::nullopt;
   std::map<std::string, std::set<std::string_view>, std::less<>> spellings;
   for (const EditLine& line : hunk.lines) {
     if (!line.is_added() && !is_blank(line.text)) spellings[literal_value(line.text, true)];
