@@ -6,6 +6,7 @@
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/words.h"
+#include "core/text/lines.h"
 
 namespace stet::outline {
 namespace {
