@@ -140,9 +140,14 @@ Names newly_bound(const OutlinedText& before, const ChangeSet& change, const Out
   }
   const BindingCounts now = bindings_around(after, added);
   BindingCounts old = now.empty() ? now : bindings_around(before, removed);
+  // When a class is renamed, its variables get new names, but are bound no more often.
+  const auto title_of = [](const std::string& name) { return name.substr(name.rfind('.') + 1); };
+  BindingCounts growth;
+  for (const auto& [name, count] : now) growth[title_of(name)] += count;
+  for (const auto& [name, count] : old) growth[title_of(name)] -= count;
   Names names;
   for (const auto& [name, count] : now) {
-    if (count > old[name] && name != "_") names.insert(name);
+    if (count > old[name] && growth[title_of(name)] > 0 && name != "_") names.insert(name);
   }
   return names;
 }

@@ -103,7 +103,9 @@ class IndentationOutliner {
 
   void scan(std::string_view line, std::size_t column) {
     const std::size_t start = builder_.index().start_of(number_) - part_.span.begin;
-    const bool in_string = start > 0 && literals_.contain(start) && literals_.contain(start - 1);
+    // One string may begin where another ends, as a quoted key does below a block of text.
+    const bool opens_one = std::ranges::binary_search(literals_.spans(), start, {}, &Span::begin);
+    const bool in_string = literals_.contain(start) && !opens_one;
     if (annotated_ > 0 && may_go_on_ &&
         (in_string || rank_at(column) > leading_rank_ ||
          (rank_at(column) == leading_rank_ && closes_annotation(line)))) {
