@@ -171,6 +171,9 @@ struct Gadfly {
   std::map<std::string, bool> tools;  ///< By namespace: "research". An absent one is on.
   std::vector<GadflyRule> rules;
   std::size_t max_turns = 4;
+  std::string genre;
+  std::string audience;
+  std::string purpose;
 };
 
 /// Where a Config comes from.

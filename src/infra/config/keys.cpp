@@ -140,6 +140,9 @@ constexpr Key kKeys[] = {
 
   not_zero({"gadfly.density", Open, STET_AT(&c.gadfly.density)}),
   {"gadfly.strict", On, STET_AT(&c.gadfly.strict)},
+  {"gadfly.genre", Open, STET_AT(&c.gadfly.genre)},
+  {"gadfly.audience", Open, STET_AT(&c.gadfly.audience)},
+  {"gadfly.purpose", Open, STET_AT(&c.gadfly.purpose)},
   {"gadfly.disable", Open, STET_AT(&c.gadfly.disable)},
   {"gadfly.tools.*", Open, STET_AT(&c.gadfly.tools[name]), "", kGadflyTools},
   not_zero({"gadfly.maxTurns", Lower, STET_AT(&c.gadfly.max_turns)}),
