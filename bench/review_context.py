@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 FILES = 20_000
@@ -67,10 +68,19 @@ def make_repository(root: Path, env: dict[str, str]) -> None:
 def wall_and_cpu_ms(commands: list[list[str]], root: Path, env: dict[str, str]) -> tuple[float, float]:
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     for command in commands:
-        subprocess.run(command, cwd=root, env=env, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=root, env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return 1000 * (time.perf_counter() - started), 1000 * cpu
+
+
+def print_times(runs: dict[str, list[list[str]]], root: Path, env: dict[str, str]) -> None:
+    """Each beside the first."""
+    rounds = [[wall_and_cpu_ms(commands, root, env) for commands in runs.values()] for _ in range(ROUNDS)]
+    medians = [[statistics.median(times) for times in zip(*run, strict=True)] for run in zip(*rounds, strict=True)]
+    print(f"{'':38}{'wall ms':>9}{'ratio':>7}{'CPU ms':>9}{'ratio':>7}")
+    for name, (wall, cpu) in zip(runs, medians, strict=True):
+        print(f"{name:38}{wall:9.1f}{wall / medians[0][0]:7.1f}{cpu:9.1f}{cpu / medians[0][1]:7.1f}")
 
 
 def compare(stet: str, root: Path, env: dict[str, str]) -> None:
@@ -82,15 +92,11 @@ def compare(stet: str, root: Path, env: dict[str, str]) -> None:
         "stet review branch main --plan-only": [plan],
         "The same with --no-auto-context": [[*plan, "--no-auto-context"]],
     }
-    rounds = [[wall_and_cpu_ms(commands, root, env) for commands in runs.values()] for _ in range(ROUNDS)]
-    medians = [[statistics.median(times) for times in zip(*run, strict=True)] for run in zip(*rounds, strict=True)]
-    print(f"{'':38}{'wall ms':>9}{'ratio':>7}{'CPU ms':>9}{'ratio':>7}")
-    for name, (wall, cpu) in zip(runs, medians, strict=True):
-        print(f"{name:38}{wall:9.1f}{wall / medians[0][0]:7.1f}{cpu:9.1f}{cpu / medians[0][1]:7.1f}")
+    print_times(runs, root, env)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(measure: Callable[[str, Path, dict[str, str]], None], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--stet", required=True, type=Path)
     parser.add_argument("--keep", type=Path, help="make the repository in this folder, and use it again next time")
     arguments = parser.parse_args()
@@ -102,8 +108,8 @@ def main() -> None:
             (home / ".config/stet").mkdir(parents=True)
             (home / ".config/stet/config.yaml").write_text(json.dumps({"providers": {"bench": PROVIDER}}))
             make_repository(root, env)
-        compare(str(arguments.stet.resolve()), root, env)
+        measure(str(arguments.stet.resolve()), root, env)
 
 
 if __name__ == "__main__":
-    main()
+    main(compare, __doc__)

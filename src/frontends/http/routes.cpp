@@ -46,6 +46,7 @@ std::span<const Route> all_routes() {
       {"GET", "/api/file", &kFile},
       {"PUT", "/api/file", &kSaveFile},
       {"GET", "/api/file/revision", &kRevision},
+      {"POST", "/api/references", &kReferences},
 
       {"POST", "/api/plans", &kPlan},
       {"POST", "/api/plans/{id}/generate", &kGenerate},

@@ -45,8 +45,9 @@ std::optional<std::string> misplaced_argument(const json::value& list, const Sha
 
 std::span<const Tool* const> all_tools() {
   using namespace operations;
-  static constexpr std::array kTools{&kEditFile, &kApplyToFiles, &kEditSection, &kUndoOwnChange, &kOutlineFile,
-                                     &kRead,     &kLocateInFile, &kSearch,      &kCritiqueFile,  &kReviewForAgent};
+  static constexpr std::array kTools{&kEditFile,           &kApplyToFiles, &kEditSection,   &kUndoOwnChange,
+                                     &kOutlineFile,        &kRead,         &kLocateInFile,  &kSearch,
+                                     &kReferencesForAgent, &kCritiqueFile, &kReviewForAgent};
   return kTools;
 }
 

@@ -20,6 +20,8 @@ extern const Operation kLocate, kLocateInFile;
 extern const Operation kOutline, kOutlineFile;
 // proposals.cpp
 extern const Operation kCommit;
+// references.cpp
+extern const Operation kReferences, kReferencesForAgent;
 // reviews.cpp
 extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict, kFix;
 // search.cpp

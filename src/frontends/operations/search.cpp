@@ -1,27 +1,16 @@
 #include "frontends/operations/search.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "frontends/operations/operations.h"
+#include "infra/context/answers.h"
 
 namespace stet::operations {
 namespace {
 
-struct SearchRequest {
-  std::string query;
-  std::size_t limit = 5;
-  std::vector<std::string> in;
-  static constexpr auto kFields = std::to_array<FieldNote>({required("query"), {"in", "File globs"}});
-};
-BOOST_DESCRIBE_STRUCT(SearchRequest, (), (query, limit, in))
-
-Outcome<Hits> search_workspace(const SearchRequest& request, const Call& call) {
-  constexpr std::size_t kMostHits = 50;
-  const context::Query query{
-      .text = request.query, .most = std::clamp<std::size_t>(request.limit, 1, kMostHits), .within = request.in};
+Outcome<Hits> search_workspace(const context::SearchRequest& request, const Call& call) {
   const auto& [config, workspace, store, models] = call.services;
-  return hits_of(STET_TRY(context::search({config, workspace, store, models}, query, call.start())));
+  return hits_of(STET_TRY(context::search({config, workspace, store, models}, request.as_query(), call.start())));
 }
 
 }  // namespace

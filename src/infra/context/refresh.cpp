@@ -10,11 +10,10 @@
 
 #include "core/base/glob.h"
 #include "core/base/hash.h"
-#include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/text/notebook/cell_text.h"
 #include "infra/config/config.h"
-#include "infra/context/generated.h"
+#include "infra/context/searched.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
@@ -23,12 +22,7 @@
 namespace stet::context {
 namespace {
 
-constexpr std::size_t kLargestIndexed = 4 * limits::kMiB;
 constexpr std::size_t kFilesPerTransaction = 200;
-
-bool is_worth_indexing(std::string_view name) {
-  return !is_lockfile(name) && !is_named_as_generated(name) && !name.ends_with(".map") && !name.ends_with(".svg");
-}
 
 /// A relative glob may come from a cloned stet.yaml, so among ignored files it reaches only documents and packages.
 bool is_reference_material(const std::string& name) {
@@ -77,9 +71,7 @@ Result<std::set<std::string>> searched_files(const Corpus& corpus, const Run& ru
     names.insert(names.end(), std::move(name));
   }
   for (const std::string& glob : corpus.config.knowledge) add_knowledge(corpus.workspace, glob, names, run);
-  std::erase_if(names, [&](const std::string& name) {
-    return !is_worth_indexing(name) || any_glob_matches(corpus.config.ignore, name);
-  });
+  std::erase_if(names, [&](const std::string& name) { return !is_searched(corpus.config, name); });
   return names;
 }
 
@@ -106,13 +98,6 @@ std::string stamp_of_declarations(const workspace::Workspace& workspace, const s
   return said.empty() ? "" : ' ' + hash_hex(said);
 }
 
-/// Starred out byte for byte, so that spans still fit the file.
-void hide_secrets(std::string& text) {
-  for (const Secret& secret : find_secrets(text)) {
-    std::fill_n(text.begin() + static_cast<std::ptrdiff_t>(span_of(secret.text, text).begin), secret.text.size(), '*');
-  }
-}
-
 struct StaleFile {
   std::string name;
   IndexedFile state;                         ///< Its new stamp, and the hash that the index has for it.
@@ -122,11 +107,9 @@ struct StaleFile {
 /// One that is binary, too large or unreadable gets no chunks, and is not read again until it changes.
 void read_again(const workspace::Workspace& workspace, StaleFile& file) {
   const fs::path path = workspace.path_of(file.name);
-  // Most of a large notebook is outputs, which are left out.
-  std::string bytes =
-      read_bytes(path, notebook::is_notebook_name(file.name) ? limits::kFileBytes : kLargestIndexed).value_or("");
+  std::string bytes = read_bytes(path, most_searched_bytes(file.name)).value_or("");
   std::string text = snapshot_of_copy(path, std::move(bytes), workspace.named_encoding()).value_or(Snapshot()).text;
-  if (text.size() > kLargestIndexed) text.clear();
+  if (text.size() > kLargestSearched) text.clear();
   std::string hash = hash_hex(text);
   if (hash == file.state.hash) return;
   file.state.hash = std::move(hash);

@@ -212,6 +212,44 @@ Result<std::vector<std::string>> Repository::files() const {
   return split_listing(STET_TRY(git({"ls-files", "-z"})), '\0');
 }
 
+Result<std::vector<std::string>> Repository::files_at(const std::string& commit) const {
+  const std::string listing =
+      STET_TRY(commit.empty() ? git({"ls-files", "-z", "--stage"}) : git({"ls-tree", "-rz", commit}));
+  std::vector<std::string> names;
+  for (const std::string_view entry : split(listing, '\0')) {
+    if (entry.starts_with("100")) names.emplace_back(entry.substr(entry.find('\t') + 1));
+  }
+  names.erase(std::unique(names.begin(), names.end()), names.end());  // A conflict has an entry for each side.
+  return names;
+}
+
+Result<std::vector<std::string>> Repository::differing_on_disk(const std::string& commit) const {
+  std::vector<std::string> arguments{commit.empty() ? "diff-files" : "diff-index",
+                                     "-z",
+                                     "--name-only",
+                                     "--relative",
+                                     "--no-renames",
+                                     "--ignore-submodules"};
+  if (!commit.empty()) arguments.insert(arguments.end(), {commit, "--"});
+  auto names = split_listing(STET_TRY(git(std::move(arguments))), '\0');
+  std::ranges::sort(names);
+  return names;
+}
+
+Result<std::vector<std::string>> Repository::messages(const std::string& base, const std::string& head,
+                                                      std::size_t most) const {
+  const std::string listing =
+      STET_TRY(git({"rev-list", "--no-merges", "--reverse", "--encoding=UTF-8", "--format=%B%x00",
+                    fmt::format("--max-count={}", most), head, "^" + base, "--"}));
+  std::vector<std::string> messages;
+  for (const std::string_view entry : split(listing, '\0')) {
+    // Each follows a line that names its commit.
+    const std::string_view named = trim(entry);
+    if (named.contains('\n')) messages.emplace_back(named.substr(named.find('\n') + 1));
+  }
+  return messages;
+}
+
 Result<Repository::Contents> Repository::read(const std::vector<std::string>& ids) const {
   Contents contents(ids.size());
   if (ids.empty()) return contents;

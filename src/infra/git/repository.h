@@ -39,10 +39,17 @@ class Repository {
 
   /// The files in the index, sorted.
   [[nodiscard]] Result<std::vector<std::string>> files() const;
+  /// The regular files of a commit, sorted. An empty `commit` means the index, here and below.
+  [[nodiscard]] Result<std::vector<std::string>> files_at(const std::string& commit) const;
+  /// The paths whose file on disk may not be the commit's, sorted. Untracked files are not among them.
+  [[nodiscard]] Result<std::vector<std::string>> differing_on_disk(const std::string& commit) const;
+  /// The messages of the commits that `head` has and `base` lacks, merges aside: the last `most`, oldest first.
+  [[nodiscard]] Result<std::vector<std::string>> messages(const std::string& base, const std::string& head,
+                                                          std::size_t most) const;
   using Contents = std::vector<std::optional<std::string>>;
   /// The bytes of many objects at once. Gives nothing for one that is missing, is no file, or is over the size limit.
   [[nodiscard]] Result<Contents> read(const std::vector<std::string>& ids) const;
-  /// The same by path, following symlinks that stay inside the commit. An empty `commit` means the index.
+  /// The same by path, following symlinks that stay inside the commit.
   [[nodiscard]] Result<Contents> read_at(const std::string& commit, const std::vector<std::string>& paths) const;
 
   [[nodiscard]] std::optional<std::string> remote_url(std::string_view remote) const;

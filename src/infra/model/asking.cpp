@@ -57,6 +57,12 @@ Result<Reply> ask_shrinking(Model& model, std::size_t wanted, const BuildRequest
   }
 }
 
+std::vector<ToolCall> written_calls(std::string_view text, const std::vector<Tool>& tools) {
+  std::vector<ToolCall> calls;
+  for (const json::value& each : all_json_in(text)) add_written_calls(each, tools, calls);
+  return calls;
+}
+
 Result<Reply> run_tool_loop(Model& model, Request request, const ToolHandler& handle, std::size_t most_turns,
                             const Run& run) {
   Usage total{.dollars = 0};
@@ -65,9 +71,7 @@ Result<Reply> run_tool_loop(Model& model, Request request, const ToolHandler& ha
     add_usage(total, reply.usage);
     reply.usage = total;
     const bool native = !reply.tool_calls.empty();
-    if (!native && turn == 1) {
-      for (const json::value& each : all_json_in(reply.text)) add_written_calls(each, request.tools, reply.tool_calls);
-    }
+    if (!native && turn == 1) reply.tool_calls = written_calls(reply.text, request.tools);
     Message results;
     for (const ToolCall& call : reply.tool_calls) {
       const auto outcome =

@@ -29,6 +29,9 @@ using BuildRequest = std::function<Result<Request>(std::size_t budget)>;
 /// few times, and fails (Context) once the request no longer shrinks.
 [[nodiscard]] Result<Reply> ask_shrinking(Model& model, std::size_t wanted, const BuildRequest& build, const Run& run);
 
+/// The calls to `tools` that a server without tools wrote as JSON in its text, as {name, arguments}. They have no id.
+[[nodiscard]] std::vector<ToolCall> written_calls(std::string_view text, const std::vector<Tool>& tools);
+
 /// What the model is told of its call. An Error's message goes back as a failed result, and the loop goes on.
 using ToolHandler = std::function<Result<std::string>(const ToolCall&)>;
 /// Asks, hands each call to `handle` and sends the results back, until a reply has no calls or `most_turns` replies

@@ -84,6 +84,7 @@ class RemoteModel : public Model {
     learnt_.id = info_.model;
     if (!provider.tools) learnt_.dropped.add(Feature::Tools);
     if (!provider.structured_output) learnt_.dropped.add(Feature::Schema);
+    if (provider.api == config::Api::Ollama) learnt_.dropped.add(Feature::SchemaWithTools);
     if (!provider.stream) learnt_.dropped.add(Feature::Stream);
   }
 
@@ -170,6 +171,9 @@ class RemoteModel : public Model {
       auto rejected = rejected_feature(failure, exchanged.used);
       if (!rejected && !config::is_at_maker(provider_)) rejected = suspected_feature(failure, exchanged.used);
       if (!rejected) return reply;
+      if (exchanged.used.has(Feature::Schema) && exchanged.used.has(Feature::Tools) && *rejected == Feature::Schema) {
+        rejected = Feature::SchemaWithTools;
+      }
       log_event("model.fallback", {{"provider", provider_.name}, {"without", log_name(*rejected)}});
       known.dropped.add(*rejected);
       if (failure.status == 0 || failure.mentions({"tool_use_failed"})) known.lasting = false;

@@ -165,8 +165,12 @@ bool may_hold_secrets(std::string_view name) {
          ("/" + std::string(name)).contains("/.ssh/");
 }
 
+bool is_never_listed(std::string_view name) {
+  return may_hold_secrets(name) || name.starts_with("node_modules/") || name.contains("/node_modules/");
+}
+
 bool would_list(const Workspace& workspace, const std::string& name) {
-  if (may_hold_secrets(name) || ("/" + name).contains("/node_modules/")) return false;
+  if (is_never_listed(name)) return false;
   if (const auto ignored = follows_git(workspace) ? ignored_by_git(workspace, name) : std::nullopt) return !*ignored;
   std::vector<std::string> unused;
   return !IgnoringWalk(workspace, name, unused).ignores_wanted();
@@ -186,7 +190,7 @@ Result<std::vector<std::string>> list_files(const Workspace& workspace, std::str
   // could be Stet's own config or database.
   std::map<std::string, bool, std::less<>> allowed;
   std::erase_if(*names, [&](const std::string& name) {
-    if (may_hold_secrets(name) || ("/" + name).contains("/node_modules/")) return true;
+    if (is_never_listed(name)) return true;
     const bool on_its_own = name.contains(".db") || name.ends_with(".yaml") || name.ends_with(".yml");
     const auto [verdict, is_new] = allowed.try_emplace(on_its_own ? name : name.substr(0, name.rfind('/') + 1));
     if (is_new) verdict->second = workspace.confine(name).value_or("") == name;

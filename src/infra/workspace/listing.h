@@ -17,6 +17,9 @@ namespace stet::workspace {
 /// Whether list_files() has a file of this canonical name, or would have once it is made.
 [[nodiscard]] bool would_list(const Workspace& workspace, const std::string& name);
 
+/// Whether its name alone keeps a file out of list_files().
+[[nodiscard]] bool is_never_listed(std::string_view name);
+
 /// Whether the name alone says so: `.env` files, private keys, `credentials.json`, `.npmrc` and the like.
 [[nodiscard]] bool may_hold_secrets(std::string_view name);
 

@@ -109,3 +109,23 @@ def test_a_notebook_is_opened_and_saved_as_its_cells(stet, server):
     saved = save(server, file, file["text"].replace("2", "3") + "\n\n")
     assert stet.read("a.ipynb") == stored.replace("2", "3")
     assert saved["revision"] == open_file(server, "a.ipynb")["revision"]
+
+
+def test_references_come_only_from_the_files_offered(stet, server):
+    for name in ["a.py", ".hidden.py", "docs/.old/a.py"]:
+        stet.write(name, "def total():\n    return 1\n")
+    assert server.post("/api/references", name="total") == {
+        "references": [
+            {
+                "kind": "definition",
+                "file": "a.py",
+                "line": 1,
+                "text": "def total():",
+                "block": "total",
+                "startLine": 1,
+                "endLine": 2,
+            }
+        ],
+        "leftOut": 0,
+    }
+    server.post("/api/references", 400, name="two words")

@@ -16,7 +16,7 @@ for (const name of Object.keys(CLIENTS)) {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map((tool) => tool.name),
-      ["edit_file", "apply", "edit_section", "undo", "outline", "read", "locate", "search", "gadfly", "review"],
+      ["edit_file", "apply", "edit_section", "undo", "outline", "read", "locate", "search", "references", "gadfly", "review"],
     );
     assert.ok(JSON.stringify(tools).length < 6000, "about 1,500 tokens");
 
@@ -52,6 +52,8 @@ for (const name of Object.keys(CLIENTS)) {
     const { data: found } = await call("locate", { path: "notes.md", quote: 'cached for "ten"' });
     assert.deepEqual([found.status, found.startLine, found.text], ["normalized", 5, "cached\nfor “ten”"]);
     assert.match((await call("locate", { path: "sums.py", quote: "def" })).text, /ambiguous.*lines 1 and 5/);
+    const [mention] = (await call("references", { name: "Queue" })).data.references;
+    assert.deepEqual([mention.file, mention.kind], ["notes.md", "mention"]);
     assert.equal((await call("search", { query: "cached sessions" })).data.hits[0].file, "notes.md");
     assert.ok((await call("gadfly", { path: "notes.md" })).data.annotations.some((flag) => flag.line === 10));
   });

@@ -463,6 +463,30 @@ export interface FileRevision {
   revision: string;
 }
 
+export interface Reference {
+  kind: "definition" | "override" | "use" | "import" | "mention";
+  file: string;
+  line: number;
+  text: string;
+  /** The block that the line defines, or else lies in. `startLine` and `endLine` are its lines. */
+  block: string;
+  startLine: number;
+  endLine: number;
+}
+
+export interface References {
+  references: Reference[];
+  /** How many lines are past the limit. */
+  leftOut: number;
+}
+
+export interface ReferencesRequest {
+  name: string;
+  limit?: number;
+  /** File globs */
+  in?: string[];
+}
+
 export interface PlanOption {
   label: string;
   marks: Mark[];

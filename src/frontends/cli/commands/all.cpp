@@ -23,6 +23,7 @@ frontend::Command outline_command();
 std::vector<frontend::Command> review_commands();
 std::vector<frontend::Command> review_history_commands();
 frontend::Command search_command();
+frontend::Command references_command();
 
 std::vector<frontend::Command> all_commands() {
   std::vector<frontend::Command> commands;
@@ -30,7 +31,7 @@ std::vector<frontend::Command> all_commands() {
   add({edit_command(), suggest_command(), apply_command()});
   add(history_commands());
   add(lock_commands());
-  add({outline_command(), search_command()});
+  add({outline_command(), search_command(), references_command()});
   add({locate_command()});
   add(review_commands());
   add(review_history_commands());

@@ -19,7 +19,7 @@ struct Complaint {
 };
 
 // The cheapest loss comes first, since one message may name several.
-constexpr std::array<Complaint, 11> kComplaints{{
+constexpr std::array<Complaint, 12> kComplaints{{
     {Feature::ResponsesRoute, "responses", ""},
     {Feature::StreamUsage, "stream_options", "stream_options|include_usage"},
     {Feature::Caching, "caching", "cache_control|prompt_cache"},
@@ -28,6 +28,7 @@ constexpr std::array<Complaint, 11> kComplaints{{
     {Feature::Effort, "effort", "effort|thinking|reasoning|\"think\""},
     {Feature::UsualLimitName, "the limit's name", "max_tokens|max_completion_tokens"},
     {Feature::StrictTools, "strict tools", "strict|schema"},
+    {Feature::SchemaWithTools, "structured output beside tools", ""},
     {Feature::Schema, "structured output", "schema|format|output_config|structured|grammar|mime|json mode"},
     {Feature::Tools, "tools", "tool|function|jinja"},
     {Feature::Stream, "streaming", "stream"},
@@ -51,17 +52,6 @@ bool is_rejection(const Failure& failure) {
   const bool unsupported = wording.contains("support") || wording.contains("jinja") || wording.contains("cannot use");
   const bool maybe = failure.status == 404 || failure.status == 500 || failure.status == 501;
   return failure.error.kind == ErrorKind::Request || (maybe && unsupported && !wording.contains("contact"));
-}
-
-void write_calls_as_text(Message& message) {
-  for (const ToolCall& call : message.tool_calls) {
-    message.text += "\n" + fenced(write_json(json::object{{"name", call.name}, {"arguments", call.arguments}}), "json");
-  }
-  for (const ToolResult& result : message.tool_results) {
-    message.text += "\n" + tagged("result", result.content, {{"tool", result.name}});
-  }
-  message.tool_calls.clear();
-  message.tool_results.clear();
 }
 
 std::string shown_schemas(const std::vector<Tool>& tools, const json::value& schema) {
@@ -95,10 +85,24 @@ std::optional<Feature> suspected_feature(const Failure& failure, Features used) 
   return {};
 }
 
+void write_calls_as_text(Message& message) {
+  for (const ToolCall& call : message.tool_calls) {
+    message.text += "\n" + fenced(write_json(json::object{{"name", call.name}, {"arguments", call.arguments}}), "json");
+  }
+  for (const ToolResult& result : message.tool_results) {
+    message.text += "\n" + tagged("result", result.content, {{"tool", result.name}});
+  }
+  message.tool_calls.clear();
+  message.tool_results.clear();
+}
+
 Request in_plain_words(Request request, Features dropped) {
   std::vector<Tool> tools;
   json::value schema;
-  if (dropped.has(Feature::Schema)) std::swap(schema, request.schema);
+  // An enforced schema would leave no way to write a call.
+  const bool bars_calls =
+      !request.tools.empty() && (dropped.has(Feature::Tools) || dropped.has(Feature::SchemaWithTools));
+  if (dropped.has(Feature::Schema) || bars_calls) std::swap(schema, request.schema);
   if (dropped.has(Feature::Tools)) {
     std::swap(tools, request.tools);
     std::ranges::for_each(request.messages, write_calls_as_text);

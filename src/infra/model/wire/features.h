@@ -18,6 +18,7 @@ enum class Feature {
   Effort,
   UsualLimitName,  ///< Chat Completions has two names for the output limit.
   StrictTools,
+  SchemaWithTools,  ///< Some servers have each, and not both at once.
   Schema,
   Tools,
   Stream,
@@ -39,6 +40,9 @@ class Features {
 
 /// For a rejection that names nothing: the tools or the schema, if they were used.
 [[nodiscard]] std::optional<Feature> suspected_feature(const Failure& failure, Features used);
+
+/// Moves a turn's calls and results into its text, where they need no tools.
+void write_calls_as_text(Message& message);
 
 /// `request` with its tools or its schema, if they are among `dropped`, put into words.
 [[nodiscard]] Request in_plain_words(Request request, Features dropped);

@@ -11,6 +11,7 @@
 #include "infra/workspace/listing.h"
 #include "jobs/review/input/prune.h"
 #include "jobs/review/input/related.h"
+#include "jobs/review/input/tree.h"
 
 namespace stet::review {
 namespace {
@@ -26,14 +27,6 @@ Result<std::vector<std::string>> project_files(const Services& services, const C
   std::ranges::inplace_merge(files, files.insert(files.end(), change.touched.begin(), change.touched.end()));
   files.erase(std::unique(files.begin(), files.end()), files.end());
   return files;
-}
-
-/// A patch can be reviewed from any folder, whose files are then none of the reviewers' business.
-bool is_of_this_workspace(const Change& change) {
-  if (change.new_tree.kind == Change::Tree::Kind::None) return false;
-  return change.repository || std::ranges::any_of(change.files, [](const ChangedFile& file) {
-           return file.before && !file.before->empty();
-         });
 }
 
 std::vector<Document> wanted_documents(const Request& request, const Change& change,
