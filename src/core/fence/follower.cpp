@@ -1,6 +1,7 @@
 #include "core/fence/follower.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 
 #include "core/base/strings.h"
@@ -81,8 +82,7 @@ Follower::Follower(std::string_view name, std::string_view before, std::string_v
       counterparts_(before_, now_) {}
 
 std::vector<std::optional<Splice>> Follower::carry(const ChangeSet& change, SamePoint same_point) {
-  std::vector<Splice> splices;
-  for (const Splice& splice : change.splices()) splices.push_back(plain_before_.to_plain(splice));
+  const std::vector<Splice> splices = in_plain_text(change);
   InsertionHomes old_homes(before_, ChangeSet::from(splices).value_or(ChangeSet()));
   std::vector<const Block*> homes(splices.size());
   std::vector<std::optional<Splice>> carried(splices.size());
@@ -105,6 +105,35 @@ std::vector<std::optional<Splice>> Follower::carry(const ChangeSet& change, Same
     if (carried[i]) carried[i] = in_real_text(change.splices()[i], std::move(*carried[i]));
   }
   return carried;
+}
+
+ChangeSet Follower::not_yet_made(const ChangeSet& change) {
+  const std::vector<Splice> splices = in_plain_text(change);
+  InsertionHomes old_homes(before_, ChangeSet::from(splices).value_or(ChangeSet()));
+  std::map<const Block*, ChangeSet> made_within;
+  ChangeSet rest;
+  for (std::size_t i = 0; i < splices.size(); ++i) {
+    const auto& [span, text] = splices[i];
+    const Block* home = span.empty() ? old_homes.of(splices[i]) : before_.outline().innermost_around(span);
+    while (home != nullptr && (!home->span.contains(span) || counterparts_.of(*home) == nullptr))
+      home = before_.parent_of(*home);
+    const auto [made, is_new] = made_within.try_emplace(home);
+    if (is_new) {
+      made->second = home == nullptr
+                         ? diff_phrases(before_.text(), now_.text())
+                         : diff_phrases(home->span.in(before_.text()), counterparts_.of(*home)->span.in(now_.text()));
+    }
+    const std::size_t begin = home == nullptr ? 0 : home->span.begin;
+    const Splice within{{span.begin - begin, span.end - begin}, text};
+    if (std::ranges::count(made->second.splices(), within) == 0) rest.append(change.splices()[i]);
+  }
+  return rest;
+}
+
+std::vector<Splice> Follower::in_plain_text(const ChangeSet& change) const {
+  std::vector<Splice> splices;
+  for (const Splice& splice : change.splices()) splices.push_back(plain_before_.to_plain(splice));
+  return splices;
 }
 
 /// A paragraph or a simple statement that has been edited has nothing to be known by, and is looked for in its parent.

@@ -27,10 +27,13 @@ class Follower {
   /// For each splice of `change`, the same splice over the text as it is now; nothing if its place is gone or in doubt.
   /// Blocks may have changed places, so the results are in no order.
   [[nodiscard]] std::vector<std::optional<Splice>> carry(const ChangeSet& change, SamePoint same_point);
+  /// Those splices of `change` that have not been made since, each in its own block. A look-alike does not count.
+  [[nodiscard]] ChangeSet not_yet_made(const ChangeSet& change);
   /// Where the text of a mark is now. Its blocks may no longer lie together.
   [[nodiscard]] std::vector<Span> places_of(Span marked);
 
  private:
+  [[nodiscard]] std::vector<Splice> in_plain_text(const ChangeSet& change) const;
   [[nodiscard]] const outline::Block* followed_home(const outline::Block* home, bool& is_lost);
   [[nodiscard]] std::optional<Span> place_of_replacement(const Splice& splice);
   [[nodiscard]] std::optional<Span> place_of_insertion(const Splice& splice, const outline::Block* home,

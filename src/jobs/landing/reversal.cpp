@@ -24,9 +24,10 @@ Reversal reversal_of(Snapshot original, Snapshot written, Snapshot now) {
                                          : "";
   if (!reversal.obstacle.empty()) return reversal;
 
-  const ChangeSet back = diff_phrases(left.text, original.text).without(diff_phrases(left.text, found.text));
+  fence::Follower follower(found.name, left.text, found.text);
+  const ChangeSet back = follower.not_yet_made(diff_phrases(left.text, original.text));
   std::vector<Splice> carried;
-  for (auto& splice : fence::Follower(found.name, left.text, found.text).carry(back, SamePoint::Clashes)) {
+  for (auto& splice : follower.carry(back, SamePoint::Clashes)) {
     if (splice) carried.push_back(std::move(*splice));
   }
   const bool is_whole = carried.size() == back.splices().size();

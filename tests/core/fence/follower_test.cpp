@@ -51,6 +51,18 @@ TEST(Follower, NeverTakesALookAlikeForABlockThatIsGone) {
   EXPECT_EQ(followed("c.yaml", item("web", 3) + item("db", 1), item("web", 1) + item("db", 1), item("db", 3)), "lost");
 }
 
+TEST(Follower, ASpliceIsMadeOnlyIfItsOwnBlockHasIt) {
+  const auto job = [](const std::string& name, const std::string& step) {
+    return "def " + name + "():\n    start()\n    " + step + "\n    stop()\n\n";
+  };
+  const std::string before = job("mail", "wait(retries, 8)") + job("sync", "wait(depth, 9)");
+  const ChangeSet back = diff_phrases(before, job("mail", "wait(depth, 8)") + job("sync", "wait(depth, 9)"));
+  const std::string swapped = job("sync", "wait(depth, 9)") + job("mail", "wait(retries, 8)");
+  EXPECT_EQ(Follower("a.py", before, swapped).not_yet_made(back), back);
+  const std::string by_hand = job("sync", "wait(depth, 9)") + job("mail", "wait(depth, 8)");
+  EXPECT_TRUE(Follower("a.py", before, by_hand).not_yet_made(back).empty());
+}
+
 TEST(Follower, FollowsARenameThatOtherLinesWitness) {
   EXPECT_EQ(followed("d.md", "# A\n\nOne.\n\nTwo.\n", "# A\n\nOne.\n\nThree.\n", "# B\n\nOne.\n\nTwo.\n"),
             "# B\n\nOne.\n\nThree.\n");
