@@ -78,3 +78,41 @@ def test_no_part_of_a_secret_is_sent_where_the_context_is_cut(stet, model):
     model.reply(offer("pans"))
     stet.run("suggest", "a.txt", "--quote", "moves")
     assert "D4e5F6" not in model.requests[0].text
+
+
+WRAPPED = """\
+The survey ran for thirty whole weeks in
+the spring, and it was big. Nobody had
+expected that.
+
+> - A quoted item that says it was huge
+>   and then goes on.
+"""
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("quote", "wording", "wrapped"),
+    [
+        ("it was big", "it drew far more answers than all the earlier ones", None),
+        ("weeks in the spring", "weeks, at the very start of the spring", None),
+        ("it was huge", "it was huge - much larger than any other", "it was huge -\n>   much larger than any other"),
+    ],
+)
+def test_a_wording_is_wrapped_as_the_file_is(stet, model, ending, quote, wording, wrapped):
+    stet.write("a.md", WRAPPED.replace("\n", ending))
+    model.reply(offer(wording))
+    stet.run("suggest", "a.md", "--quote", quote, "--pick", "1")
+    written = stet.read("a.md")
+    assert written.count("\n") == written.count(ending)
+    written = written.replace(ending, "\n")
+    assert wrapped in written if wrapped else wording in " ".join(written.split())
+    assert max(map(len, written.splitlines())) <= 40
+    assert written.startswith("The survey ran for thirty whole") and "Nobody had\nexpected that.\n" in written
+
+
+def test_a_file_with_a_sentence_on_each_line_is_not_wrapped(stet, model):
+    stet.write("a.md", "It was big.\nNobody knew.\n")
+    model.reply(offer("far larger than anyone had dared to hope"))
+    stet.run("suggest", "a.md", "--quote", "big", "--pick", "1")
+    assert stet.read("a.md") == "It was far larger than anyone had dared to hope.\nNobody knew.\n"

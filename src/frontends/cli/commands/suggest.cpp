@@ -25,7 +25,7 @@ std::optional<std::size_t> offer_suggestions(const frontend::Invocation& invocat
   std::string keys;
   for (const auto& item : found.items) {
     keys += static_cast<char>('1' + keys.size());
-    console.line(fmt::format("{}. {}", keys.back(), item.text), frontend::Style::Bold);
+    console.line(fmt::format("{}. {}", keys.back(), replace_all(item.text, "\n", "\n   ")), frontend::Style::Bold);
     console.line(fmt::format("   {}{}{}", item.category, item.explanation.empty() ? "" : ": ", item.explanation),
                  frontend::Style::Dim);
   }

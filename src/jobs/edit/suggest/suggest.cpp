@@ -17,6 +17,7 @@
 #include "infra/store/store.h"
 #include "jobs/edit/last_record.h"
 #include "jobs/edit/prompting.h"
+#include "jobs/edit/suggest/wrapping.h"
 #include "jobs/landing/landing.h"
 
 namespace stet::edit {
@@ -120,6 +121,7 @@ Result<Suggestions> suggest(const Services& services, const Snapshot& file, cons
     return fail(ErrorKind::Reply, "the model suggested nothing but the text as it is",
                 "Ask again, or say what you are after.");
   }
+  for (Suggestion& item : items) item.text = wrapped_to_fit(file, span, item.text);
   return Suggestions{span, anchor::anchor_for(file.text, span), std::move(items)};
 }
 

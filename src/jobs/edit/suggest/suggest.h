@@ -13,7 +13,7 @@
 namespace stet::edit {
 
 struct Suggestion {
-  std::string text;  ///< Takes the highlight's place.
+  std::string text;  ///< Takes the highlight's place, and is wrapped as the file is.
   std::string category;
   std::string explanation;
 };
