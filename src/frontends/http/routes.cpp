@@ -38,6 +38,7 @@ std::span<const Route> all_routes() {
 
       {"POST", "/api/sessions", &kCreateSession},
       {"GET", "/api/sessions/{id}", &kSession},
+      {"DELETE", "/api/sessions/{id}", &kDeleteSession},
       {"POST", "/api/sessions/{id}/undo", &kUndoInSession},
       {"POST", "/api/chat", &kChat},
 

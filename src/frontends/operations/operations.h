@@ -27,7 +27,7 @@ extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict
 // search.cpp
 extern const Operation kSearch;
 // sessions.cpp
-extern const Operation kCreateSession, kSession, kUndoInSession, kChat;
+extern const Operation kCreateSession, kSession, kDeleteSession, kUndoInSession, kChat;
 // status.cpp
 extern const Operation kStatus, kStats;
 // texts.cpp

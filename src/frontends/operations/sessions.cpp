@@ -55,6 +55,11 @@ Outcome<Session> read_session(const NoFields& /*request*/, const Call& call) {
   return session_of(STET_TRY(edit::read_session(call.services, call.id)));
 }
 
+Outcome<SessionId> delete_session(const NoFields& /*request*/, const Call& call) {
+  STET_TRY(edit::delete_session(call.services, call.id));
+  return SessionId{call.id};
+}
+
 Outcome<Session> undo_in_session(const NoFields& /*request*/, const Call& call) {
   return session_of(STET_TRY(edit::undo_in_session(call.services, call.id)));
 }
@@ -89,6 +94,8 @@ Outcome<ChatReply> chat_in_session(const ChatRequest& request, const Call& call)
 
 const Operation kCreateSession = declare<create_session>("createSession", Effect::Writes, "Store a Markdown document");
 const Operation kSession = declare<read_session>("session", Effect::Reads, "A stored document and its history");
+const Operation kDeleteSession =
+    declare<delete_session>("deleteSession", Effect::Writes, "Delete a stored document and its history");
 const Operation kUndoInSession =
     declare<undo_in_session>("undoInSession", Effect::Writes, "Take back a stored document's last change");
 const Operation kChat = declare<chat_in_session>("chat", Effect::Consults, "Change a stored document, or ask about it");

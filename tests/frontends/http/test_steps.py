@@ -135,6 +135,14 @@ def test_two_chats_at_once_lose_no_update_and_outlast_the_servers(model, modelle
     restarted.get("/api/sessions/unknown", 404)
 
 
+def test_a_stored_document_is_deleted(modelled):
+    gone, other = (modelled.post("/api/sessions", design_doc=DESIGN)["session_id"] for _ in range(2))
+    assert modelled.call("DELETE", f"/api/sessions/{gone}") == {"session_id": gone}
+    modelled.get(f"/api/sessions/{gone}", 404)
+    modelled.call("DELETE", f"/api/sessions/{gone}", status=404)
+    assert modelled.get(f"/api/sessions/{other}")["design_doc"] == DESIGN
+
+
 def test_a_review_with_a_verdict_and_a_fix(stet, model, modelled):
     stet.git("init")
     stet.write("mean.py", "def mean(xs):\n    return sum(xs) / len(xs)\n")

@@ -137,6 +137,11 @@ Result<Session> read_session(const Services& services, std::string_view id) {
   return session_from(id, record->body);
 }
 
+Result<> delete_session(const Services& services, std::string_view id) {
+  if (!STET_TRY(STET_TRY(services.store.records())->remove(kSessionRecord, id))) return no_session(id);
+  return {};
+}
+
 Result<ChatReply> chat(const Services& services, std::string_view id, const std::string& message,
                        const std::string& block, const Run& run) {
   if (is_blank(message)) {

@@ -53,6 +53,7 @@ struct ChatReply {
 [[nodiscard]] Result<Session> create_session(const Services& services, std::string document);
 /// An unknown id is NotFound, here and below.
 [[nodiscard]] Result<Session> read_session(const Services& services, std::string_view id);
+[[nodiscard]] Result<> delete_session(const Services& services, std::string_view id);
 /// Stores the changes inside the fence. `block`, if not empty, acts as `--only`. A refused edit is no Error.
 [[nodiscard]] Result<ChatReply> chat(const Services& services, std::string_view id, const std::string& message,
                                      const std::string& block, const Run& run);
