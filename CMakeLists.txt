@@ -23,7 +23,7 @@ include(cmake/Embed.cmake)
 stet_add_layer(core Boost::headers boost_url md4c utf8proc pcre2 sodium stemmer uchardet tree_sitter embedded_files)
 stet_add_layer(infra stet_core sqlite3 yaml_cpp editorconfig Threads::Threads ${CMAKE_DL_LIBS})
 stet_add_layer(jobs stet_infra)
-stet_add_layer(frontends stet_jobs)
+stet_add_layer(frontends stet_jobs edit)
 set_property(SOURCE src/core/base/version.cpp PROPERTY COMPILE_DEFINITIONS STET_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/core/base/version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 

@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "frontends/cli/diff_view.h"
+#include "frontends/cli/hand_editing.h"
 #include "frontends/operations/failure.h"
 #include "frontends/operations/proposals.h"
 #include "jobs/landing/landing.h"
@@ -25,24 +26,45 @@ void print_change(frontend::Console& console, const Proposal& proposal, const la
   print_diff(console, views.diff(index));
 }
 
+/// Shows one change until it is accepted or declined. Nothing at the end of input.
+std::optional<char> ask_about(const frontend::Invocation& invocation, Proposal& proposal,
+                              const landing::ChangeViews& views, std::size_t index, const std::string& count) {
+  frontend::Console& console = invocation.console;
+  for (;;) {
+    print_change(console, proposal, views, index);
+    const landing::Change& change = proposal.changes[index];
+    const bool editable = can_edit_by_hand(change);
+    const auto key = console.ask_key(
+        fmt::format("{} {} [y]es [n]o {}{}[q]uit", count, change.held_back ? "Write it anyway?" : "Write this change?",
+                    editable ? "[e]dit " : "", change.held_back ? "" : "[a]ll "),
+        fmt::format("ynq{}{}", editable ? "e" : "", change.held_back ? "" : "a"));
+    if (key != 'e') return key;
+    if (const auto edited = edit_by_hand(invocation.services, proposal, index); !edited) console.error(edited.error());
+    Accepted with_it = proposal.allowed();
+    with_it.insert(index);
+    for (const auto& refusal : landing::check_accepted(invocation.services, proposal, with_it)) {
+      invocation.run.warn(refusal.message);
+    }
+  }
+}
+
 /// The allowed changes first, then those held back. "All" never reaches past the fence.
-Result<Accepted> ask_about_each(const frontend::Invocation& invocation, const Proposal& proposal) {
+Result<Accepted> ask_about_each(const frontend::Invocation& invocation, Proposal& proposal) {
   const landing::ChangeViews views(proposal);
   Accepted accepted;
   std::size_t asked = 0;
-  for (const bool held_back : {false, true}) {
-    bool take_rest = false;
-    for (const std::size_t index : held_back ? proposal.held_back() : proposal.allowed()) {
-      print_change(invocation.console, proposal, views, index);
+  for (const Accepted& group : {proposal.allowed(), proposal.held_back()}) {
+    std::optional<char> key;
+    for (const std::size_t index : group) {
       const std::string count = fmt::format("({}/{})", ++asked, proposal.changes.size());
-      const auto key = take_rest ? std::optional('y')
-                       : held_back
-                           ? invocation.console.ask_key(count + " Write it anyway? [y]es [n]o [q]uit", "ynq")
-                           : invocation.console.ask_key(count + " Write this change? [y]es [n]o [a]ll [q]uit", "ynaq");
+      if (key == 'a') {
+        print_change(invocation.console, proposal, views, index);
+      } else {
+        key = ask_about(invocation, proposal, views, index, count);
+      }
       STET_TRY(invocation.run.check());
       if (!key || key == 'q') return accepted;
       if (key != 'n') accepted.insert(index);
-      take_rest |= key == 'a';
     }
   }
   return accepted;
@@ -51,13 +73,7 @@ Result<Accepted> ask_about_each(const frontend::Invocation& invocation, const Pr
 void print_report(frontend::Console& console, const landing::Landed& landed, Approval approval) {
   const Proposal& proposal = landed.proposal;
   const Accepted waiting = proposal.held_back(landed.accepted);
-  if (approval != Approval::Ask) {
-    print_diff(console, landing::diff_of(proposal, landed.accepted));
-    if (!waiting.empty()) {
-      const landing::ChangeViews views(proposal);
-      for (const std::size_t index : waiting) print_change(console, proposal, views, index);
-    }
-  }
+  if (approval != Approval::Ask && approval != Approval::Shown) print_proposal(console, proposal, landed.accepted);
   if (proposal.changes.empty()) return console.note("Nothing to change.");
   if (!landed.change_id.empty()) {
     console.note(
@@ -77,8 +93,7 @@ void print_report(frontend::Console& console, const landing::Landed& landed, App
 }
 
 /// Nothing if nothing is to be written.
-Result<std::optional<Accepted>> choose(const frontend::Invocation& invocation, const Proposal& proposal,
-                                       Approval approval) {
+Result<std::optional<Accepted>> choose(const frontend::Invocation& invocation, Proposal& proposal, Approval approval) {
   const bool blocked = approval == Approval::AllOrNone && !proposal.held_back().empty();
   if (proposal.refused() || blocked || approval == Approval::DryRun) return std::nullopt;
   Accepted accepted = approval == Approval::Everything ? proposal.all() : proposal.allowed();
@@ -94,15 +109,22 @@ Result<landing::Landed> commit_chosen(const frontend::Invocation& invocation, Pr
     Accepted shown = proposal.allowed();
     return landing::Landed{{}, std::move(proposal), std::move(shown)};
   }
-  return landing::commit(
-      invocation.services, std::move(proposal), std::move(*chosen), summary, [&](const Proposal& now) {
-        if (approval == Approval::Ask)
-          invocation.run.warn("the file or its locks changed meanwhile; here is the change as it would be now");
-        return choose(invocation, now, approval);
-      });
+  return landing::commit(invocation.services, std::move(proposal), std::move(*chosen), summary, [&](Proposal& now) {
+    if (approval == Approval::Ask)
+      invocation.run.warn("the file or its locks changed meanwhile; here is the change as it would be now");
+    return choose(invocation, now, approval);
+  });
 }
 
 }  // namespace
+
+void print_proposal(frontend::Console& console, const Proposal& proposal, const Accepted& accepted) {
+  print_diff(console, landing::diff_of(proposal, accepted));
+  const Accepted waiting = proposal.held_back(accepted);
+  if (waiting.empty()) return;
+  const landing::ChangeViews views(proposal);
+  for (const std::size_t index : waiting) print_change(console, proposal, views, index);
+}
 
 Approval approval_for(const frontend::Invocation& invocation) {
   if (invocation.arguments.has("--dry-run")) return Approval::DryRun;
@@ -111,13 +133,21 @@ Approval approval_for(const frontend::Invocation& invocation) {
 }
 
 Result<Settled> settle(const frontend::Invocation& invocation, Proposal proposal, Approval approval,
-                       const std::string& summary, patch::Audience audience) {
+                       const std::string& summary, const Settling& settling) {
+  const patch::Audience audience = settling.audience;
   const std::vector<std::string> told = proposal.notices;
   if (!invocation.json) {
     for (const std::string& notice : told) invocation.run.notice(notice);
   }
   Settled settled{.landed = STET_TRY(commit_chosen(invocation, std::move(proposal), approval, summary))};
-  const landing::Landed& landed = settled.landed;
+  landing::Landed& landed = settled.landed;
+  if (!settling.part_of.empty() && !landed.change_id.empty()) {
+    if (const auto joined = landing::join_changes(invocation.services, settling.part_of, landed.change_id)) {
+      landed.change_id = settling.part_of;
+    } else {
+      invocation.run.warn(fmt::format("this is not part of {}, since {}", settling.part_of, joined.error().message));
+    }
+  }
   for (const std::string& notice : landed.proposal.notices) {
     if (!invocation.json && std::ranges::find(told, notice) == told.end()) invocation.run.notice(notice);
   }

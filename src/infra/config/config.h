@@ -142,6 +142,8 @@ struct Edit {
   std::size_t max_context_tokens = 24'000;
   std::size_t max_repairs = 2;
   bool require_fence = false;
+  std::string test;  ///< A shell command that is run after each write.
+  Duration test_timeout = std::chrono::minutes(10);
 };
 
 /// Checked before a Markdown file is written.

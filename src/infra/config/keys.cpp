@@ -137,6 +137,8 @@ constexpr Key kKeys[] = {
   not_zero({"edit.maxContextTokens", Lower, STET_AT(&c.edit.max_context_tokens)}),
   {"edit.maxRepairs", Lower, STET_AT(&c.edit.max_repairs)},
   {"edit.requireFence", On, STET_AT(&c.edit.require_fence)},
+  {"edit.test", Trusted, STET_AT(&c.edit.test)},
+  {"edit.testTimeout", Open, STET_AT(&c.edit.test_timeout)},
 
   not_zero({"gadfly.density", Open, STET_AT(&c.gadfly.density)}),
   {"gadfly.strict", On, STET_AT(&c.gadfly.strict)},

@@ -15,7 +15,7 @@ enum class Trust {
   Inside,   ///< Set it to paths inside the workspace.
   Lower,    ///< Lower it or switch it off, since more would cost more.
   On,       ///< Switch it on, since it is a safeguard.
-  Trusted,  ///< Nothing: it decides where text goes, or what that costs.
+  Trusted,  ///< Nothing: it decides where text goes, what runs, or what that costs.
 };
 
 /// A number from 0 to 1.

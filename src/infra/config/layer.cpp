@@ -91,10 +91,11 @@ class LayerReader {
     }
     STET_TRY(read(root, {}));
     if (!ignored_.empty()) {
-      loaded_.warnings.push_back(fmt::format(
-          "{}: ignored {}, since a workspace cannot choose where text goes or what it costs. `--config {}` trusts "
-          "the file; never do that on a pull request's checkout.",
-          file_, join(ignored_, ", "), kWorkspaceFile));
+      loaded_.warnings.push_back(
+          fmt::format("{}: ignored {}, since a workspace cannot choose where text goes, what runs or what it costs. "
+                      "`--config {}` trusts "
+                      "the file; never do that on a pull request's checkout.",
+                      file_, join(ignored_, ", "), kWorkspaceFile));
     }
     return {};
   }

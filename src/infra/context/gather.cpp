@@ -94,6 +94,12 @@ class DocumentList {
     if (seen_.emplace(path).second) documents_.push_back({role, std::string(path)});
   }
 
+  void add_rules(const std::string& folder) {
+    if (!folders_.insert(folder).second) return;
+    const auto has = [&](const char* name) { return std::ranges::count(files_, folder + name) > 0; };
+    add(Role::Rules, folder + (has("CLAUDE.md") && !has("AGENTS.md") ? "CLAUDE.md" : "AGENTS.md"));
+  }
+
   void add_matches(Role role, std::string_view pattern) {
     if (pattern.starts_with("./")) pattern.remove_prefix(2);
     const std::size_t wild = pattern.find_first_of("*?[{");
@@ -129,6 +135,7 @@ class DocumentList {
  private:
   const std::vector<std::string>& files_;
   std::set<std::string, std::less<>> seen_;
+  std::set<std::string> folders_;
   std::vector<Document> documents_;
 };
 
@@ -160,10 +167,10 @@ std::vector<std::string> change_types_of(const std::vector<std::string>& paths) 
 std::vector<Document> documents_for(const std::vector<std::string>& changed, const std::vector<std::string>& files,
                                     const config::Context& settings) {
   DocumentList list(files);
-  list.add(Role::Rules, "AGENTS.md");
+  list.add_rules("");
   for (const std::string& path : changed) {
     for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
-      list.add(Role::Rules, path.substr(0, slash + 1) + "AGENTS.md");
+      list.add_rules(path.substr(0, slash + 1));
     }
   }
   list.add_configured(Role::Architecture, settings.architecture,

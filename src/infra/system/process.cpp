@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <span>
 
 #include "infra/system/descriptor.h"
 #include "infra/system/files.h"
@@ -39,7 +40,37 @@ std::vector<std::string> variables_with(const std::vector<std::string>& changes)
   return variables;
 }
 
-Result<pid_t> spawn(const ProcessCall& call, Streams& ours) {
+constexpr int kStopCheckMs = 50;
+
+/// `theirs` become its standard streams; with none it shares ours.
+Result<pid_t> spawn(const ProcessCall& call, std::span<const int> theirs, short flags = 0) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < std::ssize(theirs); ++i) posix_spawn_file_actions_adddup2(&actions, theirs[i], i);
+  if (!call.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, call.folder.c_str());
+  // Stet ignores these, and a child would inherit that.
+  sigset_t restored;
+  sigemptyset(&restored);
+  for (const int number : {SIGPIPE, SIGXFSZ}) sigaddset(&restored, number);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &restored);
+  posix_spawnattr_setflags(&attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGDEF));
+  const auto variables = variables_with(call.variables);
+  pid_t child = 0;
+  const int failure = posix_spawnp(&child, call.arguments.front().c_str(), &actions, &attributes,
+                                   pointers_to(call.arguments).data(), pointers_to(variables).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure == ENOENT) {
+    return fail(ErrorKind::NotFound, fmt::format("{} is not installed", call.arguments.front()),
+                "Install it, or add its folder to PATH.");
+  }
+  if (failure != 0) return system_failure("start", call.arguments.front(), failure);
+  return child;
+}
+
+Result<pid_t> spawn_piped(const ProcessCall& call, Streams& ours, short flags = 0) {
   Streams theirs;
   for (std::size_t i = 0; i < ours.size(); ++i) {
     // Input goes through a socket, where a write to a child that has gone need not raise SIGPIPE.
@@ -50,27 +81,37 @@ Result<pid_t> spawn(const ProcessCall& call, Streams& ours) {
     ours[i] = Descriptor(ends[0]);
     theirs[i] = Descriptor(ends[1]);
   }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, theirs[i].get(), i);
-  if (!call.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, call.folder.c_str());
-  const auto variables = variables_with(call.variables);
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, call.arguments.front().c_str(), &actions, nullptr,
-                                   pointers_to(call.arguments).data(), pointers_to(variables).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure == ENOENT) {
-    return fail(ErrorKind::NotFound, fmt::format("{} is not installed", call.arguments.front()),
-                "Install it, or add its folder to PATH.");
+  return spawn(call, std::array{theirs[0].get(), theirs[1].get(), theirs[2].get()}, flags);
+}
+
+/// Nothing if `options` say not to wait, and it still runs.
+std::optional<int> exit_code_of(pid_t child, int options = 0) {
+  int status = 0;
+  pid_t ended = 0;
+  while ((ended = waitpid(child, &status, options)) < 0 && errno == EINTR) {
   }
-  if (failure != 0) return system_failure("start", call.arguments.front(), failure);
-  return child;
+  if (ended == 0) return std::nullopt;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/// Appends what is there within `wait_ms`, and says whether there was anything. Closes `stream` at its end.
+bool read_some(Descriptor& stream, std::string& output, int wait_ms) {
+  std::array<char, std::size_t{1} << 16> buffer;
+  if (pollfd wait{stream.get(), POLLIN, 0}; poll(&wait, 1, wait_ms) <= 0) return false;
+  const auto got = read(stream.get(), buffer.data(), buffer.size());
+  if (got > 0) output.append(buffer.data(), got);
+  if (got == 0 || (got < 0 && errno != EINTR)) stream.close();
+  return got > 0;
+}
+
+/// A failure's cause is mostly near the end.
+void leave_out_middle(std::string& output, std::size_t most_bytes) {
+  constexpr std::string_view kGap = "\n[...]\n";
+  if (output.size() > most_bytes + kGap.size()) output.replace(most_bytes / 4, output.size() - most_bytes, kGap);
 }
 
 Result<> exchange(const ProcessCall& call, Streams& streams, ProcessResult& result, const Run& run) {
-  constexpr int kStopCheckMs = 50;
   std::string_view input = call.input;
-  std::vector<char> buffer(std::size_t{1} << 16);
   while (streams[1] || streams[2]) {
     STET_TRY(run.check());
     if (input.empty()) streams[0].close();
@@ -82,10 +123,7 @@ Result<> exchange(const ProcessCall& call, Streams& streams, ProcessResult& resu
       input.remove_prefix(sent >= 0 ? sent : errno == EAGAIN || errno == EINTR ? 0 : input.size());
     }
     for (const int i : {1, 2}) {
-      if (waits[i].revents == 0) continue;
-      const auto got = read(streams[i].get(), buffer.data(), buffer.size());
-      if (got > 0) (i == 1 ? result.output : result.errors).append(buffer.data(), got);
-      if (got == 0 || (got < 0 && errno != EINTR)) streams[i].close();
+      if (waits[i].revents != 0) read_some(streams[i], i == 1 ? result.output : result.errors, 0);
     }
     if (result.output.size() + result.errors.size() > call.most_output_bytes) {
       return fail(ErrorKind::Limit, fmt::format("{} printed more than the limit of {} MiB", call.arguments.front(),
@@ -99,17 +137,42 @@ Result<> exchange(const ProcessCall& call, Streams& streams, ProcessResult& resu
 
 Result<ProcessResult> run_process(const ProcessCall& call, const Run& run) {
   Streams streams;
-  const pid_t child = STET_TRY(spawn(call, streams));
+  const pid_t child = STET_TRY(spawn_piped(call, streams));
   ProcessResult result;
   const Result<> exchanged = exchange(call, streams, result, run);
   if (!exchanged) kill(child, SIGKILL);
   streams[0].close();
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  result.exit_code = *exit_code_of(child);
   STET_TRY(exchanged);
-  result.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return result;
+}
+
+Result<ShellResult> run_shell(const ShellCall& call, const Run& run) {
+  Streams streams;
+  const pid_t child = STET_TRY(spawn_piped(
+      {.arguments = {"sh", "-c", "exec 2>&1; " + call.command}, .folder = call.folder}, streams, POSIX_SPAWN_SETSID));
+  streams[0].close();
+  const Run limited = run.within(call.time_limit);
+  ShellResult result;
+  // It is the shell's end that counts, since a server that it has left running may hold the pipe open.
+  while (!result.exit_code && limited.check()) {
+    read_some(streams[1], result.output, kStopCheckMs);
+    leave_out_middle(result.output, call.most_output_bytes);
+    result.exit_code = exit_code_of(child, WNOHANG);
+  }
+  if (!result.exit_code) {
+    kill(-child, SIGKILL);
+    std::ignore = exit_code_of(child);
+  }
+  // One read takes all that a pipe holds. A mistake in the command line is reported before the streams are joined.
+  for (const int i : {1, 2}) read_some(streams[i], result.output, 0);
+  leave_out_middle(result.output, call.most_output_bytes);
+  STET_TRY(run.check());
+  return result;
+}
+
+Result<int> run_on_terminal(const std::string& command, const std::string& argument) {
+  return *exit_code_of(STET_TRY(spawn({.arguments = {"sh", "-c", command + " \"$1\"", "sh", argument}}, {})));
 }
 
 }  // namespace stet

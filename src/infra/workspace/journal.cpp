@@ -207,6 +207,18 @@ Result<std::vector<std::string>> Journal::write(const JournalEntry& entry, std::
   return notices;
 }
 
+Result<> Journal::record(const JournalEntry& entry, std::span<const FileWrite> writes) {
+  const std::string token = random_hex(12);
+  STET_TRY(begin(entry, writes, token));
+  STET_TRY(end(token, true));
+  unlink((folder_ / kPendingMarker).c_str());
+  return {};
+}
+
+Result<> Journal::forget(std::string_view change_id) {
+  return database_.run("DELETE FROM writes WHERE change_id = ? AND NOT pending", {change_id});
+}
+
 Result<> Journal::begin(const JournalEntry& entry, std::span<const FileWrite> writes, std::string_view token) {
   // The commit below also syncs this folder, and with it the marker.
   const fs::path marker = folder_ / kPendingMarker;

@@ -42,6 +42,9 @@ class Journal {
 
   /// All or none. Replaces the entry with the same change id. Gives notices for the user, such as of a split hard link.
   [[nodiscard]] Result<std::vector<std::string>> write(const JournalEntry& entry, std::vector<FileWrite> writes);
+  /// Enters writes that have been made already, in place of the entry with the same change id.
+  [[nodiscard]] Result<> record(const JournalEntry& entry, std::span<const FileWrite> writes);
+  [[nodiscard]] Result<> forget(std::string_view change_id);
 
   /// The most recently written first. Here and below, paths lead to where the project is now.
   [[nodiscard]] Result<std::vector<JournalEntry>> entries();

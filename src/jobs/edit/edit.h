@@ -12,4 +12,5 @@
 #include "jobs/edit/request.h"
 #include "jobs/edit/stats/metrics.h"
 #include "jobs/edit/suggest/suggest.h"
+#include "jobs/edit/testing/testing.h"
 // IWYU pragma: end_exports

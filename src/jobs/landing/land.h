@@ -28,7 +28,7 @@ struct Destination {
 using OpenDestination = std::function<Result<Destination>(const Proposal&)>;
 
 /// Chooses again among changes that are not quite those approved. Nothing leaves them unwritten.
-using Reconsider = std::function<Result<std::optional<Accepted>>(const Proposal& now)>;
+using Reconsider = std::function<Result<std::optional<Accepted>>(Proposal& now)>;
 
 /// Writes the accepted changes, all or none. What was typed meanwhile is never overwritten.
 [[nodiscard]] Result<Landed> land(const Services& services, Proposal proposal, Accepted accepted,

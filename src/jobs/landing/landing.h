@@ -12,5 +12,6 @@
 #include "jobs/landing/pending.h"
 #include "jobs/landing/proposal.h"
 #include "jobs/landing/propose.h"
+#include "jobs/landing/stacking.h"
 #include "jobs/landing/undo.h"
 // IWYU pragma: end_exports

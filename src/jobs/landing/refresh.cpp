@@ -48,22 +48,6 @@ patch::Refusal stale(const Change& change, const Snapshot& before, const Snapsho
           "That edit stands. Read the file again, and make the change on what it holds now."};
 }
 
-void move_marks(std::vector<fence::Mark>& marks, const std::string& file, fence::Follower& follower) {
-  std::vector<fence::Mark> moved;
-  for (fence::Mark& mark : marks) {
-    if (mark.file != file) {
-      moved.push_back(std::move(mark));
-      continue;
-    }
-    const Span comment = mark.comment.empty() ? Span{} : follower.places_of(mark.comment).front();
-    for (const Span place : follower.places_of(mark.span)) {
-      moved.push_back(mark);
-      std::tie(moved.back().span, moved.back().comment) = std::pair(place, comment);
-    }
-  }
-  marks = std::move(moved);
-}
-
 bool refresh_file(Proposal& proposal, const Accepted& accepted, std::size_t file, const Snapshot& now) {
   const Snapshot& before = proposal.bases[file];
   fence::Follower follower(before.name, before.text, now.text);
@@ -99,6 +83,22 @@ bool refresh_file(Proposal& proposal, const Accepted& accepted, std::size_t file
 }
 
 }  // namespace
+
+void move_marks(std::vector<fence::Mark>& marks, const std::string& file, fence::Follower& follower) {
+  std::vector<fence::Mark> moved;
+  for (fence::Mark& mark : marks) {
+    if (mark.file != file) {
+      moved.push_back(std::move(mark));
+      continue;
+    }
+    const Span comment = mark.comment.empty() ? Span{} : follower.places_of(mark.comment).front();
+    for (const Span place : follower.places_of(mark.span)) {
+      moved.push_back(mark);
+      std::tie(moved.back().span, moved.back().comment) = std::pair(place, comment);
+    }
+  }
+  marks = std::move(moved);
+}
 
 bool refresh(Proposal& proposal, const Accepted& accepted, const std::vector<Snapshot>& current) {
   bool is_as_approved = true;

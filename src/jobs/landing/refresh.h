@@ -2,6 +2,7 @@
 #pragma once
 #include <vector>
 
+#include "core/fence/follower.h"
 #include "jobs/landing/proposal.h"
 
 namespace stet::landing {
@@ -10,5 +11,8 @@ namespace stet::landing {
 /// whose place is gone or in doubt refuses the Proposal as stale; any other is left empty and held back.
 /// Gives false if it should be approved again, since lines were typed just where an accepted change adds its own.
 [[nodiscard]] bool refresh(Proposal& proposal, const Accepted& accepted, const std::vector<Snapshot>& current);
+
+/// Carries the marks of `file` to the follower's newer text.
+void move_marks(std::vector<fence::Mark>& marks, const std::string& file, fence::Follower& follower);
 
 }  // namespace stet::landing

@@ -148,6 +148,17 @@ Result<> check_reversible(const Services& services, const std::vector<FileUndo>&
               "Nothing was written. Ask the user to run `stet undo`.");
 }
 
+/// What the file would have held just before `later`, but for `earlier`.
+Result<workspace::Content> content_without(const Services& services, const workspace::FileWrite& earlier,
+                                           const workspace::FileWrite& later) {
+  if (earlier.after == later.before) return earlier.before;
+  const std::string name = name_in(services, later.path);
+  const auto states = STET_TRY(decoded(services, name, {&earlier.before, &earlier.after, &later.before}));
+  const Reversal reversal = reversal_of(states[0], states[1], states[2]);
+  if (!reversal.obstacle.empty()) return fail(ErrorKind::Refused, fmt::format("{} {}", name, reversal.obstacle));
+  return STET_TRY(bytes_after(reversal.now, reversal.changes, states.data()));
+}
+
 Result<Reverted> reverse_change(const Services& services, std::string_view id, bool undone, const UndoTerms& terms) {
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
   const auto entries = STET_TRY(journal.entries());
@@ -176,6 +187,23 @@ Result<Reverted> undo(const Services& services, std::string_view change_id, cons
 
 Result<Reverted> redo(const Services& services, std::string_view change_id, const UndoTerms& terms) {
   return reverse_change(services, change_id, true, terms);
+}
+
+Result<> join_changes(const Services& services, std::string_view earlier_id, std::string_view later_id) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  const JournalEntry entry = STET_TRY(entry_to_reverse(STET_TRY(journal.entries()), earlier_id, false));
+  std::vector<workspace::FileWrite> writes = STET_TRY(journal.writes_of(earlier_id));
+  for (workspace::FileWrite& later : STET_TRY(journal.writes_of(later_id))) {
+    const auto earlier = std::ranges::find(writes, later.path, &workspace::FileWrite::path);
+    if (earlier == writes.end()) {
+      writes.push_back(std::move(later));
+      continue;
+    }
+    earlier->before = STET_TRY(content_without(services, *earlier, later));
+    earlier->after = std::move(later.after);
+  }
+  STET_TRY(journal.record(entry, writes));
+  return journal.forget(later_id);
 }
 
 Result<ProposedUndo> propose_undo(const Services& services, std::string_view change_id) {

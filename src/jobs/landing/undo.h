@@ -44,6 +44,10 @@ struct UndoTerms {
 [[nodiscard]] Result<Reverted> redo(const Services& services, std::string_view change_id = {},
                                     const UndoTerms& terms = {});
 
+/// Makes the later change part of the earlier, so that one undo takes back both and keeps what was typed between them.
+/// Refused if that typing is in the way.
+[[nodiscard]] Result<> join_changes(const Services& services, std::string_view earlier_id, std::string_view later_id);
+
 struct ProposedUndo {
   HistoryEntry entry;
   Proposal proposal;

@@ -131,7 +131,7 @@ Result<Settled> apply_reply(const frontend::Invocation& invocation) {
   const Approval approval = arguments.has("--dry-run") ? Approval::DryRun : Approval::AllOrNone;
   // A script that asks for JSON passes a refusal on to its model.
   auto settled = settle(invocation, std::move(proposal), approval, summary,
-                        invocation.json ? patch::Audience::Author : patch::Audience::Carrier);
+                        {.audience = invocation.json ? patch::Audience::Author : patch::Audience::Carrier});
   if (offers_readings) invocation.console.note("With --reading N, that reading is written.");
   if (offers_repair) invocation.console.note("With --repair, your own model looks for the place.");
   return settled;

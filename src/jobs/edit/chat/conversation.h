@@ -1,5 +1,6 @@
-// A workspace's last conversation, for `stet edit --continue`.
+// A workspace's last conversation, for the prompt of `stet edit` and for `--continue`.
 #pragma once
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,15 +9,35 @@
 
 namespace stet::edit {
 
+/// What is needed to send a request again.
+struct Unfinished {
+  std::string message;  ///< Empty if it held a secret, which is never stored.
+  std::vector<std::string> only;
+  std::vector<std::string> keep;
+};
+BOOST_DESCRIBE_STRUCT(Unfinished, (), (message, only, keep))
+
 struct Conversation {
   std::vector<std::string> files;  ///< Canonical names.
   std::vector<Turn> turns;
+  std::optional<Unfinished> unfinished;  ///< The last request, if it failed.
 };
-BOOST_DESCRIBE_STRUCT(Conversation, (), (files, turns))
+BOOST_DESCRIBE_STRUCT(Conversation, (), (files, turns, unfinished))
+
+/// What became of an Outcome's Proposal.
+enum class Fate { Unwritten, Drafted, Written };
 
 /// Fails (Usage) if there has been none.
 [[nodiscard]] Result<Conversation> last_conversation(const Services& services);
-/// Makes the outcome's history, with this exchange, the last conversation. A failure is only a warning.
-void remember_exchange(const Services& services, const Outcome& outcome, bool written);
+// Each makes the request's history, with this exchange, the last conversation. A failure to store it is only a warning.
+Conversation remember_exchange(const Services& services, const Outcome& outcome, Fate fate);
+Conversation remember_failure(const Services& services, const Request& request, const Error& error);
+
+/// Makes `request` one about the files as `pending` would leave them.
+[[nodiscard]] Result<> follow_up_on(const landing::Proposal& pending, Request& request);
+
+/// What has been typed at this workspace's prompt, oldest first.
+[[nodiscard]] std::vector<std::string> typed_lines(const Services& services);
+void remember_typed_line(const Services& services, const std::string& line);
 
 }  // namespace stet::edit

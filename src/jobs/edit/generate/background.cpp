@@ -64,6 +64,7 @@ std::vector<Snapshot> agent_rules(const Services& services, const Request& reque
   std::vector<Snapshot> rules;
   for (const auto& folder : folders) {
     auto found = services.workspace.read(folder + "AGENTS.md");
+    if (!found) found = services.workspace.read(folder + "CLAUDE.md");
     if (found && !request_has(request, found->name)) rules.push_back(std::move(*found));
   }
   return rules;
@@ -87,7 +88,7 @@ Result<std::vector<Snapshot>> proposed_files(const Services& services, const Req
   for (const auto& hit : STET_TRY(context::search(corpus_of(services), {.text = query_of(request)}, run))) {
     const std::string& name = hit.chunk.file;
     if (files.size() == kMostProposedFiles) break;
-    if (request_has(request, name) || name.ends_with("AGENTS.md") ||
+    if (request_has(request, name) || name.ends_with("AGENTS.md") || name.ends_with("CLAUDE.md") ||
         std::ranges::count(files, name, &Snapshot::name) > 0) {
       continue;
     }

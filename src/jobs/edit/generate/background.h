@@ -6,7 +6,7 @@
 
 namespace stet::edit {
 
-/// Each AGENTS.md from the root down to the folders of the request's files, unless the request already has it.
+/// Each AGENTS.md, or else CLAUDE.md, from the root down to the folders of the request's files, unless it has them.
 [[nodiscard]] std::vector<Snapshot> agent_rules(const Services& services, const Request& request);
 /// Best first. A search that fails or takes long only gives less.
 [[nodiscard]] std::vector<Excerpt> related_excerpts(const Services& services, const Request& request, const Run& run);

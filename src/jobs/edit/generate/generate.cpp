@@ -12,6 +12,7 @@
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
 #include "jobs/edit/builtin/builtin.h"
+#include "jobs/edit/generate/answer_stream.h"
 #include "jobs/edit/generate/brief.h"
 #include "jobs/edit/generate/echo.h"
 #include "jobs/edit/generate/loss_guard.h"
@@ -132,6 +133,7 @@ class Generation {
 
  private:
   Result<model::Reply> ask() {
+    AnswerStream stream(secrets_, run_);
     const auto build = [&](std::size_t budget) -> Result<model::Request> {
       auto brief = STET_TRY(write_brief(services_, outcome_.plan, sources_, form_, budget, secrets_, run_));
       if (!brief.cuts.empty() && brief.cuts != cuts_) run_.notice(brief.cuts);
@@ -139,15 +141,12 @@ class Generation {
       unseen_ = std::move(brief.unseen);
       prompt_ = brief.request.messages.front().text;
       brief.request.messages.insert(brief.request.messages.end(), repairs_.begin(), repairs_.end());
-      if (form_ == ReplyForm::Answer) {
-        brief.request.on_text = [&](std::string_view text) {
-          run_.emit({Event::Kind::Text, "answer", std::string(text)});
-        };
-      }
+      if (form_ == ReplyForm::Answer) brief.request.on_text = [&](std::string_view text) { stream.add(text); };
       return std::move(brief.request);
     };
     auto reply =
         STET_TRY(model::ask_shrinking(*services_.models.main(), services_.config.edit.max_context_tokens, build, run_));
+    stream.finish();
     add_usage(spend_, reply.usage);
     return reply;
   }
