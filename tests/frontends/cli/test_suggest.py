@@ -96,7 +96,7 @@ expected that.
     [
         ("it was big", "it drew far more answers than all the earlier ones", None),
         ("weeks in the spring", "weeks, at the very start of the spring", None),
-        ("it was huge", "it was huge - much larger than any other", "it was huge -\n>   much larger than any other"),
+        ("it was huge", "it was huge - much larger than any other", "it was\n>   huge - much larger than any other"),
     ],
 )
 def test_a_wording_is_wrapped_as_the_file_is(stet, model, ending, quote, wording, wrapped):

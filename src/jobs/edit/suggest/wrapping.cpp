@@ -1,6 +1,7 @@
 #include "jobs/edit/suggest/wrapping.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "core/base/regex.h"
@@ -53,6 +54,19 @@ bool may_start_a_line(std::string_view word) {
   return kStart.search(word).has_value();
 }
 
+/// Each piece is a word, with those after it that may not start a line.
+std::vector<std::string> pieces_of(std::string_view text) {
+  std::vector<std::string> pieces;
+  for (const std::string_view word : split(text, ' ')) {
+    if (pieces.empty() || may_start_a_line(word)) {
+      pieces.emplace_back(word);
+    } else {
+      pieces.back().append(" ").append(word);
+    }
+  }
+  return pieces;
+}
+
 }  // namespace
 
 std::string wrapped_to_fit(const Snapshot& file, Span span, std::string_view text) {
@@ -67,15 +81,13 @@ std::string wrapped_to_fit(const Snapshot& file, Span span, std::string_view tex
   std::string margin(margin_of(line_around(file.text, span.begin).in(file.text)));
   std::ranges::replace_if(margin, [](char c) { return c != '>' && c != '\t'; }, ' ');
   const std::string_view after = without_ending(Span{span.end, line_around(file.text, span.end).end}.in(file.text));
-  const std::vector<std::string_view> words = split(text, ' ');
-  std::string wrapped(before);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    std::string word(words[i]);
-    if (i + 1 == words.size()) word += after;
+  const std::vector<std::string> pieces = pieces_of(text);
+  std::string wrapped = std::string(before) + pieces.front();
+  for (const std::string& piece : std::span(pieces).subspan(1)) {
+    const std::string next = piece + std::string(&piece == &pieces.back() ? after : "");
     const std::string_view line = std::string_view(wrapped).substr(wrapped.rfind('\n') + 1);
-    const bool overflows = columns_in(line) + 1 + columns_in(word.substr(0, word.find('\n'))) > width;
-    if (i > 0) wrapped += overflows && !is_blank(line) && may_start_a_line(words[i]) ? "\n" + margin : " ";
-    wrapped += words[i];
+    const bool overflows = columns_in(line) + 1 + columns_in(next.substr(0, next.find('\n'))) > width;
+    wrapped += (overflows && line != margin_of(line) ? "\n" + margin : " ") + piece;
   }
   return wrapped.substr(before.size());
 }
