@@ -30,10 +30,17 @@ def assert_none(faults):
     assert not faults, "\n".join(faults)
 
 
+def in_full(call):
+    """The first release had no memory: it sent a branch again although nothing had changed, as `--full` now does."""
+    if call.get("cli", [])[:2] == ["review", "branch"]:
+        return call | {"cli": [*call["cli"], "--full"]}
+    return call | {"arguments": call["arguments"] | {"full": True}} if call.get("mcp") == "review" else call
+
+
 def lost_in_replay(caller, recorded):
     faults = []
     for each in recorded:
-        answer, title = caller.make(each["call"]), title_of(each["call"])
+        answer, title = caller.make(in_full(each["call"])), title_of(each["call"])
         if answer.get("status") != each.get("status"):
             faults.append(f"{title}: gave {each['status']}, and now {str(answer)[:400]}")
         elif answer and (lost := set(each["shape"]) - surface.shape_of(answer["body"])):

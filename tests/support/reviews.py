@@ -51,6 +51,16 @@ def opinion(*findings, summary=""):
     return {"summary": summary, "findings": list(findings)}
 
 
+def verdict(word, *evidence, number=1, reason="The code shows it."):
+    """The second pass's answer for one finding. Each piece of evidence is a file and a quote."""
+    quotes = [{"file": file, "quote": quote} for file, quote in evidence]
+    return {"verdicts": [{"finding": number, "verdict": word, "reason": reason, "evidence": quotes}]}
+
+
+def is_check(request):
+    return "## The findings to check" in request.text
+
+
 def seat(stet, model, config=None, **replies):
     """Configures one reviewer for each name, whose model has that name too, and scripts its reply."""
     providers = {name: model.provider(model=name) for name in replies}

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 
 #include "core/base/strings.h"
 #include "core/text/lines.h"
 #include "frontends/operations/reviews.h"
 #include "frontends/shared/job_diagnostics.h"
 #include "infra/context/budget.h"
+#include "infra/git/file_diff.h"
 #include "jobs/review/review.h"
 
 namespace stet::cli {
@@ -34,38 +36,64 @@ void print_paragraphs(frontend::Console& console, std::string_view text, std::st
   }
 }
 
-void print_code(frontend::Console& console, std::string_view code, std::size_t number, Style style) {
-  constexpr std::size_t kMostLines = 8;
-  const auto lines = split_lines(code);
-  for (std::size_t i = 0; i < std::min(lines.size(), kMostLines); ++i) {
-    console.print(fmt::format("  {:>4} │ ", number > 0              ? std::to_string(number + i)
-                                            : style == Style::Green ? "+"
-                                                                    : "?"),
-                  Style::Dim);
-    console.line(shortened(without_ending(lines[i]), 240), style);
+/// `number` is that of the first line, or 0 if it has none.
+void print_code(frontend::Console& console, const std::vector<HunkLine>& lines, std::size_t number) {
+  using enum HunkLine::Kind;
+  constexpr std::size_t kMostLines = 16;
+  for (const auto& [kind, text] : std::span(lines).first(std::min(lines.size(), kMostLines))) {
+    const std::string label = kind == Added ? "" : number > 0 ? std::to_string(number++) : "?";
+    console.print(fmt::format("  {:>4} {} │ ", label, git::sign_of(kind)), Style::Dim);
+    console.line(shortened(without_ending(text), 240), kind == Added     ? Style::Green
+                                                       : kind == Removed ? Style::Red
+                                                                         : Style::Plain);
   }
   if (lines.size() > kMostLines) {
-    console.line(fmt::format("       │ … {} more", counted(lines.size() - kMostLines, "line")), Style::Dim);
+    console.line(fmt::format("         │ … {} more", counted(lines.size() - kMostLines, "line")), Style::Dim);
   }
+}
+
+void print_verification(frontend::Console& console, const review::Verification& verification) {
+  print_paragraphs(console, verification.sentence(), "  ");
+  for (const review::Evidence& evidence : verification.evidence) {
+    console.line("    " + evidence.place(), Style::Dim);
+    print_code(console, review::Finding{.quote = evidence.quote}.fix_as_diff(), evidence.line_start);
+  }
+}
+
+std::string labels_of(const review::Finding& finding) {
+  std::vector<std::string> labels{finding.category, join(finding.providers(), ", "), finding.id};
+  if (finding.status == review::Status::Open) labels.emplace_back("still open");
+  if (finding.outdated) labels.emplace_back(finding.applied ? "fixed" : "outdated");
+  if (finding.verdict != review::Verdict::None) {
+    labels.emplace_back(finding.verdict == review::Verdict::Accepted ? "accepted" : "rejected");
+  }
+  return join(labels, " · ");
 }
 
 void print_review_text(frontend::Console& console, const review::Review& review) {
   for (const review::Finding& finding : review.findings) print_finding(console, finding);
   if (!review.unplaced.empty()) console.line("Not placed\n", Style::Underline);
   for (const review::Finding& finding : review.unplaced) print_finding(console, finding);
+  if (!review.refuted.empty()) console.line("Refuted by the second pass\n", Style::Underline);
+  for (const review::Finding& finding : review.refuted) print_finding(console, finding);
+  if (!review.resolved.empty()) console.line("Resolved\n", Style::Underline);
+  for (const review::Finding& finding : review.resolved) {
+    console.line(fmt::format("{}  {} · {}", name_of(finding.severity), finding.place(), finding.id), Style::Dim);
+    print_paragraphs(console, finding.description + '\n', "  ", Style::Dim);
+  }
   console.line("Review of " + review.title, Style::Bold);
+  for (const std::string& sentence : review.scope(6)) print_paragraphs(console, sentence, "", Style::Dim);
   print_paragraphs(console, review.summary, "");
   for (const std::string& omission : review.omissions()) print_paragraphs(console, omission, "", Style::Dim);
   for (const std::string& failure : review.failures()) print_paragraphs(console, failure, "", Style::Red);
 }
 
 json::object assignment_json(const review::Assignment& assignment) {
-  return {{"name", assignment.reviewer->info().provider},
+  return {{"name", assignment.name},
           {"model", assignment.reviewer->info().model},
           {"estimatedCost", json_or_null(assignment.dollars)},
           {"requests", json_array(assignment.prompts, [](const review::Prompt& prompt) {
-             return json::object{
-                 {"tokens", prompt.tokens}, {"cuts", prompt.cuts}, {"prompt", prompt.request.messages.front().text}};
+             return json::object{{"tokens", prompt.tokens}, {"cuts", prompt.cuts}, {"prompt", prompt.text()}};
            })}};
 }
 
@@ -73,6 +101,8 @@ json::object review_plan_json(const review::Plan& plan, const std::vector<review
                               std::optional<double> dollars) {
   return {{"title", plan.change.title},
           {"files", json_array(plan.change.paths())},
+          {"since", plan.memory.whole_branch ? plan.memory.last->head : ""},
+          {"learned", to_json(plan.memory.lessons)},
           {"skipped", to_json(plan.change.skipped)},
           {"changeTypes", json_array(plan.change_types)},
           {"context", json_array(plan.documents,
@@ -102,6 +132,9 @@ std::vector<std::string> context_lines(const review::Plan& plan) {
   for (const auto& [role, some] : names) {
     lines.push_back(fmt::format("{:<18}{}", kLabels[std::to_underlying(role)], review::some_of(some, 6)));
   }
+  if (!plan.memory.lessons.empty()) {
+    lines.push_back(fmt::format("{:<18}{}", "Learned", counted(plan.memory.lessons.size(), "reason")));
+  }
   if (plan.mask.count() > 0) lines.push_back(fmt::format("{:<18}{}", "Masked", counted(plan.mask.count(), "secret")));
   return lines;
 }
@@ -114,7 +147,7 @@ void print_assignment(frontend::Console& console, const review::Assignment& assi
                            assignment.dollars ? fmt::format("about ${:.4f}", *assignment.dollars) : "cost unknown"));
   for (const review::Prompt& prompt : assignment.prompts) {
     if (!prompt.cuts.empty()) print_paragraphs(console, "To fit: " + shortened(prompt.cuts, 400), "  ", Style::Dim);
-    if (in_full) console.line("\n" + prompt.request.messages.front().text + "\n");
+    if (in_full) console.line("\n" + prompt.text() + "\n");
   }
 }
 
@@ -138,21 +171,19 @@ void print_finding(frontend::Console& console, const review::Finding& finding) {
                                            : finding.severity == Severity::Medium ? Style::Yellow
                                                                                   : Style::Cyan);
   if (!finding.file.empty()) console.print("  " + finding.place() + (finding.removed ? " (removed)" : ""), Style::Bold);
-  const std::string_view verdict = finding.verdict == review::Verdict::None       ? ""
-                                   : finding.verdict == review::Verdict::Accepted ? " · accepted"
-                                                                                  : " · rejected";
-  console.line(fmt::format("  {} · {} · {}{}", finding.category, join(finding.providers(), ", "), finding.id, verdict),
-               Style::Dim);
-  print_code(console, finding.own_lines(), finding.lines.first, Style::Plain);
-  if (finding.replacement) print_code(console, finding.fixed_lines(), 0, Style::Green);
+  console.line("  " + labels_of(finding), Style::Dim);
+  print_code(console, finding.fix_as_diff(), finding.lines.first);
   print_paragraphs(console, finding.description, "  ");
+  if (!finding.failure.empty()) print_paragraphs(console, "How it fails: " + finding.failure, "  ");
   if (!finding.suggestion.empty()) print_paragraphs(console, "Suggestion: " + finding.suggestion, "  ");
   for (const review::Source& source : finding.sources) {
     if (!review::says_more(source, finding)) continue;
     print_paragraphs(console, trim(fmt::format("{}: {} {}", source.provider, source.description, source.suggestion)),
                      "  ", Style::Dim);
   }
-  if (finding.replacement) console.line("  Apply it: stet review fix " + finding.id, Style::Dim);
+  if (finding.verification) print_verification(console, *finding.verification);
+  if (finding.replacement && !finding.outdated && !finding.refuted())
+    console.line("  Apply it: stet review fix " + finding.id, Style::Dim);
   if (!finding.unplaced_reason.empty()) console.line("  Not placed: " + finding.unplaced_reason + ".", Style::Dim);
   console.line();
 }
@@ -188,6 +219,10 @@ void print_review_plan(const frontend::Invocation& invocation, const review::Pla
     return console.json(review_plan_json(plan, assignments, dollars));
   }
   console.line("Plan for a review of " + plan.change.title, Style::Bold);
+  if (plan.memory.whole_branch) {
+    console.line(
+        fmt::format("Only what has changed since commit {:.10} is sent. --full sends all.", plan.memory.last->head));
+  }
   if (plan.pieces.empty()) console.line("There is nothing to send.");
   for (const std::string& line : plan.pieces.empty() ? std::vector<std::string>{} : context_lines(plan)) {
     console.line(line);
@@ -201,7 +236,7 @@ void print_review_plan(const frontend::Invocation& invocation, const review::Pla
   if (assignments.empty()) {
     return console.line("No model is set, so nothing would be sent, and only the built-in checks would run.");
   }
-  if (dollars) console.line(fmt::format("Estimated cost: ${:.4f}", *dollars));
+  if (dollars) console.line(fmt::format("Estimated cost: ${:.4f}, before look-ups and the second pass", *dollars));
   if (!in_full) console.line("No reviewer was called. Add --prompts to read each request.", Style::Dim);
 }
 

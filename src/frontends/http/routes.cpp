@@ -61,6 +61,8 @@ std::span<const Route> all_routes() {
       {"GET", "/api/reviews/{id}", &kPastReview},
       {"PUT", "/api/findings/{id}/verdict", &kVerdict},
       {"POST", "/api/findings/{id}/fix", &kFix},
+      {"GET", "/api/learned", &kLessons},
+      {"DELETE", "/api/learned/{id}", &kForgetLesson},
   });
   return kRoutes;
 }

@@ -99,7 +99,8 @@ Result<> mute_rule(const Call& call) {
 
 template <review::Verdict Given>
 Result<> judge_finding(const Call& call) {
-  STET_TRY(review::give_feedback(call.buffers.services, STET_TRY(call.text("id")), Given));
+  const std::string why = string_field(call.argument, "why").value_or("");
+  STET_TRY(review::give_feedback(call.buffers.services, STET_TRY(call.text("id")), Given, why));
   call.buffers.refresh_all();
   return {};
 }

@@ -58,6 +58,18 @@ std::string card(std::string_view title, const std::vector<std::string>& paragra
   return text;
 }
 
+std::vector<std::string> paragraphs_of(const review::Finding& finding) {
+  std::vector<std::string> paragraphs{redact(finding.description),
+                                      finding.failure.empty() ? "" : "How it fails: " + finding.failure,
+                                      redact(finding.suggestion), "Found by " + join(finding.providers(), ", ") + "."};
+  if (!finding.verification) return paragraphs;
+  paragraphs.push_back(finding.verification->sentence());
+  for (const review::Evidence& evidence : finding.verification->evidence) {
+    paragraphs.push_back(fmt::format("{}: {}", evidence.place(), shortened(gadfly::on_one_line(evidence.quote), 200)));
+  }
+  return paragraphs;
+}
+
 json::object code_action(const std::string& title, std::string_view command, const Document& document,
                          json::object argument, const json::object* about) {
   argument["uri"] = document.uri;
@@ -96,8 +108,10 @@ json::value hover_at(const Document& document, std::size_t offset, const Client&
   }
   for (const auto& [finding, place] : document.findings) {
     if (!place.contains(point)) continue;
-    add(place, fmt::format("{} {}", name_of(finding.severity), finding.category),
-        {redact(finding.description), redact(finding.suggestion), "Found by " + join(finding.providers(), ", ") + "."});
+    add(place,
+        fmt::format("{} {}{}", name_of(finding.severity), finding.category,
+                    finding.status == review::Status::Open ? ", still open" : ""),
+        paragraphs_of(finding));
   }
   if (!span) return nullptr;
   const json::object contents{{"kind", client.markdown_hover ? "markdown" : "plaintext"},

@@ -12,7 +12,7 @@ namespace stet::lsp {
 inline constexpr std::string_view kDismiss = "stet.gadfly.dismiss";       ///< id, ruleId, quote
 inline constexpr std::string_view kMute = "stet.gadfly.mute";             ///< ruleId
 inline constexpr std::string_view kAccept = "stet.review.accept";         ///< id
-inline constexpr std::string_view kReject = "stet.review.reject";         ///< id
+inline constexpr std::string_view kReject = "stet.review.reject";         ///< id, why?
 inline constexpr std::string_view kApplyFix = "stet.review.fix";          ///< id
 inline constexpr std::string_view kCarryOut = "stet.directive.carryOut";  ///< line, from 0, and version
 

@@ -23,7 +23,7 @@ extern const Operation kCommit;
 // references.cpp
 extern const Operation kReferences, kReferencesForAgent;
 // reviews.cpp
-extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict, kFix;
+extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict, kLessons, kForgetLesson, kFix;
 // search.cpp
 extern const Operation kSearch;
 // sessions.cpp

@@ -20,7 +20,8 @@ Reviewer reviewer_of(const review::ReviewerResult& reviewer) {
           .findings = reviewer.finding_count,
           .summary = reviewer.summary,
           .error = reviewer.error ? std::optional(error_body_of(*reviewer.error).error) : std::nullopt,
-          .usage = usage_of(reviewer.spend)};
+          .usage = usage_of(reviewer.spend),
+          .lookups = reviewer.lookups};
 }
 
 ReviewSummary summary_of(const review::Review& review) {
@@ -29,7 +30,11 @@ ReviewSummary summary_of(const review::Review& review) {
           .title = review.title,
           .summary = review.summary,
           .complete = review.complete(),
-          .cost = usage_of(review.spend).cost};
+          .cost = usage_of(review.spend).cost,
+          .stopped = review.stopped,
+          .branch = review.branch,
+          .head = review.head,
+          .failures = review.failures()};
 }
 
 Outcome<Reviews> list_reviews(const NoFields& /*request*/, const Call& call) {
@@ -47,11 +52,13 @@ BOOST_DESCRIBE_STRUCT(ReviewedFile, (), (file, old_file, status, hunks))
 
 struct Review : ReviewReport {
   std::vector<ReviewedFile> files;
+  std::vector<Finding> rejected;  ///< Those that `quieted` counts.
 };
-BOOST_DESCRIBE_STRUCT(Review, (ReviewReport), (files))
+BOOST_DESCRIBE_STRUCT(Review, (ReviewReport), (files, rejected))
 
 Review with_visible_diff(const Services& services, const review::Review& review) {
   Review shown{report_of(review)};
+  shown.rejected = list_of(review.rejected, finding_of);
   for (const git::FileDiff& file : git::parse_diff(review.diff).value_or(std::vector<git::FileDiff>())) {
     if (!landing::visible_name(services, file.path)) continue;
     shown.files.push_back({file.path, file.old_path, file.status, list_of(file.hunks, hunk_of)});
@@ -60,24 +67,33 @@ Review with_visible_diff(const Services& services, const review::Review& review)
 }
 
 Outcome<Review> past_review(const NoFields& /*request*/, const Call& call) {
-  return with_visible_diff(call.services, STET_TRY(review::past_review(call.services, call.id)));
+  review::Review review = STET_TRY(review::past_review(call.services, call.id));
+  review::compare_with_work_tree(call.services, review);
+  return with_visible_diff(call.services, review);
 }
 
 struct ReviewOptions {
   std::optional<std::string> base;
   std::optional<std::string> diff;
   std::string instructions;
-  static constexpr auto kFields =
-      std::to_array<FieldNote>({{"base", "Review HEAD against this branch"}, {"diff", "A unified diff"}});
+  bool verify = true;
+  std::size_t samples = 1;
+  bool full = false;
+  static constexpr auto kFields = std::to_array<FieldNote>({{"base", "Review HEAD against this branch"},
+                                                            {"diff", "A unified diff"},
+                                                            {"verify", "False skips the second pass"},
+                                                            {"samples", "Reviewers for each provider"},
+                                                            {"full", "Also send what was reviewed before"}});
 
   [[nodiscard]] review::Request asking(review::Request::Target target) const {
-    review::Request request{.target = target, .instructions = instructions};
+    review::Request request{
+        .target = target, .instructions = instructions, .verify = verify, .samples = samples, .full = full};
     if (target == review::Request::Target::Branch) request.base = base.value_or("");
     if (target == review::Request::Target::Diff) request.diff = diff.value_or("");
     return request;
   }
 };
-BOOST_DESCRIBE_STRUCT(ReviewOptions, (), (base, diff, instructions))
+BOOST_DESCRIBE_STRUCT(ReviewOptions, (), (base, diff, instructions, verify, samples, full))
 
 enum class ReviewTarget { Implied, Uncommitted, Staged, Branch, Diff, Pr };
 constexpr auto spellings_of(ReviewTarget /*tag*/) {
@@ -152,15 +168,25 @@ struct VerdictRequest {
   enum class Choice { Accepted, Rejected, None };
   BOOST_DESCRIBE_NESTED_ENUM(Choice, Accepted, Rejected, None)
   Choice verdict = Choice::None;
-  static constexpr auto kFields = std::to_array({required("verdict")});
+  std::string why;
+  static constexpr auto kFields = std::to_array<FieldNote>(
+      {required("verdict"), {"why", "The reason for a rejection, which later reviewers are told."}});
 };
-BOOST_DESCRIBE_STRUCT(VerdictRequest, (), (verdict))
+BOOST_DESCRIBE_STRUCT(VerdictRequest, (), (verdict, why))
 
 Outcome<Finding> give_verdict(const VerdictRequest& request, const Call& call) {
   review::Verdict verdict = review::Verdict::None;
   if (request.verdict == VerdictRequest::Choice::Accepted) verdict = review::Verdict::Accepted;
   if (request.verdict == VerdictRequest::Choice::Rejected) verdict = review::Verdict::Rejected;
-  return finding_of(STET_TRY(review::give_feedback(call.services, call.id, verdict)));
+  return finding_of(STET_TRY(review::give_feedback(call.services, call.id, verdict, request.why)));
+}
+
+Outcome<Lessons> list_lessons(const NoFields& /*request*/, const Call& call) {
+  return Lessons{STET_TRY(review::lessons(call.services))};
+}
+
+Outcome<review::Lesson> forget_lesson(const NoFields& /*request*/, const Call& call) {
+  return STET_TRY(review::forget_lesson(call.services, call.id));
 }
 
 Outcome<Proposal> propose_fix(const NoFields& /*request*/, const Call& call) {
@@ -181,6 +207,8 @@ const Operation kReviewForAgent =
                               "Review code changes with the user's reviewer models; by default, all uncommitted work.");
 const Operation kPastReview = declare<past_review>("pastReview", Effect::Reads, "A review, with its diff");
 const Operation kVerdict = declare<give_verdict>("verdict", Effect::Writes, "Accept or reject a finding");
+const Operation kLessons = declare<list_lessons>("learned", Effect::Reads, "The reasons given for rejecting findings");
+const Operation kForgetLesson = declare<forget_lesson>("unlearn", Effect::Writes, "Remove such a reason");
 const Operation kFix = declare<propose_fix>("fix", Effect::Reads, "Propose a finding's replacement");
 
 Finding finding_of(const review::Finding& finding) {
@@ -195,7 +223,12 @@ Finding finding_of(const review::Finding& finding) {
                 .replacement = finding.replacement,
                 .score = finding.score,
                 .sources = finding.sources,
-                .reason = finding.unplaced_reason};
+                .reason = finding.unplaced_reason,
+                .failure = finding.failure,
+                .verification = finding.verification,
+                .status = finding.status,
+                .outdated = finding.outdated,
+                .applied = finding.applied};
   if (finding.placed()) {
     shown.line_start = finding.lines.first;
     shown.line_end = finding.lines.last;
@@ -208,10 +241,13 @@ Finding finding_of(const review::Finding& finding) {
 ReviewReport report_of(const review::Review& review) {
   ReviewReport report{summary_of(review)};
   report.base = review.base;
-  report.head = review.head;
-  report.failures = review.failures();
+  report.since = review.since;
   report.findings = list_of(review.findings, finding_of);
   report.unplaced = list_of(review.unplaced, finding_of);
+  report.refuted = list_of(review.refuted, finding_of);
+  report.resolved = list_of(review.resolved, finding_of);
+  report.paths = review.files;
+  report.context = review.context;
   report.quieted = review.quieted;
   report.outvoted = review.outvoted;
   report.skipped = review.skipped;

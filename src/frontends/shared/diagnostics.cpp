@@ -108,6 +108,7 @@ json::value sarif_of(const DiagnosticReport& report, const workspace::Workspace&
     if (is_new) entry->second = hashes_in_file(diagnostic.file, workspace);
     results.emplace_back(sarif_result(diagnostic, entry->second));
   }
+  for (const std::string& note : report.notes) add_note("note", note);
   const json::object driver{{"name", report.tool}, {"version", version()}, {"rules", std::move(rules)}};
   const json::object invocation{{"executionSuccessful", report.complete},
                                 {"toolExecutionNotifications", std::move(notes)}};

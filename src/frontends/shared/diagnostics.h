@@ -39,6 +39,7 @@ struct DiagnosticReport {
   std::string tool;  ///< "stet review".
   std::vector<Diagnostic> diagnostics;
   std::vector<std::string> failures;  ///< What went wrong in the run itself, so that it never reads as clean.
+  std::vector<std::string> notes;     ///< For SARIF's notifications, where they raise no alert.
   bool complete = true;               ///< False if some input was not checked at all.
 };
 

@@ -16,7 +16,7 @@ Position position_after(std::string_view text, std::size_t line) {
   return {line, text.size() + 1, Utf16Map(text).to_utf16(text.size()).value + 1};
 }
 
-Diagnostic finding_diagnostic(const review::Finding& finding) {
+Diagnostic finding_diagnostic(const review::Finding& finding, std::string fingerprint) {
   using Level = Diagnostic::Level;
   Diagnostic diagnostic{.file = finding.file,
                         .level = finding.severity >= review::Severity::High     ? Level::Error
@@ -24,13 +24,21 @@ Diagnostic finding_diagnostic(const review::Finding& finding) {
                                                                                 : Level::Note,
                         .rule = "review/" + finding.category,
                         .rule_help = fmt::format("A reviewer's finding in the category \"{}\".", finding.category),
-                        .message = std::string(trim(finding.description + ' ' + finding.suggestion)),
-                        .fingerprint = finding.id};
+                        .message = finding.description,
+                        .fingerprint = std::move(fingerprint)};
+  for (const std::string& more :
+       {finding.failure, finding.suggestion, finding.verification ? finding.verification->sentence() : ""}) {
+    if (!more.empty()) diagnostic.message += ' ' + more;
+  }
   if (!finding.placed() || finding.removed) {
     // It has no line in the new file, and a wrong one would be worse than none.
     diagnostic.start.line = diagnostic.end.line = 0;
     diagnostic.message.insert(
         0, finding.removed ? fmt::format("On removed line {}: ", finding.lines.first) : "Not placed: ");
+  } else if (finding.deletes()) {
+    diagnostic.start = position_after("", finding.lines.first);
+    diagnostic.end = position_after("", finding.lines.last + 1);
+    diagnostic.replacement = "";
   } else if (finding.holds_secret) {
     diagnostic.start.line = finding.lines.first;
     diagnostic.end.line = finding.lines.last;
@@ -46,8 +54,15 @@ Diagnostic finding_diagnostic(const review::Finding& finding) {
 
 DiagnosticReport diagnostics_of(const review::Review& review) {
   DiagnosticReport report{.tool = "stet review", .failures = review.failures(), .complete = review.complete()};
-  for (const review::Finding* finding : review.all_findings()) {
-    report.diagnostics.push_back(finding_diagnostic(*finding));
+  const auto findings = review.all_findings();
+  const auto fingerprints = review::fingerprints_of(findings);
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    report.diagnostics.push_back(finding_diagnostic(*findings[i], fingerprints[i]));
+  }
+  report.notes = review.scope(10);
+  for (const review::Finding& finding : review.refuted) {
+    report.notes.push_back(
+        fmt::format("{}: {} {}", finding.place(), finding.description, finding.verification->sentence()));
   }
   return report;
 }

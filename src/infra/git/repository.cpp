@@ -126,6 +126,10 @@ Result<std::string> Repository::head() const {
   return std::string(trim(STET_TRY(std::move(id))));
 }
 
+std::string Repository::branch() const {
+  return std::string(trim(git({"symbolic-ref", "--quiet", "--short", "HEAD"}).value_or("")));
+}
+
 Result<std::string> Repository::merge_base(std::string_view ref, std::string_view other) const {
   const auto base = git({"merge-base", "--end-of-options", std::string(ref), std::string(other)});
   if (base) return std::string(trim(*base));

@@ -25,6 +25,8 @@ class Repository {
   [[nodiscard]] Result<std::string> resolve(std::string_view ref) const;
   /// HEAD, or the empty tree before the first commit.
   [[nodiscard]] Result<std::string> head() const;
+  /// The one that is checked out; empty if HEAD is detached.
+  [[nodiscard]] std::string branch() const;
   /// The error says how to deepen a shallow clone.
   [[nodiscard]] Result<std::string> merge_base(std::string_view ref, std::string_view other) const;
 

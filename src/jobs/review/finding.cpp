@@ -10,9 +10,20 @@
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
+#include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "infra/config/config.h"
 
 namespace stet::review {
+namespace {
+
+std::string place_of(const std::string& file, LineRange lines) {
+  return fmt::format("{}:{}{}", file, lines.first, lines.last > lines.first ? fmt::format("-{}", lines.last) : "");
+}
+
+std::string_view short_commit(std::string_view id) { return id.substr(0, 10); }
+
+}  // namespace
 
 std::optional<Severity> severity_named(std::string_view name) {
   constexpr std::array<std::string_view, 4> kNames{"low minor nit nitpick info note trivial", "medium moderate warning",
@@ -26,6 +37,20 @@ std::optional<Severity> severity_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::string Evidence::place() const { return place_of(file, {line_start, line_end}); }
+
+std::string Verification::sentence() const {
+  constexpr std::array<std::string_view, 3> kWords{"Left undecided", "Confirmed", "Refuted"};
+  return fmt::format("{} by {}{}{}", kWords[std::to_underlying(outcome)], provider, reason.empty() ? "." : ": ",
+                     reason);
+}
+
+std::string provider_of_reviewer(std::string_view name) { return std::string(name.substr(0, name.find('#'))); }
+
+bool Finding::is_builtin() const {
+  return std::ranges::any_of(sources, [](const Source& source) { return source.provider == config::kBuiltin; });
+}
+
 std::vector<std::string> Finding::providers() const {
   std::vector<std::string> names;
   for (const Source& source : sources) {
@@ -34,10 +59,7 @@ std::vector<std::string> Finding::providers() const {
   return names;
 }
 
-std::string Finding::place() const {
-  if (!placed()) return file;
-  return fmt::format("{}:{}{}", file, lines.first, lines.last > lines.first ? fmt::format("-{}", lines.last) : "");
-}
+std::string Finding::place() const { return placed() ? place_of(file, lines) : file; }
 
 std::string_view Finding::head() const { return std::string_view(prefix).substr(prefix.rfind('\n') + 1); }
 
@@ -45,7 +67,33 @@ std::string_view Finding::tail() const { return without_ending(std::string_view(
 
 std::string Finding::own_lines() const { return std::string(head()).append(quote).append(tail()); }
 
-std::string Finding::fixed_lines() const { return std::string(head()).append(*replacement).append(tail()); }
+std::string Finding::fixed_lines() const {
+  return deletes() ? "" : std::string(head()).append(*replacement).append(tail());
+}
+
+std::vector<HunkLine> Finding::fix_as_diff() const {
+  const std::string before = own_lines();
+  const std::string after = replacement ? fixed_lines() : before;
+  const auto lines_in = [](std::string_view text) {
+    auto lines = split_lines(text);
+    std::ranges::transform(lines, lines.begin(), without_ending);
+    return lines;
+  };
+  const auto old_lines = lines_in(before);
+  const auto new_lines = lines_in(after);
+  std::vector<HunkLine> diff;
+  const auto add = [&](HunkLine::Kind kind, const auto& lines, std::size_t from, std::size_t to) {
+    for (; from < to; ++from) diff.push_back({kind, std::string(lines[from]) + '\n'});
+  };
+  std::size_t done = 0;
+  for (const DiffRun& run : diff_items(old_lines, new_lines)) {
+    add(HunkLine::Kind::Context, old_lines, std::exchange(done, run.old_end), run.old_begin);
+    add(HunkLine::Kind::Removed, old_lines, run.old_begin, run.old_end);
+    add(HunkLine::Kind::Added, new_lines, run.new_begin, run.new_end);
+  }
+  add(HunkLine::Kind::Context, old_lines, done, old_lines.size());
+  return diff;
+}
 
 std::string cost_of(const Spend& spend) {
   if (spend.calls > 0 && spend.unpriced_calls == spend.calls) return "cost unknown";
@@ -58,6 +106,35 @@ std::vector<const Finding*> Review::all_findings() const {
     for (const Finding& finding : *list) all.push_back(&finding);
   }
   return all;
+}
+
+std::vector<Finding*> Review::listed_findings() {
+  std::vector<Finding*> all;
+  for (auto* list : {&findings, &unplaced, &refuted, &resolved}) {
+    for (Finding& finding : *list) all.push_back(&finding);
+  }
+  return all;
+}
+
+std::vector<std::string> Review::scope(std::size_t most_names) const {
+  std::vector<std::string> sentences;
+  if (!head.empty()) {
+    sentences.push_back(fmt::format("Commit {}{}, against {}.", short_commit(head),
+                                    branch.empty() ? "" : " of " + branch, short_commit(base)));
+  } else if (!base.empty()) {
+    sentences.push_back(fmt::format("On top of commit {}.", short_commit(base)));
+  }
+  if (!since.empty()) {
+    sentences.push_back(since == head
+                            ? "Nothing was sent, since this commit was reviewed before."
+                            : fmt::format("Only what has changed since commit {} was sent.", short_commit(since)));
+  }
+  if (!files.empty()) sentences.push_back(fmt::format("Files: {}.", some_of(files, most_names)));
+  std::vector<std::string> names;
+  names.reserve(context.size());
+  for (const ContextItem& item : context) names.push_back(item.file);
+  if (!names.empty()) sentences.push_back(fmt::format("Context: {}.", some_of(names, most_names)));
+  return sentences;
 }
 
 std::vector<std::string> Review::omissions() const {
@@ -88,7 +165,8 @@ std::vector<std::string> Review::failures() const {
     sentences.push_back(
         fmt::format("Reviewer {} failed: {}.{}{}", reviewer.name, message, hint.empty() ? "" : " ", hint));
   }
-  if (!complete()) {
+  if (stopped) sentences.emplace_back("The review was stopped, and has only what was found until then.");
+  if (!unreviewed.empty()) {
     sentences.push_back(fmt::format("The review is incomplete. Not reviewed: {}.", some_of(unreviewed, 10)));
   }
   return sentences;

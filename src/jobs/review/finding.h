@@ -10,6 +10,7 @@
 #include "core/base/enums.h"
 #include "core/base/error.h"
 #include "core/base/shape.h"
+#include "core/text/hunks.h"
 #include "core/text/span.h"
 #include "infra/system/run.h"
 
@@ -22,25 +23,60 @@ BOOST_DESCRIBE_ENUM(Severity, Low, Medium, High, Critical)
 
 enum class Verdict { None, Accepted, Rejected };
 
+/// How a finding stands to the last review of the same branch.
+enum class Status { New, Open, Resolved };
+BOOST_DESCRIBE_ENUM(Status, New, Open, Resolved)
+
+/// Lines that the second pass quoted, as Stet found them in the reviewed revision.
+struct Evidence {
+  std::string file;
+  std::size_t line_start = 0;
+  std::size_t line_end = 0;
+  std::string quote;
+
+  /// "src/a.py:3".
+  [[nodiscard]] std::string place() const;
+};
+BOOST_DESCRIBE_STRUCT(Evidence, (), (file, line_start, line_end, quote))
+
+/// What came of trying to refute a finding. Only evidence that was found makes it Confirmed or Refuted.
+struct Verification {
+  enum class Outcome { Undecided, Confirmed, Refuted };
+  BOOST_DESCRIBE_NESTED_ENUM(Outcome, Undecided, Confirmed, Refuted)
+  Outcome outcome = Outcome::Undecided;
+  std::string provider;
+  std::string reason;
+  std::vector<Evidence> evidence;
+
+  /// "Refuted by openai: every caller checks it."
+  [[nodiscard]] std::string sentence() const;
+};
+BOOST_DESCRIBE_STRUCT(Verification, (), (outcome, provider, reason, evidence))
+
+/// The provider of a reviewer, whose name ends in "#2" if it is that provider's second sample.
+[[nodiscard]] std::string provider_of_reviewer(std::string_view name);
+
 /// One reviewer's own words for a finding.
 struct Source {
-  std::string provider;
+  std::string provider;  ///< The reviewer's name.
   std::string id;
   Severity severity = Severity::Medium;
   std::string category;
   std::string description;
   std::string suggestion;
+  std::string failure;
 };
-BOOST_DESCRIBE_STRUCT(Source, (), (provider, id, severity, category, description, suggestion))
+BOOST_DESCRIBE_STRUCT(Source, (), (provider, id, severity, category, description, suggestion, failure))
 
 struct Finding {
-  std::string id;  ///< The same in a later run, if the same lines get the same kind of finding.
+  std::string id;  ///< Shared only with a finding that says the same of the same code, and has the same fix.
   std::string file;
   LineRange lines;       ///< Where the quote was found; {0, 0} if it was not.
   bool removed = false;  ///< It is about lines that the change removes, and `lines` count in the old file.
   Severity severity = Severity::Medium;
   std::string category;
   std::string description;
+  std::string failure;  ///< The input or state that sets it off, and what happens then.
   std::string suggestion;
   /// The anchor. Once placed, these are the file's own text, secrets aside, and together they make whole lines.
   std::string prefix;
@@ -50,14 +86,23 @@ struct Finding {
   /// The quote is whole lines with "[secret]" in them, and the replacement has "[secret 1]" for the first of those.
   /// Only propose_fix() can apply it.
   bool holds_secret = false;
-  /// New text for `quote`. Kept only where the reviewer's quote was sure enough to write on.
+  /// New text for `quote`; empty to delete its lines. Kept only where the quote was sure enough to write on.
   std::optional<std::string> replacement;
   std::string unplaced_reason;  ///< Empty once placed.
   double score = 0;             ///< 0 to 1.
   std::vector<Source> sources;
+  std::optional<Verification> verification;
+  Status status = Status::New;
   Verdict verdict = Verdict::None;
+  // Set by compare_with_work_tree().
+  bool outdated = false;  ///< Its lines have changed since the review.
+  bool applied = false;   ///< Its replacement stands in the file.
 
   [[nodiscard]] bool placed() const { return lines.first > 0; }
+  [[nodiscard]] bool deletes() const { return replacement && replacement->empty(); }
+  [[nodiscard]] bool refuted() const { return verification && verification->outcome == Verification::Outcome::Refuted; }
+  /// Whether one of the built-in checks found it.
+  [[nodiscard]] bool is_builtin() const;
   /// The distinct providers among the sources.
   [[nodiscard]] std::vector<std::string> providers() const;
   /// "src/a.py:3-5", or only the file.
@@ -69,6 +114,8 @@ struct Finding {
   [[nodiscard]] std::string own_lines() const;
   /// The same lines with the replacement made. Needs one.
   [[nodiscard]] std::string fixed_lines() const;
+  /// From its own lines to the fixed ones. With no replacement, all are context.
+  [[nodiscard]] std::vector<HunkLine> fix_as_diff() const;
 };
 
 struct Skipped {
@@ -85,13 +132,21 @@ struct ReviewerResult {
   std::size_t finding_count = 0;
   std::optional<Error> error;  ///< Set if any of its requests failed; what the others found still counts.
   Spend spend;
+  std::vector<std::string> lookups;  ///< "read src/pay.py:10-24".
 
   static constexpr auto kFields = std::to_array<FieldNote>({
       {.member = "finding_count", .key = "findings"},
       {.member = "error", .presence = Presence::OmitEmpty},
   });
 };
-BOOST_DESCRIBE_STRUCT(ReviewerResult, (), (name, model, summary, finding_count, spend, error))
+BOOST_DESCRIBE_STRUCT(ReviewerResult, (), (name, model, summary, finding_count, spend, error, lookups))
+
+/// Something that went to the reviewers beside the diff.
+struct ContextItem {
+  std::string role;  ///< "readme", "relatedTests".
+  std::string file;  ///< May end in a range of lines.
+};
+BOOST_DESCRIBE_STRUCT(ContextItem, (), (role, file))
 
 /// "$0.0123", or that the cost is unknown.
 [[nodiscard]] std::string cost_of(const Spend& spend);
@@ -114,21 +169,34 @@ struct Review {
   std::string title;  ///< "uncommitted work", "pull request 12".
   std::string base;   ///< Commit ids; empty where there is none.
   std::string head;
+  std::string branch;  ///< Empty unless a branch or a pull request was reviewed.
+  std::string since;   ///< The commit of the branch's last review, if only what came after it was sent.
+  std::string setup;   ///< A hash of the instructions, the reviewers and the templates.
+  std::vector<std::string> files;
+  std::vector<ContextItem> context;
   std::string diff;  ///< What was reviewed, with secrets redacted. git::parse_diff() reads it.
   std::string summary;
   std::vector<Finding> findings;  ///< Best first.
   std::vector<Finding> unplaced;
-  std::size_t quieted = 0;   ///< Findings left out because they were rejected before.
-  std::size_t outvoted = 0;  ///< Lone findings that the `consensus` strategy left out.
+  std::vector<Finding> refuted;   ///< By the second pass.
+  std::vector<Finding> resolved;  ///< Open in the branch's last review, and placed as they were there.
+  std::vector<Finding> rejected;  ///< Those that `quieted` counts, each under the id that was rejected.
+  std::size_t quieted = 0;        ///< Findings left out because they were rejected before.
+  std::size_t outvoted = 0;       ///< Lone findings that the `consensus` strategy left out.
   std::vector<Skipped> skipped;
   std::vector<ReviewerResult> reviewers;
   std::vector<std::string> unreviewed;  ///< Files of which some part got no review.
+  bool stopped = false;                 ///< Before it had ended. It holds what was found until then.
   Spend spend;
   Measures measures;
 
-  /// The placed ones, then the unplaced.
+  /// Those that stand: the placed ones, then the unplaced.
   [[nodiscard]] std::vector<const Finding*> all_findings() const;
-  [[nodiscard]] bool complete() const { return unreviewed.empty(); }
+  /// Those, and the refuted and the resolved ones.
+  [[nodiscard]] std::vector<Finding*> listed_findings();
+  [[nodiscard]] bool complete() const { return unreviewed.empty() && !stopped; }
+  /// A sentence each for the commits, the files and the context.
+  [[nodiscard]] std::vector<std::string> scope(std::size_t most_names) const;
   /// A sentence for each failed reviewer, and one for what was not reviewed. Every output shows these.
   [[nodiscard]] std::vector<std::string> failures() const;
   /// A sentence each for the files skipped and the findings left out.

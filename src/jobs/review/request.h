@@ -10,6 +10,8 @@
 
 namespace stet::review {
 
+inline constexpr std::size_t kMostSamples = 10;
+
 struct Request {
   enum class Target {
     Uncommitted,  ///< The work tree against HEAD, with untracked files.
@@ -27,9 +29,13 @@ struct Request {
   std::vector<Snapshot> context_files;
   bool architecture = true;
   bool auto_context = true;  ///< Docs by change type, related tests and search hits.
+  bool verify = true;        ///< A second pass tries to refute each finding.
+  std::size_t samples = 1;   ///< How many reviewers each provider gives, up to kMostSamples.
+  bool full = false;         ///< Sends all of a branch, also what was reviewed before.
 };
 
-/// Plans, runs and records a review, and writes no file. A reviewer's failure is no Error: see Review::failures().
+/// Plans, runs and records a review, and writes no file. A reviewer's failure is no Error, and nor is a stop once some
+/// reviewer has answered: see Review::failures().
 [[nodiscard]] Result<Review> review_changes(const Services& services, const Request& request, const Run& run);
 
 }  // namespace stet::review

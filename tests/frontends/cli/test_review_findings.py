@@ -185,11 +185,72 @@ def test_consensus_does_not_silence_the_only_reviewer_left(stet, model):
     assert len(review(stet)["findings"]) == 1
 
 
+QUERY = '    rows = db.execute(f"SELECT * FROM users WHERE name = {user_name}")'
+NIT = finding(QUERY, severity="low", category="style", description="The query for user_name rows is hard to read.")
+INJECTION = finding(QUERY, severity="critical", category="security", description="user_name reaches the query raw.")
+
+
+def add_query(stet):
+    commit(stet)
+    stet.write("cart.py", f"def find(db, user_name):\n{QUERY}\n    return rows\n")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        INJECTION,
+        NIT | {"severity": "critical", "description": "The query for user_name rows can read any table."},
+        NIT | {"description": "Call user_name just name, as in db.execute for the users rows."},
+    ],
+)
+def test_another_problem_on_the_same_line_is_neither_joined_nor_silenced(stet, model, other):
+    add_query(stet)
+    seat(stet, model, ann=opinion(NIT), bob=opinion(other))
+    result = review(stet)
+    assert len(result["findings"]) == 2 and "agree" not in result["summary"]
+    (nit,) = [each for each in result["findings"] if each["description"] == NIT["description"]]
+    stet.run("review", "feedback", nit["id"], "--reject")
+    assert [each["description"] for each in review(stet)["findings"]] == [other["description"]]
+
+
+@pytest.mark.parametrize(
+    ("answer", "count"), [({"same": [1]}, 1), ({"same": []}, 2), ("They might be.", 2), (Fault(500), 2)]
+)
+def test_the_small_model_settles_a_doubtful_pair_and_the_worse_one_leads(stet, model, answer, count):
+    add_query(stet)
+    milder = finding(QUERY, severity="medium", description="SQL injection is possible.")
+    seat(stet, model, {"merge": {"synthesizeSummary": False}}, ann=opinion(milder), bob=opinion(INJECTION))
+    model.on("small", answer)
+    found = review(stet)["findings"]
+    assert len(found) == count and (found[0]["description"], found[0]["category"]) == (
+        INJECTION["description"],
+        "security",
+    )
+
+
+def test_the_small_model_can_keep_a_likely_pair_apart(stet, model):
+    change_cart(stet)
+    model.on("small", {"same": []})
+    assert len(panel(stet, model, useLLM=True, synthesizeSummary=False)["findings"]) == 4
+
+
+def test_an_old_id_never_acts_on_a_newer_finding(stet, model):
+    change_cart(stet)
+    old = only_finding(stet, model, finding(replacement=FIXED_LINE))
+    other = only_finding(stet, model, finding(description=ROUNDING, replacement="amount += Decimal(item.price)"))
+    refixed = only_finding(stet, model, finding(replacement="amount += 0"))
+    assert len({old["id"], other["id"], refixed["id"]}) == 3
+    assert review(stet, "feedback", old["id"], "--accept")["description"] == old["description"]
+    stet.run("review", "fix", old["id"], "--yes")
+    assert stet.read("cart.py") == CHANGED_CART.replace(BUGGY_LINE, FIXED_LINE)
+
+
 def test_the_summary_comes_from_the_small_model_or_else_from_rules(stet, model):
     change_cart(stet)
     model.on("small", "Both fear a zero count.", Fault(500))
+    model.on(lambda request: "Pair 1" in request.text, Fault(500))
     assert panel(stet, model, useLLM=True)["summary"].startswith("Both fear a zero count.\n\n3 findings")
-    assert "Risky." in model.requests_to("small")[0].text
+    assert "Risky." in model.requests_to("small")[1].text
     assert panel(stet, model, useLLM=True)["summary"].startswith("ann: Risky.\n\n3 findings")
 
 
@@ -308,6 +369,77 @@ def test_a_replacement_is_fitted_to_its_lines_or_dropped(stet, model, quote, rep
     stet.run("review", "fix", found["id"], "--yes", code=0 if result else 1)
     stet.run("review", "fix", found["id"], "--yes", code=1)
     assert stet.read("cart.py") == CHANGED_CART.replace(BUGGY_LINE, result or BUGGY_LINE)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "import math\n\n\n",
+        "        if item.free:\n            continue\n",
+        "    if weight > 20:\n        return 15\n",
+        "    return amount\n",
+        "    return 5\n",
+        CART[CART.index("\n\ndef shipping") :],
+    ],
+)
+def test_a_fix_may_restore_or_delete_lines(stet, model, lines, ending):
+    whole, short = (text.replace("\n", ending) for text in (CART, CART.replace(lines, "")))
+    commit(stet, {"cart.py": whole})
+    stet.write("cart.py", short)
+    lost = only_finding(stet, model, finding(lines, fix="restore"))
+    assert "+ │ " + lines.strip("\n").split("\n")[0] in stet.run("review", "show").out
+    stet.run("review", "fix", lost["id"], "--yes")
+    stet.run("review", "fix", lost["id"], "--yes", code=1)
+    assert stet.read("cart.py") == whole and review(stet, "show")["findings"][0]["applied"]
+
+    commit(stet, {"cart.py": short})
+    stet.write("cart.py", whole)
+    extra = only_finding(stet, model, finding(lines, fix="delete"))
+    stet.run("review", "fix", extra["id"], "--yes")
+    stet.run("review", "fix", extra["id"], "--yes", code=1)
+    assert stet.read("cart.py") == CART.replace(lines.strip("\n") + "\n", "").replace("\n", ending)
+
+
+SHOP = """\
+class Shop:
+    def open(self):
+        self.lock()
+
+        self.light()
+
+    @cached
+    def stock(self):
+        return 1
+
+    def close(self):
+        return 2
+"""
+
+
+@pytest.mark.parametrize(
+    "lines", ["        self.light()\n", "    @cached\n", "    @cached\n    def stock(self):\n        return 1\n\n"]
+)
+def test_a_fix_restores_lines_between_methods(stet, model, lines):
+    commit(stet, {"cart.py": SHOP})
+    stet.write("cart.py", SHOP.replace(lines, ""))
+    stet.run("review", "fix", only_finding(stet, model, finding(lines, fix="restore"))["id"], "--yes")
+    assert stet.read("cart.py") == SHOP
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        finding("/ item.count", fix="delete"),
+        finding("amount += item.cost / item.count", fix="delete"),
+        finding(fix="restore"),
+        finding(fix="none", replacement=FIXED_LINE),
+        finding("        if item.free:\n            continue\n        amount += item.price\n", fix="restore"),
+    ],
+)
+def test_an_unclear_deletion_or_restoration_is_no_fix(stet, model, said):
+    change_cart(stet)
+    assert only_finding(stet, model, said)["replacement"] is None
 
 
 def test_a_fix_never_moves_on_to_a_twin(stet, model):

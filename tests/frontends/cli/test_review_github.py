@@ -7,7 +7,20 @@ import time
 import pytest
 import yaml
 from support.github import NUMBER, GitHub
-from support.reviews import BUGGY_LINE, CART, CHANGED_CART, GITHUB_KEY, commit, finding, opinion, places, review, seat
+from support.reviews import (
+    is_check,
+    verdict,
+    BUGGY_LINE,
+    CART,
+    CHANGED_CART,
+    GITHUB_KEY,
+    commit,
+    finding,
+    opinion,
+    places,
+    review,
+    seat,
+)
 from support.scripted_model import Fault
 from support.stet import BINARY, PROJECT
 
@@ -48,6 +61,20 @@ def test_one_review_with_comments_only_inside_hunks(stet, model, github):
     assert "```" not in posted["body"] + github.comments[1]["body"]
 
 
+def test_evidence_a_deletion_and_a_refuted_finding_are_posted(stet, model, github):
+    model.on(
+        "ann", opinion(finding(fix="delete", failure="A gift has count 0."), finding("return 15", description="Dear."))
+    )
+    rulings = verdict("confirmed", ("cart.py", "if item.free:")), verdict("refuted", ("cart.py", "return 5"), number=2)
+    model.on(is_check, {"verdicts": [each["verdicts"][0] for each in rulings]})
+    post(stet)
+    (comment,) = github.comments
+    assert all(
+        part in comment["body"] for part in ("A gift has", "Confirmed by ann", "cart.py:10", "```suggestion\n```")
+    )
+    assert re.search("1 finding refuted.*Dear", github.reviews[0]["body"], re.DOTALL)
+
+
 def test_nothing_is_posted_without_the_flag(stet, github):
     assert places(review(stet, "pr", NUMBER)["findings"]) == [("cart.py", 12, 12)]
     assert not github.reviews
@@ -83,6 +110,7 @@ def test_nothing_is_repeated_after_a_push(stet, model, github):
     model.on("ann", opinion(*others, reworded))
     stet.env["STET_HOME"] += "-of-another-runner"
     assert post(stet)["post"] == {"posted": False, "url": "", "inline": 0, "inBody": 0, "repeats": 3}
+    commit(stet, {"new.py": "risky()\nrest()\n"})
     model.on("ann", opinion(reworded, finding("risky()", file="new.py", description="Unchecked call.")))
     post(stet)
     assert [each["path"] for each in github.reviews[1]["comments"]] == ["new.py"]
@@ -131,6 +159,7 @@ def test_a_push_during_the_review_puts_no_comment_on_a_wrong_line(stet, model, g
 
 def test_a_failure_is_posted_even_with_no_new_findings(stet, model, github):
     post(stet)
+    commit(stet, {"new.py": "risky()\n"})
     model.on("ann", Fault(500))
     post(stet, code=4)
     assert "Reviewer ann failed" in github.reviews[1]["body"]

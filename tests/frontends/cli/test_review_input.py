@@ -329,7 +329,7 @@ def test_templates(stet, model):
     stet.configure({"providers": providers | {"own": model.provider(promptTemplate=own)}})
     plan = planned(stet, "--instructions", "Look hard", "--context", "../extra.txt")
     texts = {each["name"]: each["requests"][0]["prompt"] for each in plan["reviewers"]}
-    assert len(set(texts.values())) == 5 and texts["anthropic"].startswith("<role>")
+    assert len(set(texts.values())) == 5 and "<role>" in texts["anthropic"]
     assert all(
         part in text for text in texts.values() for part in ("item.count", '"findings"', "Look hard", "Extra text")
     )

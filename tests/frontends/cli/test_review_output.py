@@ -24,6 +24,19 @@ def test_reports_are_named_by_reviewer_and_time_and_ignored_by_git(stet, model):
     assert stet.git("status", "--porcelain") == " M cart.py\n?? reviews/views.py\n"
 
 
+def test_a_fix_shows_as_a_diff_and_reports_say_what_was_reviewed(stet, model):
+    change_cart(stet, {"AGENTS.md": "Count in cents.\n"})
+    seat(stet, model, ann=opinion(finding("/ item.count", replacement="* item.count")))
+    result = review(stet)
+    text, report = stet.run("review", "show").out, stet.read(result["reports"][-1])
+    old, new = (f"        amount += item.price {sign} item.count\n" for sign in "/*")
+    assert f"    12 - │ {old}       + │ {new}" in text and f"```diff\n-{old}+{new}```" in report
+    for part in (stet.git("rev-parse", "HEAD")[:10], "Files: cart.py", "Context: AGENTS.md"):
+        assert part in text and part in report
+    stet.write("cart.py", "")
+    assert review(stet, "show")["findings"][0]["outdated"]
+
+
 def test_reports_do_not_follow_a_link_out_of_the_workspace(stet, tmp_path):
     change_cart(stet)
     (tmp_path / "outside").mkdir()
@@ -50,6 +63,15 @@ def test_sarif_and_rdjsonl(stet, model):
     span = {"start": {"line": 2, "column": 14}, "end": {"line": 2, "column": 20}}
     assert placed["suggestions"] == [{"range": span, "text": "good(x)"}] and placed["severity"] == "ERROR"
     assert lost["location"] == {"path": "my app/é.py"}
+
+    model.on(
+        "ann", opinion(said | {"description": "In other words."}, finding("x = 1", file="my app/é.py", fix="delete"))
+    )
+    reworded = checked_run(stet.run("review", "--format", "sarif").json)["results"][1]
+    assert reworded["partialFingerprints"] == result["partialFingerprints"]
+    deletion = json.loads(stet.run("review", "show", "--format", "rdjsonl").out.splitlines()[0])
+    whole_line = {"start": {"line": 1, "column": 1}, "end": {"line": 2, "column": 1}}
+    assert deletion["suggestions"] == [{"range": whole_line, "text": ""}]
 
     model.on("ann", Fault(500))
     assert not checked_run(stet.run("review", "--format", "sarif", code=4).json)["invocations"][0][

@@ -162,6 +162,15 @@ def test_a_review_with_a_verdict_and_a_fix(stet, model, modelled):
     assert modelled.get(f"/api/reviews/{review['id']}")["findings"][0]["verdict"] == "accepted"
     commit(modelled, modelled.post(f"/api/findings/{finding}/fix"))
     assert stet.read("mean.py") == "def mean(xs):\n    return sum(xs) / len(xs)\n"
+    assert modelled.get(f"/api/reviews/{review['id']}")["findings"][0]["applied"]
+
+    stet.write("mean.py", "def mean(xs):\n    return sum(xs) // len(xs)\n")
+    modelled.put(f"/api/findings/{finding}/verdict", verdict="rejected", why="Whole numbers only.")
+    assert [each["why"] for each in modelled.get("/api/learned")["learned"]] == ["Whole numbers only."]
+    again = modelled.post("/api/reviews", samples=2, verify=False)
+    assert [each["id"] for each in again["rejected"]] == [finding] and len(again["reviewers"]) == 3
+    modelled.call("DELETE", f"/api/learned/{finding}")
+    assert modelled.get("/api/learned")["learned"] == []
 
 
 def test_a_base_or_a_diff_implies_the_target_of_a_review(stet, server):

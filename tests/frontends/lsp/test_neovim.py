@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from support.reviews import is_check, verdict
 from support.scripted_model import call
 from support.stet import BINARY, PROJECT, TIMEOUT_S
 
@@ -149,6 +150,7 @@ def test_findings_follow_the_text_and_can_be_judged_and_fixed(stet, model):
         finding | {"quote": "eval(input())", "category": "security", "description": "Runs any input."},
     ]
     model.reply({"summary": "Two faults.", "findings": findings})
+    model.on(is_check, verdict("confirmed", ("code.py", "def area(width, height):")))
     stet.run("review")
     script = """
         shows('width + height|eval(input())')
@@ -159,5 +161,6 @@ def test_findings_follow_the_text_and_can_be_judged_and_fixed(stet, model):
         act('Apply fix'); shows('')
         vim.cmd('write')
         return card"""
-    assert "Adds." in neovim(stet, "code.py", script)
+    card = neovim(stet, "code.py", script)
+    assert "Adds." in card and "Confirmed by scripted" in card and "def area" in card
     assert stet.read("code.py") == "import os\n\n" + code.replace("+", "*")

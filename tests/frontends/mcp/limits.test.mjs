@@ -58,7 +58,7 @@ test("a long review comes in parts, and its model is asked once", async (t) => {
   const requests = await work.useModel({ text: { summary: "Many.", findings } });
   const { call } = await work.connect();
   const diff = `--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,60 @@\n${lines.map((line) => `+${line}\n`).join("")}`;
-  const parts = await follow(call, "review", { diff });
+  const parts = await follow(call, "review", { diff, verify: false });
   assert.ok(parts.every((part) => JSON.stringify(part).length <= MOST_BYTES));
   assert.equal(new Set(parts.flatMap((part) => part.findings.map((each) => each.lineStart))).size, 60);
   assert.equal((await requests()).filter((request) => request.text.includes(lines[59])).length, 1);

@@ -608,6 +608,10 @@ export interface ReviewHeading {
   summary: string;
   complete: boolean;
   cost: number | null;
+  stopped: boolean;
+  branch: string;
+  head: string;
+  failures: string[];
   findingCount: number;
 }
 
@@ -624,6 +628,21 @@ export interface Source {
   category: string;
   description: string;
   suggestion: string;
+  failure: string;
+}
+
+export interface Evidence {
+  file: string;
+  lineStart: number;
+  lineEnd: number;
+  quote: string;
+}
+
+export interface Verification {
+  outcome: "undecided" | "confirmed" | "refuted";
+  provider: string;
+  reason: string;
+  evidence: Evidence[];
 }
 
 export interface Finding {
@@ -637,12 +656,29 @@ export interface Finding {
   description: string;
   suggestion: string;
   quote: string;
+  /** For the quote. An empty one deletes its lines. */
   replacement: string | null;
   score: number;
+  /** A person's. */
   verdict: Verdict | null;
   sources: Source[];
+  /** What sets it off, and what happens then. */
+  failure: string;
+  /** The second pass's verdict, with the lines that it quoted. */
+  verification: Verification | null;
+  /** Beside the last review of the same branch. */
+  status: "new" | "open" | "resolved";
   /** Why it has no lines. */
   reason?: string;
+  /** Its lines have changed in the work tree since this review. */
+  outdated?: boolean;
+  /** Its replacement stands in the work tree. */
+  applied?: boolean;
+}
+
+export interface ContextItem {
+  role: string;
+  file: string;
 }
 
 export interface Skipped {
@@ -687,6 +723,7 @@ export interface Reviewer {
   summary: string;
   error: ErrorDetail | null;
   usage: Usage;
+  lookups: string[];
 }
 
 export interface ReviewedFile {
@@ -703,11 +740,18 @@ export interface Review {
   summary: string;
   complete: boolean;
   cost: number | null;
-  base: string;
+  stopped: boolean;
+  branch: string;
   head: string;
   failures: string[];
+  base: string;
+  since: string;
   findings: Finding[];
   unplaced: Finding[];
+  refuted: Finding[];
+  resolved: Finding[];
+  paths: string[];
+  context: ContextItem[];
   quieted: number;
   outvoted: number;
   skipped: Skipped[];
@@ -715,6 +759,7 @@ export interface Review {
   reviewers: Reviewer[];
   usage: Usage;
   files: ReviewedFile[];
+  rejected: Finding[];
 }
 
 export interface ReviewRequest {
@@ -723,6 +768,12 @@ export interface ReviewRequest {
   /** A unified diff */
   diff?: string;
   instructions?: string;
+  /** False skips the second pass */
+  verify?: boolean;
+  /** Reviewers for each provider */
+  samples?: number;
+  /** Also send what was reviewed before */
+  full?: boolean;
   /** By default the one that `base`, `diff` or `pull` is for, else `uncommitted`. */
   target?: "uncommitted" | "staged" | "branch" | "diff" | "pr";
   /** For `pr`. */
@@ -731,6 +782,19 @@ export interface ReviewRequest {
 
 export interface VerdictRequest {
   verdict: "accepted" | "rejected" | "none";
+  /** The reason for a rejection, which later reviewers are told. */
+  why?: string;
+}
+
+export interface Lesson {
+  id: string;
+  file: string;
+  finding: string;
+  why: string;
+}
+
+export interface Lessons {
+  learned: Lesson[];
 }
 
 export interface ErrorBody {

@@ -17,12 +17,17 @@ using ReviewTarget = review::Request::Target;
 
 Result<review::Request> review_request(const frontend::Invocation& invocation, ReviewTarget target) {
   const frontend::Arguments& arguments = invocation.arguments;
-  review::Request request{.target = target,
-                          .base = arguments.text("BASE"),
-                          .repository = arguments.text("--repo"),
-                          .instructions = join(arguments.all("--instructions"), "\n"),
-                          .architecture = !arguments.has("--no-architecture"),
-                          .auto_context = !arguments.has("--no-auto-context")};
+  review::Request request{
+      .target = target,
+      .base = arguments.text("BASE"),
+      .repository = arguments.text("--repo"),
+      .instructions = join(arguments.all("--instructions"), "\n"),
+      .architecture = !arguments.has("--no-architecture"),
+      .auto_context = !arguments.has("--no-auto-context"),
+      .verify = !arguments.has("--no-verify"),
+      .samples = STET_TRY(arguments.count("--samples")).value_or(1),
+      // The planner's answers are new instructions.
+      .full = arguments.has("--full") || (arguments.has("--interactive") && !arguments.has("--no-planning"))};
   if (target == ReviewTarget::Diff) request.diff = STET_TRY(read_text(arguments.text("FILE")));
   if (target == ReviewTarget::PullRequest) request.pull = STET_TRY(arguments.count("N")).value_or(0);
   for (const std::string& path : arguments.all("--context")) {
@@ -52,7 +57,7 @@ Result<> plan_if_asked(const frontend::Invocation& invocation, review::Plan& pla
 
 std::vector<std::string> save_review_reports(const frontend::Invocation& invocation, const review::Plan& plan,
                                              const review::Review& review) {
-  if (plan.change.files.empty() || invocation.arguments.has("--no-reports")) return {};
+  if (plan.all_files().empty() || invocation.arguments.has("--no-reports")) return {};
   auto paths = review::write_reports(invocation.services, plan, review);
   if (!paths) invocation.run.warn("The reports were not written: " + paths.error().message);
   return std::move(paths).value_or(std::vector<std::string>{});
@@ -78,7 +83,7 @@ Result<> deliver_review(const frontend::Invocation& invocation, const review::Pl
   const auto reports = save_review_reports(invocation, plan, review);
   json::object more{{"reports", json_array(reports)}};
   std::optional<Result<review::Posted>> posted;
-  if (invocation.arguments.has("--post")) {
+  if (invocation.arguments.has("--post") && !review.stopped) {
     posted = review::post_review(plan, review);
     more["post"] = *posted ? posted_json(**posted) : to_json(operations::error_body_of(posted->error()));
   }
@@ -107,6 +112,7 @@ Result<frontend::Exit> run_review_of(const frontend::Invocation& invocation, Rev
     invocation.console.error(delivered.error());
     return frontend::exit_for(delivered.error().kind);
   }
+  if (review.stopped) return frontend::Exit::Interrupted;
   if (!review.complete()) return frontend::Exit::NoModel;
   const bool fails = failing && std::ranges::any_of(review.all_findings(), [&](const review::Finding* finding) {
                        return finding->severity >= *failing;
@@ -121,6 +127,8 @@ frontend::Command review_command_for(ReviewTarget target, std::string name, std:
                   {"--context", "FILE", "Show the reviewers this file too", true},
                   {"--no-architecture", "", "Leave out the architecture document"},
                   {"--no-auto-context", "", "Leave out docs by change type, related tests and search hits"},
+                  {"--no-verify", "", "Skip the second pass, which tries to refute each finding"},
+                  {"--samples", "N", "Ask each provider N times, as N reviewers"},
                   {"--interactive", "", "Answer a planner's questions first; needs a terminal"},
                   {"--no-planning", "", "Skip those questions"},
                   {"--plan-only", "", "Show what would be sent and what it would cost, and call no reviewer"},
@@ -140,22 +148,24 @@ frontend::Command review_command_for(ReviewTarget target, std::string name, std:
 
 std::vector<frontend::Command> review_commands() {
   using enum review::Request::Target;
-  return {review_command_for(Uncommitted, "review", "Have a panel of models review your uncommitted work", {},
-                             "stet review\nstet review branch main --instructions \"Focus on error handling\""),
-          review_command_for(Branch, "review branch", "Review the commits since this branch left BASE",
-                             {{.names = "BASE", .help = "A branch, a tag or a commit", .required = true}},
-                             "stet review branch main --plan-only"),
-          review_command_for(Staged, "review staged", "Review what is staged for the next commit", {},
-                             "stet review staged --fail-on high"),
-          review_command_for(Diff, "review diff", "Review a patch",
-                             {{.names = "FILE", .help = "A unified diff, or - for standard input", .required = true}},
-                             "git show HEAD | stet review diff -"),
-          review_command_for(
-              PullRequest, "review pr", "Review a pull request on GitHub",
-              {{.names = "N", .help = "Its number", .required = true},
-               {"--post", "", "Leave the review on the pull request; needs GITHUB_TOKEN"},
-               {"--repo", "OWNER/NAME", "The repository (default: GITHUB_REPOSITORY, or the remote origin)"}},
-              "stet review pr 12 --post")};
+  const frontend::Option full{"--full", "", "Send all of it again, not only what has changed since its last review"};
+  return {
+      review_command_for(Uncommitted, "review", "Have a panel of models review your uncommitted work", {},
+                         "stet review\nstet review branch main --instructions \"Focus on error handling\""),
+      review_command_for(Branch, "review branch", "Review the commits since this branch left BASE",
+                         {{.names = "BASE", .help = "A branch, a tag or a commit", .required = true}, full},
+                         "stet review branch main --plan-only"),
+      review_command_for(Staged, "review staged", "Review what is staged for the next commit", {},
+                         "stet review staged --fail-on high"),
+      review_command_for(Diff, "review diff", "Review a patch",
+                         {{.names = "FILE", .help = "A unified diff, or - for standard input", .required = true}},
+                         "git show HEAD | stet review diff -"),
+      review_command_for(PullRequest, "review pr", "Review a pull request on GitHub",
+                         {{.names = "N", .help = "Its number", .required = true},
+                          {"--post", "", "Leave the review on the pull request; needs GITHUB_TOKEN"},
+                          {"--repo", "OWNER/NAME", "The repository (default: GITHUB_REPOSITORY, or the remote origin)"},
+                          full},
+                         "stet review pr 12 --post")};
 }
 
 }  // namespace stet::cli

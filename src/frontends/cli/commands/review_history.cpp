@@ -23,15 +23,18 @@ Result<frontend::Exit> run_review_list(const frontend::Invocation& invocation) {
   for (const review::Review& review : reviews) {
     invocation.console.line(fmt::format("{}  {}  {}: {}{}", review.id, iso_time(review.time_ms), review.title,
                                         counted(review.all_findings().size(), "finding"),
-                                        review.complete() ? "" : ", incomplete"));
+                                        review.stopped      ? ", stopped"
+                                        : review.complete() ? ""
+                                                            : ", incomplete"));
   }
   return frontend::Exit::Done;
 }
 
 Result<frontend::Exit> run_review_show(const frontend::Invocation& invocation) {
   const ReviewFormat format = STET_TRY(review_format(invocation));
-  print_review(invocation, STET_TRY(review::past_review(invocation.services, invocation.arguments.text("REVIEW"))),
-               format);
+  review::Review review = STET_TRY(review::past_review(invocation.services, invocation.arguments.text("REVIEW")));
+  review::compare_with_work_tree(invocation.services, review);
+  print_review(invocation, review, format);
   return frontend::Exit::Done;
 }
 
@@ -53,7 +56,8 @@ Result<frontend::Exit> run_review_feedback(const frontend::Invocation& invocatio
     return fail(ErrorKind::Usage, "feedback needs one verdict", "Give --accept, --reject or --clear.");
   }
   const review::Verdict verdict = arguments.has("--accept") ? Accepted : arguments.has("--reject") ? Rejected : None;
-  const review::Finding finding = STET_TRY(review::give_feedback(invocation.services, arguments.text("ID"), verdict));
+  const review::Finding finding =
+      STET_TRY(review::give_feedback(invocation.services, arguments.text("ID"), verdict, arguments.text("--why")));
   if (invocation.json) {
     invocation.console.json(to_json(operations::finding_of(finding)));
   } else {
@@ -63,6 +67,28 @@ Result<frontend::Exit> run_review_feedback(const frontend::Invocation& invocatio
                                                               : "Took back the verdict on",
                                         finding.id, finding.place(),
                                         verdict == Rejected ? " It stays quiet from now on." : ""));
+  }
+  return frontend::Exit::Done;
+}
+
+Result<frontend::Exit> run_review_learned(const frontend::Invocation& invocation) {
+  frontend::Console& console = invocation.console;
+  if (invocation.arguments.has("--remove")) {
+    const auto lesson = STET_TRY(review::forget_lesson(invocation.services, invocation.arguments.text("--remove")));
+    if (invocation.json) console.json(to_json(lesson));
+    if (!invocation.json)
+      console.line(fmt::format("Removed the reason for {}. The finding stays rejected.", lesson.id));
+    return frontend::Exit::Done;
+  }
+  const auto lessons = STET_TRY(review::lessons(invocation.services));
+  if (invocation.json) {
+    console.json(to_json(operations::Lessons{lessons}));
+    return frontend::Exit::Done;
+  }
+  if (lessons.empty()) console.line("Nothing yet. `stet review feedback ID --reject --why TEXT` adds a reason.");
+  for (const auto& [id, file, finding, why] : lessons) {
+    console.line(fmt::format("{}  {}  {}", id, file, shortened(finding, 100)), frontend::Style::Dim);
+    console.line("  " + why);
   }
   return frontend::Exit::Done;
 }
@@ -102,8 +128,13 @@ std::vector<frontend::Command> review_history_commands() {
            .options = {id,
                        {"--accept", "", "It was right"},
                        {"--reject", "", "It was wrong: keep it quiet in later reviews"},
+                       {"--why", "TEXT", "With --reject: the reason, which later reviewers are told"},
                        {"--clear", "", "Take back a verdict"}},
            .run = run_review_feedback},
+          {.name = "review learned",
+           .summary = "List the reasons given for rejecting findings, or remove one",
+           .options = {{"--remove", "ID", "Stop telling reviewers this one"}},
+           .run = run_review_learned},
           {.name = "review list",
            .summary = "List this project's reviews",
            .options = {{"-n,--limit", "N", "How many (default: 20; 0 for all)"}},
@@ -117,7 +148,8 @@ std::vector<frontend::Command> review_history_commands() {
           {.name = "review merge",
            .summary = "Merge and rank reviews that were made elsewhere",
            .options = {{"FILE", "", "JSON of {provider, findings}", true, true}},
-           .run = run_review_merge}};
+           .run = run_review_merge,
+           .calls_models = true}};
 }
 
 }  // namespace stet::cli

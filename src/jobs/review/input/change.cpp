@@ -188,6 +188,28 @@ Result<> read_whole_files(const Services& services, Change& change, bool may_be_
   return {};
 }
 
+Result<> add_files(const Services& services, Diffs diffs, Change& change) {
+  for (git::FileDiff& diff : diffs) {
+    if (const std::string_view reason = reason_to_drop(diff, change.config); !reason.empty()) {
+      change.skipped.push_back({diff.path, std::string(reason)});
+    } else {
+      change.files.push_back({.diff = std::move(diff)});
+    }
+  }
+  STET_TRY(read_whole_files(services, change, !change.patch.empty()));
+  for (ChangedFile& file : change.files) {
+    std::string_view reason = reason_to_withhold(file, change.attributes);
+    if (reason.empty() && file.diff.unreadable) {
+      reason = "too large or unreadable";
+      change.unreadable.push_back(file.diff.path);
+    }
+    file.withheld = !reason.empty();
+    if (file.withheld) change.skipped.push_back({file.diff.path, std::string(reason)});
+  }
+  std::ranges::stable_sort(change.skipped, {}, &Skipped::file);
+  return {};
+}
+
 }  // namespace
 
 std::vector<std::string> Change::paths() const {
@@ -220,27 +242,18 @@ Result<Change> read_change(const Services& services, const Request& request, con
   std::ranges::sort(change.touched);
   auto rules = STET_TRY(read_before(services, change, {std::string(config::kWorkspaceFile), ".gitattributes"}));
   STET_TRY(adopt_base_config(services, rules[0].value_or(""), change, run));
-
-  for (git::FileDiff& diff : diffs) {
-    if (const std::string_view reason = reason_to_drop(diff, change.config); !reason.empty()) {
-      change.skipped.push_back({diff.path, std::string(reason)});
-    } else {
-      change.files.push_back({.diff = std::move(diff)});
-    }
-  }
-  STET_TRY(read_whole_files(services, change, request.target == Target::Diff));
-  const std::string attributes = rules[1].value_or("");
-  for (ChangedFile& file : change.files) {
-    std::string_view reason = reason_to_withhold(file, attributes);
-    if (reason.empty() && file.diff.unreadable) {
-      reason = "too large or unreadable";
-      change.unreadable.push_back(file.diff.path);
-    }
-    file.withheld = !reason.empty();
-    if (file.withheld) change.skipped.push_back({file.diff.path, std::string(reason)});
-  }
-  std::ranges::stable_sort(change.skipped, {}, &Skipped::file);
+  change.attributes = rules[1].value_or("");
+  STET_TRY(add_files(services, std::move(diffs), change));
   return change;
+}
+
+Result<std::vector<ChangedFile>> changed_files(const Services& services, const Change& change, Diffs diffs) {
+  Change other{.attributes = change.attributes,
+               .config = change.config,
+               .new_tree = change.new_tree,
+               .repository = change.repository};
+  STET_TRY(add_files(services, std::move(diffs), other));
+  return std::move(other.files);
 }
 
 }  // namespace stet::review

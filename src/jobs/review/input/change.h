@@ -31,6 +31,7 @@ struct Change {
   /// Every path that the change touches, skipped ones and old names too. Sorted.
   std::vector<std::string> touched;
   std::vector<std::string> unreadable;  ///< These need a review, and cannot get one.
+  std::string attributes;               ///< The base's .gitattributes.
   config::Config config;                ///< With the base's stet.yaml.
 
   /// Where a version of the project's files is read.
@@ -50,6 +51,9 @@ struct Change {
 };
 
 [[nodiscard]] Result<Change> read_change(const Services& services, const Request& request, const Run& run);
+/// Other diffs that end where `change` does, read and skipped as its own are.
+[[nodiscard]] Result<std::vector<ChangedFile>> changed_files(const Services& services, const Change& change,
+                                                             std::vector<git::FileDiff> diffs);
 
 using Texts = std::vector<std::optional<std::string>>;
 /// Decoded files as they were before the change, so that it cannot rewrite its own review. Nothing for one that is

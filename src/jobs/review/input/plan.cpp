@@ -101,8 +101,15 @@ Result<> gather_context(const Services& services, const Request& request, Plan& 
 
 Result<Plan> plan_review(const Services& services, const Request& request, const Run& run) {
   const std::int64_t started = now_ms();
+  if (request.samples < 1 || request.samples > kMostSamples) {
+    return fail(ErrorKind::Usage, fmt::format("the number of samples must be from 1 to {}", kMostSamples));
+  }
   run.progress("context", "gathering context");
+  auto memory = in_background([&] { return read_memory(services, request); });
   Plan plan{.change = STET_TRY(read_change(services, request, run))};
+  plan.memory = STET_TRY(apply_memory(services, request, memory.get(), plan.change));
+  plan.verify = request.verify;
+  plan.samples = request.samples;
   plan.change_types = context::change_types_of(plan.change.paths());
   plan.description = plan.mask.mask(plan.change.description);
   plan.instructions = plan.mask.mask(trim(plan.change.config.review.instructions + "\n\n" + request.instructions));

@@ -7,6 +7,7 @@
 #include "infra/context/gather.h"
 #include "jobs/review/input/change.h"
 #include "jobs/review/input/pieces.h"
+#include "jobs/review/store/memory.h"
 
 namespace stet::review {
 
@@ -20,12 +21,20 @@ struct Plan {
   std::string instructions;
   SecretMask mask;
   Measures measures;
+  Memory memory;
+  bool verify = true;  ///< As in the Request.
+  std::size_t samples = 1;
+
+  /// All that is under review, of which `change` may have only the part that is new.
+  [[nodiscard]] const std::vector<ChangedFile>& all_files() const {
+    return memory.whole_branch ? *memory.whole_branch : change.files;
+  }
 };
 
 /// Calls no model, unless `context.intelligentPruning` is on and the documents are over the budget.
 [[nodiscard]] Result<Plan> plan_review(const Services& services, const Request& request, const Run& run);
 
-/// Asks every reviewer at once, then places, merges and records what they find.
+/// Asks every reviewer at once, then places, merges, verifies and records what they find.
 [[nodiscard]] Result<Review> run_review(const Services& services, const Plan& plan, const Run& run);
 
 }  // namespace stet::review

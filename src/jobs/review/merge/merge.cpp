@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 #include <span>
 #include <tuple>
@@ -14,6 +15,7 @@ namespace stet::review {
 namespace {
 
 using Group = std::vector<const Finding*>;
+using Links = std::vector<std::vector<float>>;
 
 /// Below any threshold even when averaged, so one pair in different places keeps two groups apart.
 constexpr float kApart = -1e30F;
@@ -22,6 +24,7 @@ constexpr double kSameReviewerFactor = 0.5;
 constexpr std::size_t kNearLines = 3;
 /// Grouping takes the square of this in time and memory. More findings are grouped in slices, sorted by place.
 constexpr std::size_t kMostCompared = 2000;
+constexpr std::size_t kMostRefereed = 40;
 
 const std::string& provider_of(const Finding& finding) { return finding.sources.front().provider; }
 
@@ -29,8 +32,10 @@ bool places_agree(const Finding& a, const Finding& b) {
   if (!a.file.empty() && !b.file.empty() && a.file != b.file) return false;
   const bool one_reviewer = provider_of(a) == provider_of(b);
   if (!a.placed() || !b.placed()) return a.placed() == b.placed() || !one_reviewer;
+  // Numbers in the old file and in the new one cannot be compared.
+  if (a.removed != b.removed) return !one_reviewer;
   const std::size_t slack = one_reviewer ? 0 : kNearLines;
-  return a.removed == b.removed && a.lines.first <= b.lines.last + slack && b.lines.first <= a.lines.last + slack;
+  return a.lines.first <= b.lines.last + slack && b.lines.first <= a.lines.last + slack;
 }
 
 std::vector<Group> identical_groups(const std::vector<Finding>& findings) {
@@ -46,24 +51,57 @@ std::vector<Group> identical_groups(const std::vector<Finding>& findings) {
   return groups;
 }
 
-std::vector<std::vector<float>> link_matrix(std::span<const Finding* const> findings) {
-  std::vector<std::string_view> texts;
-  for (const Finding* finding : findings) texts.emplace_back(finding->description);
-  const Likeness likeness(texts);
-  std::vector links(findings.size(), std::vector<float>(findings.size(), kApart));
+bool kinds_agree(const Finding& a, const Finding& b) {
+  return a.category == b.category && std::abs(std::to_underlying(a.severity) - std::to_underlying(b.severity)) <= 1;
+}
+
+/// A pair that words alone cannot settle.
+struct Doubt {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  double likeness = 0;
+};
+
+void settle_doubts(std::span<const Finding* const> findings, std::vector<Doubt> doubts, const Referee& referee,
+                   Links& links) {
+  if (!referee || doubts.empty()) return;
+  std::ranges::stable_sort(doubts, {}, [](const Doubt& doubt) { return std::abs(doubt.likeness - kLikely); });
+  doubts.resize(std::min(doubts.size(), kMostRefereed));
+  std::vector<FindingPair> pairs;
+  pairs.reserve(doubts.size());
+  for (const Doubt& doubt : doubts) pairs.emplace_back(findings[doubt.b], findings[doubt.a]);
+  const auto same = referee(pairs);
+  for (std::size_t i = 0; same && i < doubts.size(); ++i) {
+    links[doubts[i].a][doubts[i].b] = links[doubts[i].b][doubts[i].a] = (*same)[i] ? 1 : kApart;
+  }
+}
+
+Links links_of(std::span<const Finding* const> findings, const Referee& referee) {
+  std::vector<Likeness::Text> texts;
+  for (const Finding* finding : findings) texts.push_back({finding->description, finding->own_lines()});
+  const Likeness words(texts);
+  Links links(findings.size(), std::vector<float>(findings.size(), kApart));
+  std::vector<Doubt> doubts;
   for (std::size_t a = 0; a < findings.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
-      if (!places_agree(*findings[a], *findings[b])) continue;
-      const double factor = provider_of(*findings[a]) == provider_of(*findings[b]) ? kSameReviewerFactor : 1;
-      links[a][b] = links[b][a] = texts[a] == texts[b] ? 1 : static_cast<float>(factor * likeness.between(a, b));
+      const Finding& one = *findings[a];
+      const Finding& other = *findings[b];
+      if (!places_agree(one, other)) continue;
+      const bool one_reviewer = provider_of(one) == provider_of(other);
+      const double likeness =
+          one.description == other.description ? 1 : words.between(a, b) * (one_reviewer ? kSameReviewerFactor : 1);
+      links[a][b] = links[b][a] = likeness >= kSure || kinds_agree(one, other) ? static_cast<float>(likeness) : 0;
+      // On the same lines, two remarks may agree without a word in common.
+      const bool is_possible = likeness >= kLikely / 2 || (one.placed() && other.placed());
+      if (!one_reviewer && is_possible && likeness < kSure) doubts.push_back({a, b, likeness});
     }
   }
+  settle_doubts(findings, std::move(doubts), referee, links);
   return links;
 }
 
 /// Average linkage, by following each group's nearest neighbour until two are nearest to each other.
-void add_linked_groups(std::span<const Finding* const> findings, double least, std::vector<Group>& done) {
-  auto links = link_matrix(findings);
+void add_linked_groups(std::span<const Finding* const> findings, Links links, double least, std::vector<Group>& done) {
   std::vector<Group> groups;
   for (const Finding* finding : findings) groups.push_back({finding});
   std::vector<std::size_t> open(findings.size());
@@ -96,7 +134,8 @@ void add_linked_groups(std::span<const Finding* const> findings, double least, s
   }
 }
 
-std::vector<Group> groups_of(const std::vector<Finding>& findings, const config::Merge& settings) {
+std::vector<Group> groups_of(const std::vector<Finding>& findings, const config::Merge& settings,
+                             const Referee& referee) {
   if (settings.enabled && settings.strategy == "simple") return identical_groups(findings);
   Group all;
   for (const Finding& finding : findings) all.push_back(&finding);
@@ -104,38 +143,36 @@ std::vector<Group> groups_of(const std::vector<Finding>& findings, const config:
   const std::size_t slice = settings.enabled ? kMostCompared : 1;
   std::vector<Group> groups;
   for (std::size_t from = 0; from < all.size(); from += slice) {
-    add_linked_groups(std::span(all).subspan(from, std::min(slice, all.size() - from)),
-                      likeness_for_threshold(settings.similarity_threshold), groups);
+    const auto some = std::span(all).subspan(from, std::min(slice, all.size() - from));
+    add_linked_groups(some, links_of(some, referee), likeness_for_threshold(settings.similarity_threshold), groups);
   }
   return groups;
 }
 
 double precision_of(const Finding& finding, const Priors& priors) {
-  const auto entry = priors.find({provider_of(finding), finding.category});
+  const auto entry = priors.find({provider_of_reviewer(provider_of(finding)), finding.category});
   return (entry == priors.end() ? Prior{} : entry->second).precision();
 }
 
-bool is_sure(const Group& group) {
-  return std::ranges::any_of(group, [](const Finding* finding) { return provider_of(*finding) == config::kBuiltin; });
-}
-
-/// The most trusted member that has a place speaks for the group.
+/// The most severe member speaks for the group, so that a wrong join never shows the lesser problem in its place.
 Finding joined(Group group, const Priors& priors) {
   std::ranges::sort(group);
   std::ranges::stable_sort(group, std::greater{}, [&](const Finding* finding) {
-    return std::tuple(finding->placed(), precision_of(*finding, priors), finding->replacement.has_value());
+    return std::tuple(finding->severity, finding->placed(), precision_of(*finding, priors),
+                      finding->replacement.has_value());
   });
   // A replacement is only good for its own quote, so the anchor comes with it.
-  const auto with_fix =
-      std::ranges::find_if(group, [](const Finding* finding) { return finding->replacement.has_value(); });
-  Finding result = with_fix == group.end() ? *group.front() : **with_fix;
+  Finding result = **std::ranges::max_element(
+      group, {}, [](const Finding* finding) { return std::pair(finding->replacement.has_value(), finding->placed()); });
+  result.severity = group.front()->severity;
   result.category = group.front()->category;
   result.description = group.front()->description;
+  result.failure.clear();
   result.suggestion.clear();
   result.sources.clear();
   for (const Finding* member : group) {
-    result.severity = std::max(result.severity, member->severity);
     if (result.file.empty()) result.file = member->file;
+    if (result.failure.empty()) result.failure = member->failure;
     if (result.suggestion.empty()) result.suggestion = member->suggestion;
     result.sources.push_back(member->sources.front());
   }
@@ -148,7 +185,7 @@ double score_of(const Group& group, const Finding& result, std::size_t panel, co
     return static_cast<double>(part) / static_cast<double>(whole);
   };
   const std::size_t providers = result.providers().size();
-  const double agreement = is_sure(group) ? 1 : share(providers, std::max(panel, providers));
+  const double agreement = result.is_builtin() ? 1 : share(providers, std::max(panel, providers));
   double severity = 0;
   double precision = 0;
   for (const Finding* member : group) {
@@ -165,13 +202,13 @@ double score_of(const Group& group, const Finding& result, std::size_t panel, co
 }  // namespace
 
 Merged merge_findings(const std::vector<Finding>& findings, std::size_t panel, const Priors& priors,
-                      const config::Merge& settings) {
+                      const config::Merge& settings, const Referee& referee) {
   Merged merged{.distinct = identical_groups(findings).size()};
   const bool needs_two = settings.enabled && settings.strategy == "consensus" && panel >= 2;
-  for (const Group& group : groups_of(findings, settings)) {
+  for (const Group& group : groups_of(findings, settings, referee)) {
     Finding finding = joined(group, priors);
     finding.score = score_of(group, finding, panel, priors, settings.weights);
-    if (needs_two && finding.providers().size() < 2 && !is_sure(group)) {
+    if (needs_two && finding.providers().size() < 2 && !finding.is_builtin()) {
       ++merged.outvoted;
     } else {
       merged.findings.push_back(std::move(finding));

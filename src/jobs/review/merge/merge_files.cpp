@@ -4,9 +4,13 @@
 #include <filesystem>
 #include <iterator>
 #include <set>
+#include <utility>
 
+#include "core/base/secrets.h"
+#include "core/base/strings.h"
 #include "infra/config/config.h"
 #include "infra/model/asking.h"
+#include "jobs/review/merge/referee.h"
 #include "jobs/review/panel/reply.h"
 #include "jobs/review/store/archive.h"
 
@@ -37,8 +41,8 @@ Result<Merged> merge_files(const Services& services, const std::vector<Snapshot>
     std::ranges::move(opinion->findings, std::back_inserter(findings));
   }
   for (Finding& finding : findings) {
-    // No quote was looked for, so none is evidence and no replacement is safe.
-    finding.quote.clear();
+    // No quote was looked for, so none is evidence and no replacement is safe. It still says what the code's words are.
+    finding.suffix = replace_all(redact(std::exchange(finding.quote, {})), "\n", " ");
     finding.replacement.reset();
   }
   const auto archive = Archive::open(services);
@@ -47,8 +51,10 @@ Result<Merged> merge_files(const Services& services, const std::vector<Snapshot>
   if (services.config.merge.strategy == "consensus" && panel.size() < 2) {
     run.warn("A consensus needs two reviewers, so lone findings are kept.");
   }
-  Merged merged = merge_findings(findings, panel.size(), priors.value_or(Priors{}), services.config.merge);
-  name_findings(merged.findings, {});
+  Merged merged = merge_findings(findings, panel.size(), priors.value_or(Priors{}), services.config.merge,
+                                 model_referee(services, services.config, run));
+  for (Finding& finding : merged.findings) finding.suffix.clear();
+  name_findings(merged.findings);
   return merged;
 }
 

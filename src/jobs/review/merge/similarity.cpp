@@ -15,28 +15,14 @@
 namespace stet::review {
 namespace {
 
-// Each weight sits on a broad plateau of the score in docs/benchmarks.md; none is at a sharp peak.
-constexpr double kIdentifierWeight = 0.8;
-constexpr double kIdentifierPartWeight = 0.5;
-constexpr double kPathWeight = 0.5;
-constexpr double kJargonWeight = 0.4;
-constexpr double kTunedLikeness = 0.185;
-constexpr double kTunedThreshold = 0.7;
-constexpr std::size_t kStemLetters = 6;
-
+constexpr double kUsualThreshold = 0.7;
 constexpr std::string_view kStopWords =
     "a an the and or but if of in on at to for from by with without as is are was were be been being it its this that "
     "these those which when while where who will would should could can may might do does did has have had not no so "
     "than then there their they into instead also only both each any all because since due e g i s t via such";
-/// What every review says, whatever it is about.
-constexpr std::string_view kJargon =
-    "cause lead potential potentially issue problem bug error use using used method function call code line file "
-    "result "
-    "make allow create mean possible possibly likely incorrect wrong proper correct behavior case value new existing "
-    "still even now however currently actual risk ensure consider need add missing check return handle fail failure "
-    "logic";
 
-/// In a script without gaps, each pair of neighbouring characters stands for a word.
+}  // namespace
+
 std::vector<std::string_view> words_in(std::string_view text) {
   std::vector<std::string_view> words;
   std::size_t begin = 0;
@@ -58,56 +44,37 @@ std::vector<std::string_view> words_in(std::string_view text) {
   return words;
 }
 
-std::map<std::string, double> weighted_terms(std::string_view text) {
-  static const auto jargon = [] {
-    std::set<std::string> stems;
-    for (const std::string_view word : split(kJargon, ' ')) stems.insert(stem_of(word));
-    return stems;
-  }();
-  std::map<std::string, double> terms;
-  const auto add = [&](std::string_view term, double weight) {
-    double& held = terms[std::string(term)];
-    held = std::max(held, weight);
-  };
-  for (const std::string_view run : split(text, ' ')) {
-    for (const std::string_view word : words_in(run)) {
-      double weight = std::ranges::count(run, '/') >= 2 ? kPathWeight : 1;
-      const auto parts = context::identifier_parts(word);
-      if (parts.size() > 1) {
-        add("#" + to_lower(join(parts, "")), weight * kIdentifierWeight);
-        weight *= kIdentifierPartWeight;
-      }
-      for (const std::string_view written : parts) {
-        const std::string part = to_lower(written);
-        if (is_among(part, kStopWords)) continue;
-        const std::string stem = stem_of(part);
-        add(stem.substr(0, is_ascii(stem[0]) ? kStemLetters : 2 * kStemLetters),
-            weight * (jargon.contains(stem) ? kJargonWeight : 1));
-      }
+std::set<std::string> terms_in(std::string_view text) {
+  std::set<std::string> terms;
+  for (const std::string_view word : words_in(text)) {
+    const auto parts = context::identifier_parts(word);
+    if (parts.size() > 1) terms.insert("#" + to_lower(join(parts, "")));
+    for (const std::string_view written : parts) {
+      if (const std::string part = to_lower(written); !is_among(part, kStopWords)) terms.insert(stem_of(part));
     }
   }
   return terms;
 }
 
-}  // namespace
-
-Likeness::Likeness(const std::vector<std::string_view>& texts) {
+Likeness::Likeness(const std::vector<Text>& texts) {
   std::map<std::string, std::uint32_t> ids;
   std::vector<double> texts_with;
-  for (const std::string_view text : texts) {
+  for (const auto& [description, code] : texts) {
+    const auto quoted = terms_in(code);
     std::vector<Term>& vector = vectors_.emplace_back();
-    for (const auto& [term, weight] : weighted_terms(text)) {
+    for (const std::string& term : terms_in(description)) {
+      if (quoted.contains(term)) continue;
       const std::uint32_t id = ids.emplace(term, ids.size()).first->second;
       texts_with.resize(ids.size());
       ++texts_with[id];
-      vector.push_back({id, weight});
+      vector.push_back({id});
     }
     std::ranges::sort(vector, {}, &Term::id);
   }
   for (std::vector<Term>& vector : vectors_) {
     double squares = 0;
     for (Term& term : vector) {
-      term.weight *= std::sqrt(std::log1p(static_cast<double>(texts.size() + 2) / texts_with[term.id]));
+      term.weight = std::sqrt(std::log1p(static_cast<double>(texts.size() + 2) / texts_with[term.id]));
       squares += term.weight * term.weight;
     }
     for (Term& term : vector) term.weight /= std::sqrt(squares);
@@ -125,7 +92,7 @@ double Likeness::between(std::size_t a, std::size_t b) const {
 }
 
 double likeness_for_threshold(double threshold) {
-  return std::pow(threshold, std::log(kTunedLikeness) / std::log(kTunedThreshold));
+  return std::pow(threshold, std::log(kLikely) / std::log(kUsualThreshold));
 }
 
 }  // namespace stet::review

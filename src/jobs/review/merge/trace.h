@@ -1,6 +1,7 @@
 // What is kept of a finding to know it again in a later run, in which lines have moved and reviewers use other words.
 #pragma once
 #include <compare>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -25,16 +26,20 @@ struct Trace {
   std::string description;
   std::vector<std::string> line_hashes;
   std::set<Finder> finders;
+  std::optional<Severity> severity;   ///< The first release kept none.
+  std::vector<std::string> wordings;  ///< Those of its other reviewers.
 
   static constexpr auto kFields = std::to_array<FieldNote>({{.member = "line_hashes", .key = "lines"}});
 };
-BOOST_DESCRIBE_STRUCT(Trace, (), (id, file, category, description, line_hashes, finders))
+BOOST_DESCRIBE_STRUCT(Trace, (), (id, file, category, description, line_hashes, finders, severity, wordings))
 
 [[nodiscard]] Trace trace_of(const Finding& finding);
-/// Whether it is on the same code and says the same. Another problem on that line is another finding.
+/// Whether it is on the same code and each of its reviewers says the same. Another problem on that line is another
+/// finding, and so is one in doubt.
 [[nodiscard]] bool is_same_finding(const Trace& earlier, const Finding& finding);
-/// Gives each finding an id that depends on its file, its lines' text and its category, and that no other has:
-/// neither one of these, nor a different one among `judged`.
-void name_findings(std::vector<Finding>& findings, const std::vector<Trace>& judged);
+/// Gives each finding an id that depends on all that `fix` and `feedback` act on, and not on its line numbers.
+void name_findings(std::vector<Finding>& findings);
+/// For code scanning, one for each finding. Unlike an id, it stays the same when a reviewer uses other words.
+[[nodiscard]] std::vector<std::string> fingerprints_of(const std::vector<const Finding*>& findings);
 
 }  // namespace stet::review

@@ -144,9 +144,9 @@ class FileChecks {
 
 }  // namespace
 
-std::vector<Finding> builtin_findings(const Change& change) {
+std::vector<Finding> builtin_findings(const std::vector<ChangedFile>& files) {
   std::vector<Finding> findings;
-  for (const ChangedFile& file : change.files) FileChecks(file, findings).run();
+  for (const ChangedFile& file : files) FileChecks(file, findings).run();
   return findings;
 }
 

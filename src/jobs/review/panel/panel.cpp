@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "core/base/strings.h"
+#include "infra/context/lookup_loop.h"
 #include "infra/model/asking.h"
 #include "infra/system/fan_out.h"
 #include "jobs/review/panel/reply.h"
+#include "jobs/review/place/place.h"
 
 namespace stet::review {
 namespace {
@@ -16,9 +18,14 @@ constexpr int kMostCutOffSplits = 1;
 
 class Interview {
  public:
-  Interview(const Plan& plan, const Assignment& assignment, const Run& run)
-      : plan_(plan), assignment_(assignment), model_(*assignment.reviewer), run_(run) {
-    answer_.result = {.name = model_.info().provider, .model = model_.info().model};
+  Interview(const Plan& plan, const context::Tree& tree, const Assignment& assignment, const Run& run)
+      : plan_(plan),
+        tree_(tree),
+        assignment_(assignment),
+        mask_(plan.mask),
+        model_(*assignment.reviewer, tree, mask_, assignment.name),
+        run_(run) {
+    answer_.result = {.name = assignment.name, .model = model_.info().model};
   }
 
   Answer conduct() {
@@ -31,6 +38,7 @@ class Interview {
       ask(assignment_.prompts[done], 0);
     }
     result.finding_count = answer_.findings.size();
+    for (const context::Lookup& lookup : model_.lookups()) result.lookups.push_back(lookup.label());
     if (total > 0 && run_.check()) {
       run_.notice(fmt::format(
           "{} {}: {}", result.error ? "✗" : "✓",
@@ -53,7 +61,7 @@ class Interview {
     const Result<> taken = reply ? take(*reply, prompt) : std::unexpected(reply.error());
     if (taken) return;
     Error error = taken.error();
-    if (const std::string name = answer_.result.name + ": "; error.message.starts_with(name)) {
+    if (const std::string name = model_.info().provider + ": "; error.message.starts_with(name)) {
       error.message.erase(0, name.size());
     }
     error.message = redact(error.message);
@@ -96,6 +104,9 @@ class Interview {
     const bool stray_list = value && value->is_array() && value->get_array().empty() && trim(reply.text).size() > 16;
     if (!value || stray_list) return fail(ErrorKind::Reply, "its reply holds no findings as JSON");
     Opinion opinion = STET_TRY(read_opinion(*value, answer_.result.name));
+    // At once, since the tree cannot be read after a stop.
+    place_findings(plan_, tree_, mask_, opinion.findings);
+    answer_.resolved.insert(answer_.resolved.end(), opinion.resolved.begin(), opinion.resolved.end());
     for (Finding& finding : opinion.findings) {
       finding.sources.front().id = std::to_string(answer_.findings.size() + 1);
       answer_.findings.push_back(std::move(finding));
@@ -107,8 +118,10 @@ class Interview {
   }
 
   const Plan& plan_;
+  const context::Tree& tree_;
   const Assignment& assignment_;
-  model::Model& model_;
+  SecretMask mask_;  ///< Its own, since a look-up can add secrets.
+  context::LookingModel model_;
   const Run& run_;
   Answer answer_;
   bool hopeless_ = false;
@@ -116,8 +129,10 @@ class Interview {
 
 }  // namespace
 
-std::vector<Answer> ask_panel(const Plan& plan, const std::vector<Assignment>& assignments, const Run& run) {
-  return fan_out(assignments, [&](const Assignment& assignment) { return Interview(plan, assignment, run).conduct(); });
+std::vector<Answer> ask_panel(const Plan& plan, const context::Tree& tree, const std::vector<Assignment>& assignments,
+                              const Run& run) {
+  return fan_out(assignments,
+                 [&](const Assignment& assignment) { return Interview(plan, tree, assignment, run).conduct(); });
 }
 
 }  // namespace stet::review

@@ -38,29 +38,41 @@ std::string category_named(std::string_view name) {
   return word.empty() ? "other" : word;
 }
 
+/// A model that must fill every field writes "" for "no fix", so only the word "delete" deletes.
+std::optional<std::string> replacement_in(const json::value& item) {
+  const std::string fix = to_lower(trim(first_text(item, {"fix"})));
+  if (fix == "restore") return first_text(item, {"quote"});
+  std::string replacement = first_text(item, {"replacement"});
+  if (fix == "none" || (replacement.empty() && fix != "delete")) return std::nullopt;
+  return replacement;
+}
+
+std::string file_in(const json::value& item) {
+  const std::string file(trim(first_text(item, {"file", "path"})));
+  return file.starts_with("./") ? file.substr(2) : file;
+}
+
 Finding read_finding(const json::value& item, const std::string& provider, std::size_t number) {
   const std::size_t first = first_line_number(item, {"lineStart", "line_start", "startLine", "line"});
   Finding finding{
-      .file = std::string(trim(first_text(item, {"file", "path"}))),
+      .file = file_in(item),
       .lines = {first, first == 0 ? 0 : std::max(first, first_line_number(item, {"lineEnd", "line_end", "endLine"}))},
       .severity = severity_named(first_text(item, {"severity"})).value_or(Severity::Medium),
       .category = category_named(first_text(item, {"category"})),
       .description =
           redact(trim(item.is_string() ? std::string(item.get_string())
                                        : first_text(item, {"description", "message", "comment", "issue", "title"}))),
+      .failure = redact(trim(first_text(item, {"failure"}))),
       .suggestion = redact(trim(first_text(item, {"suggestion"}))),
       .quote = first_text(item, {"quote"})};
-  if (finding.file.starts_with("./")) finding.file.erase(0, 2);
-  // A model that must fill every field writes "" for "no fix", so an empty replacement never deletes.
-  if (std::string replacement = first_text(item, {"replacement"}); !replacement.empty()) {
-    finding.replacement = std::move(replacement);
-  }
+  finding.replacement = replacement_in(item);
   const json::value& id = field(item, "id");
   finding.sources.push_back({provider,
                              id.is_string()   ? std::string(id.get_string())
                              : id.is_number() ? write_json(id)
                                               : std::to_string(number),
-                             finding.severity, finding.category, finding.description, finding.suggestion});
+                             finding.severity, finding.category, finding.description, finding.suggestion,
+                             finding.failure});
   return finding;
 }
 
@@ -78,7 +90,31 @@ Result<Opinion> read_opinion(const json::value& reply, const std::string& provid
     }
     opinion.findings.push_back(std::move(finding));
   }
+  for (const json::value& id : array_field(reply, "resolved")) {
+    if (id.is_string()) opinion.resolved.emplace_back(trim(id.get_string()));
+  }
   return opinion;
+}
+
+Result<std::vector<Ruling>> read_rulings(const json::value& reply) {
+  using enum Verification::Outcome;
+  const json::value& items = reply.is_array() ? reply : field(reply, "verdicts");
+  if (!items.is_array()) return fail(ErrorKind::Reply, "there is no list of `verdicts`");
+  std::vector<Ruling> rulings;
+  for (const json::value& item : items.get_array()) {
+    const std::string word = to_lower(trim(first_text(item, {"verdict"})));
+    Verification claimed{.outcome = word == "refuted"     ? Refuted
+                                    : word == "confirmed" ? Confirmed
+                                                          : Undecided,
+                         .reason = shortened(redact(trim(first_text(item, {"reason"}))), 2000)};
+    for (const json::value& quoted : array_field(item, "evidence")) {
+      claimed.evidence.push_back({.file = file_in(quoted),
+                                  .line_start = first_line_number(quoted, {"line", "lineStart"}),
+                                  .quote = first_text(quoted, {"quote"})});
+    }
+    rulings.push_back({first_line_number(item, {"finding", "number", "id"}), std::move(claimed)});
+  }
+  return rulings;
 }
 
 }  // namespace stet::review

@@ -6,10 +6,13 @@
 #include "core/base/strings.h"
 #include "infra/model/models.h"
 #include "infra/system/environment.h"
+#include "jobs/review/input/tree.h"
+#include "jobs/review/merge/referee.h"
+#include "jobs/review/panel/carry.h"
 #include "jobs/review/panel/checks.h"
 #include "jobs/review/panel/panel.h"
 #include "jobs/review/panel/summary.h"
-#include "jobs/review/place/place.h"
+#include "jobs/review/panel/verify.h"
 #include "jobs/review/publish/post.h"
 #include "jobs/review/store/archive.h"
 
@@ -17,36 +20,32 @@ namespace stet::review {
 namespace {
 
 /// What earlier verdicts mean for this review.
-struct Memory {
+struct Feedback {
   Priors priors;
-  std::vector<Trace> judged;
   std::vector<Trace> rejected;
 };
 
 /// A store that fails must not cost a review, so it only warns.
-Memory recall(const Result<Archive>& archive, std::vector<Trace> voted_down, const Run& run) {
-  Memory memory{.rejected = voted_down};
+Feedback feedback_of(const Result<Archive>& archive, const Memory& memory, std::vector<Trace> voted_down,
+                     const Run& run) {
+  Feedback feedback{.rejected = voted_down};
+  for (const Judgement& given : memory.judgements) {
+    std::erase_if(voted_down, [&](const Trace& voted) { return voted.id == given.trace.id; });
+    if (given.verdict == Verdict::Rejected) feedback.rejected.push_back(given.trace);
+  }
   const auto read = [&]() -> Result<> {
     if (!archive) return std::unexpected(archive.error());
-    for (const auto& [trace, verdict] : STET_TRY(archive->judgements())) {
-      memory.judged.push_back(trace);
-      std::erase_if(voted_down, [&, id = trace.id](const Trace& voted) { return voted.id == id; });
-      if (verdict == Verdict::Rejected) memory.rejected.push_back(trace);
-    }
-    for (const Trace& trace : voted_down) {
-      STET_TRY(archive->judge({trace, Verdict::Rejected}));
-      memory.judged.push_back(trace);
-    }
-    memory.priors = STET_TRY(archive->priors());
+    for (const Trace& trace : voted_down) STET_TRY(archive->judge({trace, Verdict::Rejected}));
+    feedback.priors = STET_TRY(archive->priors());
     return {};
   };
   if (const Result<> done = read(); !done) run.warn("Earlier feedback could not be read: " + done.error().message);
-  return memory;
+  return feedback;
 }
 
-std::string redacted_diff(const Change& change) {
+std::string redacted_diff(const std::vector<ChangedFile>& files) {
   std::string text;
-  for (const ChangedFile& file : change.files) {
+  for (const ChangedFile& file : files) {
     if (file.withheld) continue;
     git::FileDiff diff = file.diff;
     for (Hunk& hunk : diff.hunks) {
@@ -83,7 +82,7 @@ std::vector<std::string> unreviewed_files(const Plan& plan, const std::vector<st
   return {files.begin(), files.end()};
 }
 
-/// Names the reviewers and what they left unread, and gives all their findings, placed.
+/// Names the reviewers and what they left unread, and gives all their findings.
 std::vector<Finding> collect(const Services& services, const Plan& plan, std::vector<Answer>& answers, Review& review,
                              const Run& run) {
   std::vector<Finding> findings;
@@ -91,8 +90,7 @@ std::vector<Finding> collect(const Services& services, const Plan& plan, std::ve
     std::ranges::move(answer.findings, std::back_inserter(findings));
     review.reviewers.push_back(answer.result);
   }
-  place_findings(plan, findings);
-  auto sure = builtin_findings(plan.change);
+  auto sure = builtin_findings(plan.all_files());
   ReviewerResult& builtin = review.reviewers.emplace_back(
       ReviewerResult{.name = std::string(config::kBuiltin), .finding_count = sure.size()});
   std::ranges::move(sure, std::back_inserter(findings));
@@ -110,8 +108,25 @@ std::vector<Finding> collect(const Services& services, const Plan& plan, std::ve
   return findings;
 }
 
-void add_merged(const Plan& plan, const std::vector<Answer>& answers, const std::vector<Finding>& findings,
-                const Memory& memory, Review& review, const Run& run) {
+/// Moves those that were rejected before to `review.rejected`, one for each rejection.
+void quiet_rejected(const std::vector<Trace>& rejected, std::vector<Finding>& findings, Review& review) {
+  std::erase_if(findings, [&](const Finding& finding) {
+    const auto trace = std::ranges::find_if(rejected, [&](const Trace& one) { return is_same_finding(one, finding); });
+    if (trace == rejected.end()) return false;
+    if (std::ranges::count(review.rejected, trace->id, &Finding::id) == 0) {
+      Finding& quieted = review.rejected.emplace_back(finding);
+      quieted.id = trace->id;
+      quieted.verdict = Verdict::Rejected;
+      quieted.replacement.reset();
+    }
+    return true;
+  });
+  review.quieted = review.rejected.size();
+}
+
+std::vector<Finding> merged_findings(const Services& services, const Plan& plan, const std::vector<Answer>& answers,
+                                     const std::vector<Finding>& findings, const Priors& priors, Review& review,
+                                     const Run& run) {
   config::Merge settings = plan.change.config.merge;
   if (settings.strategy == "consensus" &&
       std::ranges::any_of(coverage_of(plan, answers), [](std::size_t readers) { return readers < 2; })) {
@@ -119,15 +134,50 @@ void add_merged(const Plan& plan, const std::vector<Answer>& answers, const std:
     settings.strategy = "intelligent";
   }
   const auto panel = std::ranges::count_if(answers, [](const Answer& answer) { return !answer.reviewed.empty(); });
-  Merged merged = merge_findings(findings, panel, memory.priors, settings);
+  Merged merged = merge_findings(findings, panel, priors, settings,
+                                 panel > 1 ? model_referee(services, plan.change.config, run) : Referee());
   review.outvoted = merged.outvoted;
-  review.measures.distinct_findings = merged.distinct;
-  review.quieted = std::erase_if(merged.findings, [&](const Finding& finding) {
-    return std::ranges::any_of(memory.rejected, [&](const Trace& trace) { return is_same_finding(trace, finding); });
-  });
-  name_findings(merged.findings, memory.judged);
-  for (Finding& finding : merged.findings) {
-    (finding.placed() ? review.findings : review.unplaced).push_back(std::move(finding));
+  review.measures.distinct_findings = merged.distinct + review.quieted;
+  name_findings(merged.findings);
+  return std::move(merged.findings);
+}
+
+/// All that is known before any reviewer is asked.
+Review review_heading(const Plan& plan) {
+  const Change& change = plan.change;
+  Review review{.id = random_hex(8),
+                .title = change.title,
+                .base = change.base,
+                .head = change.head,
+                .branch = plan.memory.branch,
+                .since = plan.memory.whole_branch ? plan.memory.last->head : "",
+                .setup = plan.memory.setup,
+                .diff = redacted_diff(plan.all_files()),
+                .skipped = change.skipped,
+                .measures = plan.measures};
+  for (const ChangedFile& file : plan.all_files()) {
+    if (!file.withheld) review.files.push_back(file.diff.path);
+  }
+  return review;
+}
+
+/// What at least one reviewer was sent.
+std::vector<ContextItem> context_sent(const std::vector<Assignment>& panel) {
+  std::vector<ContextItem> items;
+  std::set<std::string_view> named;
+  for (const Assignment& member : panel) {
+    for (const Prompt& prompt : member.prompts) {
+      std::ranges::copy_if(prompt.context, std::back_inserter(items),
+                           [&](const ContextItem& item) { return named.insert(item.file).second; });
+    }
+  }
+  return items;
+}
+
+void record(const Result<Archive>& archive, const Plan& plan, const Review& review, const Run& run) {
+  if (!archive || (plan.all_files().empty() && !plan.memory.last)) return;
+  if (const Result<> added = archive->add(review, plan.memory.series); !added) {
+    run.warn("The review could not be recorded: " + added.error().message);
   }
 }
 
@@ -135,29 +185,34 @@ void add_merged(const Plan& plan, const std::vector<Answer>& answers, const std:
 
 Result<Review> run_review(const Services& services, const Plan& plan, const Run& run) {
   const Change& change = plan.change;
-  const auto assignments = STET_TRY(assignments_of(services, plan));
+  const auto panel = STET_TRY(assignments_of(services, plan));
   const Result<Archive> archive = Archive::open(services);
-  const Memory memory =
-      recall(archive, change.github ? STET_TRY(voted_down(*change.github)) : std::vector<Trace>{}, run);
-  std::vector<Answer> answers = ask_panel(plan, assignments, run);
-  if (run.stop.stop_requested()) STET_TRY(run.check());
+  const Feedback feedback = feedback_of(
+      archive, plan.memory, change.github ? STET_TRY(voted_down(*change.github)) : std::vector<Trace>{}, run);
+  const context::Tree tree = tree_after(services, change);
+  std::vector<Answer> answers = ask_panel(plan, tree, panel, run);
+  const bool has_answer = std::ranges::any_of(answers, [](const Answer& answer) { return !answer.reviewed.empty(); });
+  if (run.stop.stop_requested() && !has_answer) STET_TRY(run.check());
 
-  Review review{.id = random_hex(8),
-                .time_ms = now_ms(),
-                .title = change.title,
-                .base = change.base,
-                .head = change.head,
-                .diff = redacted_diff(change),
-                .skipped = change.skipped,
-                .measures = plan.measures};
-  add_merged(plan, answers, collect(services, plan, answers, review, run), memory, review, run);
-  review.summary = summary_of(services, plan, review, run);
-  review.spend = run.budget->spent();
-  if (archive && !change.files.empty()) {
-    if (const Result<> added = archive->add(review); !added) {
-      run.warn("The review could not be recorded: " + added.error().message);
-    }
+  Review review = review_heading(plan);
+  review.context = context_sent(panel);
+  std::vector<Finding> findings = collect(services, plan, answers, review, run);
+  quiet_rejected(feedback.rejected, findings, review);
+  findings = merged_findings(services, plan, answers, findings, feedback.priors, review, run);
+  if (plan.verify) verify_findings(plan, tree, panel, answers, findings, run);
+  review.stopped = run.stop.stop_requested();
+  carry_over(plan, tree, answers, findings, review);
+  quiet_rejected(feedback.rejected, findings, review);
+  for (Finding& finding : findings) {
+    (finding.refuted()  ? review.refuted
+     : finding.placed() ? review.findings
+                        : review.unplaced)
+        .push_back(std::move(finding));
   }
+  review.summary = summary_of(services, plan, review, run);
+  review.time_ms = now_ms();
+  review.spend = run.budget->spent();
+  record(archive, plan, review, run);
   return review;
 }
 

@@ -28,6 +28,13 @@ std::string tally_of(const Review& review) {
   return text + '.';
 }
 
+std::string progress_of(const Review& review) {
+  const auto all = review.all_findings();
+  const auto open = std::ranges::count(all, Status::Open, &Finding::status);
+  return fmt::format(" Since the last review: {} new, {} still open, {} resolved.", std::ssize(all) - open, open,
+                     review.resolved.size());
+}
+
 std::string agreement_of(const Review& review) {
   std::vector<std::string> agreed;
   std::vector<std::string> disputed;
@@ -81,7 +88,7 @@ Result<std::string> ask_for_summary(model::Model& model, const Plan& plan, const
 }  // namespace
 
 std::string summary_of(const Services& services, const Plan& plan, const Review& review, const Run& run) {
-  if (plan.change.files.empty() && review.complete()) return "There is nothing to review.";
+  if (plan.all_files().empty() && review.complete() && !plan.memory.last) return "There is nothing to review.";
   const config::Merge& settings = plan.change.config.merge;
   std::vector<std::string> own_words;
   for (const ReviewerResult& reviewer : review.reviewers) {
@@ -92,15 +99,17 @@ std::string summary_of(const Services& services, const Plan& plan, const Review&
   });
   std::string account = join(own_words, "\n");
   model::Model* model =
-      settings.synthesize_summary && settings.use_llm && panel > 0 ? services.models.small(settings.model) : nullptr;
-  if (model != nullptr && !plan.pieces.empty()) {
+      settings.synthesize_summary && settings.use_llm && panel > 1 ? services.models.small(settings.model) : nullptr;
+  if (model != nullptr && !plan.pieces.empty() && !review.stopped) {
     run.progress("summary", "summarising");
     auto written = ask_for_summary(*model, plan, review, run);
     if (!written && run.check()) run.warn("The summary comes from rules: " + written.error().message);
     account = std::move(written).value_or(account);
   }
-  const std::string facts = (review.complete() ? "" : "Incomplete. ") + tally_of(review) +
-                            (panel > 1 && settings.synthesize_summary ? agreement_of(review) : "");
+  const std::string facts =
+      (review.complete() ? "" : "Incomplete. ") + tally_of(review) + (plan.memory.last ? progress_of(review) : "") +
+      (review.refuted.empty() ? "" : fmt::format(" The second pass refuted {} more.", review.refuted.size())) +
+      (panel > 1 && settings.synthesize_summary ? agreement_of(review) : "");
   return account.empty() ? facts : account + "\n\n" + facts;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/anchor/locator.h"
 #include "core/base/secrets.h"
@@ -9,8 +10,10 @@
 #include "core/outline/outline.h"
 #include "core/text/fold.h"
 #include "core/text/lines.h"
+#include "infra/workspace/workspace.h"
 #include "jobs/landing/landing.h"
 #include "jobs/review/place/excerpt.h"
+#include "jobs/review/place/place.h"
 #include "jobs/review/store/history.h"
 
 namespace stet::review {
@@ -56,7 +59,85 @@ fence::Mark mark_around(const Snapshot& file, Span span) {
           .target = block != nullptr ? block->label() : ""};
 }
 
+/// Whether the fix stands between the lines that were around the finding.
+bool is_applied(const Finding& finding, std::string_view text) {
+  if (!finding.replacement) return false;
+  const std::string before = finding.prefix + finding.quote + finding.suffix;
+  std::string after = finding.prefix + *finding.replacement + finding.suffix;
+  if (finding.deletes()) {
+    const Span own = line_around(after, finding.prefix.size());
+    after.erase(own.begin, own.size());
+  }
+  return !places_of_lines(text, after).empty() &&
+         (after.size() > before.size() || places_of_lines(text, before).empty());
+}
+
+/// Nothing if the diff removes that line.
+std::optional<std::size_t> line_after(const git::FileDiff& diff, std::size_t line) {
+  std::size_t moved = line;
+  for (const Hunk& hunk : diff.hunks) {
+    std::size_t old_line = hunk.old_start;
+    for (const HunkLine& each : hunk.lines) {
+      if (old_line > line) return moved;
+      if (each.kind == HunkLine::Kind::Added) ++moved;
+      if (each.kind == HunkLine::Kind::Removed && old_line == line) return std::nullopt;
+      if (each.kind == HunkLine::Kind::Removed) --moved;
+      if (each.kind != HunkLine::Kind::Added) ++old_line;
+    }
+  }
+  return moved;
+}
+
+/// Nothing unless all of them stand, with no new one between them.
+std::optional<LineRange> lines_after(const git::FileDiff& diff, LineRange lines) {
+  const auto first = line_after(diff, lines.first);
+  for (std::size_t i = 1; first && lines.first + i <= lines.last; ++i) {
+    if (line_after(diff, lines.first + i) != *first + i) return std::nullopt;
+  }
+  return first ? std::optional(LineRange{*first, *first + lines.last - lines.first}) : std::nullopt;
+}
+
+/// Where the branch still removes the lines of a finding.
+std::optional<LineRange> lines_still_removed(const Plan& plan, const Finding& finding) {
+  for (const ChangedFile& file : plan.all_files()) {
+    if (file.diff.path != finding.file) continue;
+    const Excerpt old_side(file.diff, true);
+    for (const Span place : places_of_lines(old_side.text(), finding.own_lines())) {
+      if (old_side.is_changed(place)) return old_side.lines_of(place);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool follow_finding(const Plan& plan, const context::Tree& tree, Finding& finding) {
+  const auto diff = std::ranges::find(plan.memory.since_last, finding.file, &git::FileDiff::old_path);
+  if (diff == plan.memory.since_last.end()) return true;
+  finding.file = diff->path;
+  if (!finding.placed()) return diff->hunks.empty();
+  auto lines = finding.removed ? lines_still_removed(plan, finding) : lines_after(*diff, finding.lines);
+  if (const auto file = tree.read(finding.file); file && !finding.removed) {
+    if (!lines) lines = unchanged_lines(finding, redact(file->text));
+    if (lines && is_fixed(finding, file->text, quote_within(finding, file->text, *lines))) return false;
+  }
+  finding.lines = lines.value_or(finding.lines);
+  return lines.has_value();
+}
+
+void compare_with_work_tree(const Services& services, Review& review) {
+  // A patch may never have been applied here.
+  if (review.base.empty()) return;
+  std::map<std::string, std::string> texts;
+  for (Finding& finding : review.findings) {
+    if (finding.removed) continue;
+    const auto [entry, is_new] = texts.try_emplace(finding.file);
+    if (is_new) entry->second = redact(services.workspace.read(finding.file).value_or(Snapshot{}).text);
+    const std::string& text = entry->second;
+    finding.applied = is_applied(finding, text);
+    finding.outdated = finding.applied || !unchanged_lines(finding, text);
+  }
+}
 
 std::optional<Span> find_again(const Finding& finding, std::string_view text) {
   if (!finding.placed() || finding.removed) return std::nullopt;
@@ -90,7 +171,8 @@ Result<landing::Proposal> propose_fix(const Services& services, const Finding& f
                             finding.id, current.name),
                 "Review the change again.");
   }
-  const Span span = quote_within(finding, current.text, *lines);
+  const Span span =
+      finding.deletes() ? LineIndex(current.text).span_of(*lines) : quote_within(finding, current.text, *lines);
   std::string replacement = with_endings(*finding.replacement, ending_near(current.text, span.begin));
   if (finding.holds_secret) {
     std::size_t number = 0;

@@ -8,6 +8,7 @@
 #include "core/base/strings.h"
 #include "core/text/lines.h"
 #include "jobs/review/place/excerpt.h"
+#include "jobs/review/place/gap.h"
 #include "jobs/review/place/replacement.h"
 
 namespace stet::review {
@@ -61,7 +62,8 @@ std::optional<Span> only_candidate(const anchor::Location& location, Test test) 
   return std::ranges::find_if(location.candidates, test, &anchor::Candidate::span)->span;
 }
 
-Spot choose_twin(const Excerpt& excerpt, const std::string& quote, std::size_t hint, const anchor::Location& twins) {
+/// The quote on the very lines that the reviewer gave.
+Spot spot_as_claimed(const Excerpt& excerpt, const std::string& quote, std::size_t hint) {
   const auto last_line = hint + std::ranges::count(trim(quote), '\n');
   if (const auto claimed = excerpt.span_of({hint, last_line})) {
     const anchor::Location there = anchor::locate(claimed->in(excerpt.text()), {quote});
@@ -70,13 +72,22 @@ Spot choose_twin(const Excerpt& excerpt, const std::string& quote, std::size_t h
       return {&excerpt, span_of(trim(claimed->in(excerpt.text())), excerpt.text())};
     }
   }
+  return {};
+}
+
+Spot choose_twin(const Excerpt& excerpt, const std::string& quote, std::size_t hint, const anchor::Location& twins) {
+  if (const Spot claimed = spot_as_claimed(excerpt, quote, hint); claimed.excerpt != nullptr) return claimed;
   auto span = only_candidate(twins, [&](Span twin) { return is_within(excerpt.lines_of(twin), hint, kHintSlack); });
   if (!span) span = only_candidate(twins, [&](Span twin) { return excerpt.is_changed(twin); });
   return span ? Spot{&excerpt, *span} : Spot{.ambiguous = true};
 }
 
-/// The hunks come first, since they are what the reviewer was asked about, and any true copy beats a fuzzy one.
+/// Unless the quote stands where it is said to, the hunks come first, since they are what the reviewer was asked about.
+/// Any true copy beats a fuzzy one.
 Spot find_spot(const Sides& sides, const std::string& quote, std::size_t hint) {
+  if (sides.whole && !sides.added.span_of({hint, hint})) {
+    if (const Spot claimed = spot_as_claimed(*sides.whole, quote, hint); claimed.sure) return claimed;
+  }
   Spot fuzzy;
   for (const Excerpt* excerpt : {&sides.added, &sides.removed, sides.whole ? &*sides.whole : nullptr}) {
     if (excerpt == nullptr) continue;
@@ -93,12 +104,47 @@ Spot find_spot(const Sides& sides, const std::string& quote, std::size_t hint) {
   return fuzzy;
 }
 
+/// Of the true copies of `quote`, the one nearest to line `hint`.
+std::optional<Span> nearest_copy(const Excerpt& excerpt, const std::string& quote, std::size_t hint) {
+  if (const Spot claimed = spot_as_claimed(excerpt, quote, hint); claimed.sure) return claimed.span;
+  anchor::Location location = anchor::locate(excerpt.text(), {quote});
+  if (location.found()) location.candidates = {{location.span}};
+  std::erase_if(location.candidates, [&](const anchor::Candidate& place) {
+    return !excerpt.lines_of(place.span) || !anchor::locate(place.span.in(excerpt.text()), {quote}).writable();
+  });
+  const auto nearest = std::ranges::min_element(location.candidates, {}, [&](const anchor::Candidate& place) {
+    const std::size_t line = excerpt.lines_of(place.span)->first;
+    return std::max(line, hint) - std::min(line, hint);
+  });
+  return nearest == location.candidates.end() ? std::nullopt : std::optional(nearest->span);
+}
+
+/// A reviewer asks for removed lines back by giving them as their own replacement.
+bool asks_to_restore(const Finding& finding) {
+  return finding.replacement && !finding.deletes() && trim(*finding.replacement) == trim(finding.quote);
+}
+
 class Placer {
  public:
-  explicit Placer(const Plan& plan) : plan_(plan) {}
+  Placer(const Plan& plan, const context::Tree& tree) : plan_(plan), tree_(tree) {}
 
-  void place(Finding& finding) {
-    const std::string quote = plan_.mask.unmask(finding.quote);
+  std::optional<Evidence> evidence(const Evidence& claimed) {
+    for (const std::string& quote : {claimed.quote, without_gutter(claimed.quote)}) {
+      for (const ChangedFile* file : files_named(claimed.file)) {
+        const Sides& sides = sides_of(*file);
+        const Excerpt& now = sides.whole ? *sides.whole : sides.added;
+        const auto span = is_blank(quote) ? std::nullopt : nearest_copy(now, quote, claimed.line_start);
+        if (!span) continue;
+        Finding there;
+        now.anchor(there, *span);
+        return Evidence{file->diff.path, there.lines.first, there.lines.last, there.own_lines()};
+      }
+    }
+    return std::nullopt;
+  }
+
+  void place(Finding& finding, const SecretMask& mask) {
+    const std::string quote = mask.unmask(finding.quote);
     const std::vector<const ChangedFile*> named = files_named(finding.file);
     const ChangedFile* file = nullptr;
     Spot spot = find_in(named, quote, finding.lines.first, file);
@@ -110,13 +156,14 @@ class Placer {
         file = other;
       }
     }
+    if (!spot.sure && place_on_lines_removed_since(finding, quote)) return;
     if (spot.excerpt == nullptr && !spot.ambiguous && !named.empty() && trim(quote).size() >= kTellingQuoteBytes) {
       const Spot elsewhere = find_in(files_named(""), quote, 0, file);
       if (elsewhere.sure) spot = {elsewhere.excerpt, elsewhere.span};
     }
-    if (spot.excerpt != nullptr) return settle(finding, *file, spot);
+    if (spot.excerpt != nullptr) return settle(finding, *file, spot, mask);
     finding.unplaced_reason = is_blank(quote)  ? "it has no quote"
-                              : named.empty()  ? "its file is not part of the change"
+                              : named.empty()  ? "its file was not found"
                               : spot.ambiguous ? "its quote fits several places"
                                                : "its quote was not found";
     if (named.size() == 1) finding.file = named.front()->diff.path;
@@ -126,11 +173,12 @@ class Placer {
   }
 
  private:
-  /// By its path, else with git's prefix, by its old name or by the end of its path. No name means any file.
-  [[nodiscard]] std::vector<const ChangedFile*> files_named(const std::string& name) const {
+  /// A changed file by its path. Else any file by its path, and changed ones with git's prefix, by their old name or by
+  /// the end of their path. No name means any changed file.
+  std::vector<const ChangedFile*> files_named(const std::string& name) {
     std::vector<const ChangedFile*> exact;
     std::vector<const ChangedFile*> close;
-    for (const ChangedFile& file : plan_.change.files) {
+    for (const ChangedFile& file : plan_.all_files()) {
       const std::string& path = file.diff.path;
       if (file.withheld) continue;
       if (name.empty() || name == path) exact.push_back(&file);
@@ -139,7 +187,39 @@ class Placer {
         close.push_back(&file);
       }
     }
-    return exact.empty() ? close : exact;
+    if (!exact.empty() || name.empty()) return exact;
+    if (auto other = tree_.read(name); other && std::ranges::count(close, other->name, path_of_file) == 0) {
+      ChangedFile unchanged{.diff = {.path = other->name}, .after = std::move(other->text)};
+      close.push_back(&unchanged_.try_emplace(other->name, std::move(unchanged)).first->second);
+    }
+    return close;
+  }
+
+  static const std::string& path_of_file(const ChangedFile* file) { return file->diff.path; }
+
+  /// Lines that the branch added and then removed are on neither side of its diff, so the finding goes where they were.
+  bool place_on_lines_removed_since(Finding& finding, const std::string& quote) {
+    if (!plan_.memory.whole_branch || is_blank(quote)) return false;
+    for (const ChangedFile& file : plan_.change.files) {
+      if (file.withheld || file.diff.path != finding.file) continue;
+      const Sides& sides = sides_of(file);
+      const Spot spot = find_spot(sides, quote, finding.lines.first);
+      if (spot.excerpt == &sides.removed) return place_in_gap(finding, file, spot, false);
+    }
+    return false;
+  }
+
+  /// A fix needs a place in the new file, so a finding that restores lines sits beside their gap.
+  bool place_in_gap(Finding& finding, const ChangedFile& file, const Spot& spot, bool only_to_restore) {
+    const auto gap = gap_of(file, *spot.excerpt->lines_of(spot.span));
+    const bool restores = gap && gap->restored && spot.sure && asks_to_restore(finding);
+    if (!gap || (only_to_restore && !restores)) return false;
+    finding.replacement = restores ? gap->restored : std::nullopt;
+    const Excerpt& whole = *sides_of(file).whole;
+    whole.anchor(finding, gap->neighbour);
+    // Concealing a secret moves the quote's edges, which the restored lines depend on.
+    if (finding.holds_secret) finding.replacement.reset();
+    return true;
   }
 
   const Sides& sides_of(const ChangedFile& file) { return sides_.try_emplace(&file, file).first->second; }
@@ -160,28 +240,36 @@ class Placer {
     return best;
   }
 
-  void settle(Finding& finding, const ChangedFile& file, Spot spot) {
+  void settle(Finding& finding, const ChangedFile& file, Spot spot, const SecretMask& mask) {
     const Sides& sides = sides_of(file);
     if (spot.excerpt == &sides.added && sides.whole) {
       if (const auto span = sides.added.span_in(*sides.whole, spot.span)) spot = {&*sides.whole, *span, spot.sure};
     }
     finding.file = file.diff.path;
+    if (spot.excerpt == &sides.removed && place_in_gap(finding, file, spot, true)) return;
     if (!spot.sure || spot.excerpt == &sides.removed || file.diff.is_symlink()) finding.replacement.reset();
     if (finding.replacement) {
-      finding.replacement = fitted_replacement(finding, plan_.mask, spot.excerpt->text(), spot.span);
+      finding.replacement = fitted_replacement(finding, mask, spot.excerpt->text(), spot.span);
     }
     spot.excerpt->anchor(finding, spot.span);
   }
 
   const Plan& plan_;
+  const context::Tree& tree_;
+  std::map<std::string, ChangedFile> unchanged_;
   std::map<const ChangedFile*, Sides> sides_;
 };
 
 }  // namespace
 
-void place_findings(const Plan& plan, std::vector<Finding>& findings) {
-  Placer placer(plan);
-  for (Finding& finding : findings) placer.place(finding);
+void place_findings(const Plan& plan, const context::Tree& tree, const SecretMask& mask,
+                    std::vector<Finding>& findings) {
+  Placer placer(plan, tree);
+  for (Finding& finding : findings) placer.place(finding, mask);
+}
+
+std::optional<Evidence> find_evidence(const Plan& plan, const context::Tree& tree, const Evidence& claimed) {
+  return Placer(plan, tree).evidence(claimed);
 }
 
 }  // namespace stet::review

@@ -65,6 +65,9 @@ bool same_inner_indents(std::string_view quote, std::string_view real) {
 
 std::optional<std::string> fitted_replacement(const Finding& finding, const SecretMask& mask, std::string_view text,
                                               Span span) {
+  if (finding.deletes()) {
+    return trim(whole_lines(text, span).in(text)) == span.in(text) ? finding.replacement : std::nullopt;
+  }
   const auto written = mask.unmask_for_writing(*finding.replacement);
   const std::string_view real = span.in(text);
   if (!written || brings_in_a_mask(*finding.replacement, finding.quote) || has_gutter(*written, real) ||

@@ -8,7 +8,7 @@
 
 namespace stet::review {
 /// A reviewer's replacement, unmasked and fitted to `span`, where its quote was found in `text`. Nothing if it changes
-/// nothing, leaves code out, or cannot be lined up with the real text.
+/// nothing, leaves code out, cannot be lined up with the real text, or deletes a part of a line.
 [[nodiscard]] std::optional<std::string> fitted_replacement(const Finding& finding, const SecretMask& mask,
                                                             std::string_view text, Span span);
 }  // namespace stet::review

@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "core/base/regex.h"
 #include "core/base/strings.h"
 #include "core/base/template.h"
+#include "infra/git/file_diff.h"
 #include "infra/system/environment.h"
 
 namespace stet::review {
 namespace {
+
+constexpr std::size_t kMostNamesInReport = 500;
 
 /// Puts a zero-width space into all that GitHub would turn into a ping or a link, or Stet read as its own marker.
 std::string defused(std::string_view text) {
@@ -24,15 +29,33 @@ std::string defused(std::string_view text) {
 }
 
 std::string report_heading(const Review& review, std::string_view whose) {
-  return fmt::format("# Review of {}: {}\n\n{}, review `{}`\n\n", inert_markdown(review.title), inert_markdown(whose),
-                     iso_time(review.time_ms), review.id);
+  std::string text = fmt::format("# Review of {}: {}\n\n{}, review `{}`\n\n", inert_markdown(review.title),
+                                 inert_markdown(whose), iso_time(review.time_ms), review.id);
+  for (const std::string& sentence : review.scope(kMostNamesInReport)) text += inert_markdown(sentence) + "\n\n";
+  return text;
 }
 
 std::string code_markdown(const Finding& finding) {
-  std::string text = is_blank(finding.quote) ? "" : fenced(finding.own_lines()) + "\n\n";
-  if (finding.replacement) {
-    text += fmt::format("`stet review fix {}` makes that:\n\n{}\n\n", finding.id, fenced(finding.fixed_lines()));
+  if (!finding.replacement) return is_blank(finding.quote) ? "" : fenced(finding.own_lines()) + "\n\n";
+  std::string diff;
+  for (const HunkLine& line : finding.fix_as_diff()) diff += git::sign_of(line.kind) + line.text;
+  return fmt::format("`stet review fix {}` makes this change:\n\n{}\n\n", finding.id, fenced(diff, "diff"));
+}
+
+std::string verification_markdown(const Verification& verification) {
+  constexpr std::size_t kMostQuotes = 5;
+  std::string text = inert_markdown(verification.sentence()) + "\n\n";
+  for (const Evidence& evidence : verification.evidence | std::views::take(kMostQuotes)) {
+    // A project's lines could pass for one of Stet's own markers.
+    text += fmt::format("{}:\n\n{}\n\n", inert_markdown(evidence.place()),
+                        fenced(replace_all(shortened(evidence.quote, 1000), "<!--", "<\u200B!--")));
   }
+  return text;
+}
+
+std::string section_of(std::string_view title, const std::vector<Finding>& findings) {
+  std::string text = findings.empty() ? "" : fmt::format("## {}\n\n", title);
+  for (const Finding& finding : findings) text += finding_markdown(finding, true);
   return text;
 }
 
@@ -69,11 +92,14 @@ std::string finding_markdown(const Finding& finding, bool with_place) {
   if (with_place && !finding.file.empty()) {
     text += " · " + inert_markdown(finding.place()) + (finding.removed ? " (removed)" : "");
   }
+  if (finding.status != Status::New) text += finding.status == Status::Open ? " · still open" : " · resolved";
   if (!finding.placed()) text += " · not placed: " + finding.unplaced_reason;
   text += "\n\n" + inert_markdown(shortened(finding.description, 4000)) + "\n\n";
+  if (!finding.failure.empty()) text += "How it fails: " + inert_markdown(shortened(finding.failure, 4000)) + "\n\n";
   if (!finding.suggestion.empty()) {
     text += "Suggestion: " + inert_markdown(shortened(finding.suggestion, 4000)) + "\n\n";
   }
+  if (finding.verification) text += verification_markdown(*finding.verification);
   for (const Source& source : finding.sources) {
     if (!says_more(source, finding)) continue;
     text += fmt::format("> {} ({}): {}\n\n", inert_markdown(source.provider), name_of(source.severity),
@@ -102,11 +128,13 @@ std::string merged_report(const Review& review) {
     text += fmt::format("## {}. {}\n\n", ++rank, inert_markdown(finding->placed() ? finding->place() : "Not placed"));
     text += finding_markdown(*finding, !finding->placed() || finding->removed) + code_markdown(*finding);
   }
+  text += section_of("Refuted by the second pass", review.refuted) + section_of("Resolved", review.resolved);
   text += "## Reviewers\n\n";
   for (const ReviewerResult& reviewer : review.reviewers) {
     text += fmt::format("- {}: {}{}, {}\n", inert_markdown(reviewer.name + ' ' + reviewer.model),
                         reviewer.error ? "failed, " : "", counted(reviewer.finding_count, "finding"),
                         cost_of(reviewer.spend));
+    if (!reviewer.lookups.empty()) text += "  - Looked up: " + inert_markdown(join(reviewer.lookups, ", ")) + '\n';
   }
   return text + fmt::format("\nTotal: {}\n", cost_of(review.spend));
 }
@@ -116,13 +144,16 @@ std::string reviewer_report(const Review& review, const ReviewerResult& reviewer
   for (const std::string& failure : review.failures()) text += "> **Warning:** " + inert_markdown(failure) + "\n\n";
   if (!reviewer.summary.empty()) text += inert_markdown(reviewer.summary) + "\n\n";
   std::size_t shown = 0;
-  for (const Finding* finding : review.all_findings()) {
+  std::vector<const Finding*> findings = review.all_findings();
+  for (const Finding& finding : review.refuted) findings.push_back(&finding);
+  for (const Finding* finding : findings) {
     for (const Source& source : finding->sources) {
       if (source.provider != reviewer.name) continue;
       Finding own = *finding;
       own.severity = source.severity;
       own.category = source.category;
       own.description = source.description;
+      own.failure = source.failure;
       own.suggestion = source.suggestion;
       own.sources = {source};
       text += fmt::format("## Finding {}\n\n{}{}", ++shown, finding_markdown(own, true), code_markdown(own));

@@ -9,7 +9,7 @@ namespace stet::review {
 
 /// A model's words as one line of Markdown that can do nothing: no mention, link, image, HTML or fence.
 [[nodiscard]] std::string inert_markdown(std::string_view text);
-/// Severity, description, suggestion and who found it. `with_place` is for a finding that is not shown on its line.
+/// All of it but its code. `with_place` is for a finding that is not shown on its line.
 [[nodiscard]] std::string finding_markdown(const Finding& finding, bool with_place);
 /// Whether a source has words that the finding's own description and suggestion lack.
 [[nodiscard]] bool says_more(const Source& source, const Finding& finding);

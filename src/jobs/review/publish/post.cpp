@@ -77,8 +77,21 @@ github::InlineComment inline_comment(const Finding& finding) {
   return {finding.file, finding.lines, finding.removed, body + finding_marker(finding)};
 }
 
+/// As many as there is room for. They have no marker, so one that comes back is posted.
+void add_folded(std::string_view title, const std::vector<Finding>& findings, std::string& body) {
+  if (findings.empty()) return;
+  body += fmt::format("<details><summary>{} {}</summary>\n\n", counted(findings.size(), "finding"), title);
+  for (const Finding& finding : findings) {
+    const std::string text = finding_markdown(finding, true);
+    if (body.size() + text.size() + kRoomForClosingWords > github::kMostBodyBytes) break;
+    body += text;
+  }
+  body += "</details>\n\n";
+}
+
 std::string review_body(const Review& review, const std::vector<const Finding*>& findings, Posted& posted) {
   std::string body = "## Review by Stet\n\n" + overview_markdown(review);
+  body += fmt::format("<sub>{}</sub>\n\n", inert_markdown(shortened(join(review.scope(10), " "), 4000)));
   if (posted.repeats > 0) {
     body += fmt::format("Not repeated: {} posted before.\n\n", counted(posted.repeats, "finding"));
   }
@@ -96,7 +109,10 @@ std::string review_body(const Review& review, const std::vector<const Finding*>&
   if (posted.in_body < findings.size()) {
     body += fmt::format("There is no room for {} more.\n\n", findings.size() - posted.in_body);
   }
-  return body + (findings.empty() ? "" : "</details>\n\n") + state_marker(review);
+  if (!findings.empty()) body += "</details>\n\n";
+  add_folded("refuted by the second pass", review.refuted, body);
+  add_folded("resolved", review.resolved, body);
+  return body + state_marker(review);
 }
 
 }  // namespace

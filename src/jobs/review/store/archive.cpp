@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view kDiffRecord = "review_diff";
 constexpr std::string_view kFeedbackRecord = "review_feedback";
+constexpr std::string_view kSeriesRecord = "review_series";
 
 struct DiffRecord {
   std::string diff;
@@ -27,8 +28,15 @@ BOOST_DESCRIBE_STRUCT(DiffRecord, (), (diff))
 struct FeedbackRecord {
   bool accepted = false;
   Trace finding;
+  std::string why;
+  std::vector<std::string> names;
 };
-BOOST_DESCRIBE_STRUCT(FeedbackRecord, (), (accepted, finding))
+BOOST_DESCRIBE_STRUCT(FeedbackRecord, (), (accepted, finding, why, names))
+
+struct SeriesRecord {
+  std::string last_review;
+};
+BOOST_DESCRIBE_STRUCT(SeriesRecord, (), (last_review))
 
 }  // namespace
 
@@ -45,19 +53,33 @@ Result<Archive> Archive::open(const Services& services) {
   return Archive(*records, std::move(scopes));
 }
 
-Result<> Archive::add(const Review& review) const {
-  for (const std::string_view kind : {kReviewRecord, kDiffRecord}) STET_TRY(store::expire_history(*records_, kind));
+Result<> Archive::add(const Review& review, std::string_view series) const {
+  for (const std::string_view kind : {kReviewRecord, kDiffRecord, kSeriesRecord})
+    STET_TRY(store::expire_history(*records_, kind));
   STET_TRY(records_->put(
       {std::string(kDiffRecord), review.id, scopes_.front(), to_json(DiffRecord{review.diff}), review.time_ms}));
-  return records_->put({std::string(kReviewRecord), review.id, scopes_.front(), to_json(review), review.time_ms});
+  STET_TRY(records_->put({std::string(kReviewRecord), review.id, scopes_.front(), to_json(review), review.time_ms}));
+  if (series.empty()) return {};
+  return records_->put({std::string(kSeriesRecord), series_id(series), scopes_.front(),
+                        to_json(SeriesRecord{review.id}), review.time_ms});
+}
+
+std::string Archive::series_id(std::string_view series) const {
+  return hash_hex(scopes_.front()) + ':' + hash_hex(series);
+}
+
+Result<std::optional<Review>> Archive::last_of(std::string_view series) const {
+  const auto record = STET_TRY(store::get_body<SeriesRecord>(*records_, kSeriesRecord, series_id(series)));
+  if (!record) return std::nullopt;
+  return review(record->last_review);
 }
 
 Result<> Archive::add_verdicts(std::vector<Review>& reviews) const {
   std::map<std::string, Verdict> verdicts;
-  for (const auto& [trace, verdict] : STET_TRY(judgements())) verdicts.emplace(trace.id, verdict);
+  for (const Judgement& given : STET_TRY(judgements())) verdicts.emplace(given.trace.id, given.verdict);
   for (Review& review : reviews) {
-    for (Finding& finding : review.findings) finding.verdict = verdicts[finding.id];
-    for (Finding& finding : review.unplaced) finding.verdict = verdicts[finding.id];
+    for (Finding* finding : review.listed_findings()) finding->verdict = verdicts[finding->id];
+    for (Finding& finding : review.rejected) finding.verdict = verdicts[finding.id];
   }
   return {};
 }
@@ -89,7 +111,8 @@ Result<> Archive::judge(const Judgement& judgement) const {
   for (const std::string& scope : scopes_) {
     const std::string id = hash_hex(scope) + ':' + judgement.trace.id;
     if (judgement.verdict != Verdict::None && scope == scopes_.front()) {
-      const FeedbackRecord body{judgement.verdict == Verdict::Accepted, judgement.trace};
+      const FeedbackRecord body{judgement.verdict == Verdict::Accepted, judgement.trace, judgement.why,
+                                judgement.names};
       STET_TRY(records_->put({std::string(kFeedbackRecord), id, scope, to_json(body)}));
     } else {
       std::ignore = STET_TRY(records_->remove(kFeedbackRecord, id));
@@ -103,8 +126,10 @@ Result<std::vector<Judgement>> Archive::judgements_in(std::optional<std::string>
       STET_TRY(store::list_bodies<FeedbackRecord>(*records_, {std::string(kFeedbackRecord), std::move(project)}));
   std::vector<Judgement> all;
   all.reserve(records.size());
-  for (auto& [accepted, trace] : records)
-    all.push_back({std::move(trace), accepted ? Verdict::Accepted : Verdict::Rejected});
+  for (auto& [accepted, trace, why, names] : records) {
+    all.push_back(
+        {std::move(trace), accepted ? Verdict::Accepted : Verdict::Rejected, std::move(why), std::move(names)});
+  }
   return all;
 }
 
@@ -116,10 +141,10 @@ Result<std::vector<Judgement>> Archive::judgements() const {
 
 Result<Priors> Archive::priors() const {
   Priors priors;
-  for (const auto& [trace, verdict] : STET_TRY(judgements_in(std::nullopt))) {
-    for (const auto& [provider, category] : trace.finders) {
+  for (const Judgement& given : STET_TRY(judgements_in(std::nullopt))) {
+    for (const auto& [provider, category] : given.trace.finders) {
       Prior& prior = priors[{provider, category}];
-      ++(verdict == Verdict::Accepted ? prior.alpha : prior.beta);
+      ++(given.verdict == Verdict::Accepted ? prior.alpha : prior.beta);
     }
   }
   return priors;

@@ -17,6 +17,8 @@ namespace stet::review {
 struct Judgement {
   Trace trace;
   Verdict verdict = Verdict::None;
+  std::string why;                 ///< The reason for a rejection, which later reviewers are told.
+  std::vector<std::string> names;  ///< Those in the code that the reason is about.
 };
 
 class Archive {
@@ -24,7 +26,9 @@ class Archive {
   /// A project is known by its remote `origin`, so that a team's clones share one history; without one, by its key.
   [[nodiscard]] static Result<Archive> open(const Services& services);
 
-  [[nodiscard]] Result<> add(const Review& review) const;
+  /// `series` names the branch or pull request that it is of, if any.
+  [[nodiscard]] Result<> add(const Review& review, std::string_view series) const;
+  [[nodiscard]] Result<std::optional<Review>> last_of(std::string_view series) const;
   /// Newest first, without diffs. `most` is 0 for all.
   [[nodiscard]] Result<std::vector<Review>> reviews(std::size_t most) const;
   [[nodiscard]] Result<std::optional<Review>> review(std::string_view id) const;
@@ -39,6 +43,7 @@ class Archive {
 
  private:
   Archive(store::Records& records, std::vector<std::string> scopes) : records_(&records), scopes_(std::move(scopes)) {}
+  [[nodiscard]] std::string series_id(std::string_view series) const;
   [[nodiscard]] Result<> add_verdicts(std::vector<Review>& reviews) const;
 
   store::Records* records_;

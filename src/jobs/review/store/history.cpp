@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "jobs/review/store/archive.h"
+#include "jobs/review/store/lessons.h"
 
 namespace stet::review {
 
@@ -32,8 +33,8 @@ Result<Finding> past_finding(const Services& services, std::string_view id) {
   // Nearly always it is in one of the last few, so the rest are read only if need be.
   for (const std::size_t most : {5, 0}) {
     std::map<std::string, Finding> fits;
-    for (const Review& review : STET_TRY(archive.reviews(most))) {
-      for (const Finding* finding : review.all_findings()) {
+    for (Review& review : STET_TRY(archive.reviews(most))) {
+      for (const Finding* finding : review.listed_findings()) {
         if (!id.empty() && finding->id.starts_with(id)) fits.emplace(finding->id, *finding);
       }
     }
@@ -46,9 +47,14 @@ Result<Finding> past_finding(const Services& services, std::string_view id) {
               "`stet review show` prints the last review, with its ids.");
 }
 
-Result<Finding> give_feedback(const Services& services, std::string_view finding_id, Verdict verdict) {
+Result<Finding> give_feedback(const Services& services, std::string_view finding_id, Verdict verdict,
+                              std::string_view why) {
+  if (!is_blank(why) && verdict != Verdict::Rejected) {
+    return fail(ErrorKind::Usage, "only a rejection takes a reason", "Reject the finding, or leave out `why`.");
+  }
   Finding finding = STET_TRY(past_finding(services, finding_id));
-  STET_TRY(STET_TRY(Archive::open(services)).judge({trace_of(finding), verdict}));
+  const Judgement judgement = STET_TRY(judgement_of(finding, verdict, why));
+  STET_TRY(STET_TRY(Archive::open(services)).judge(judgement));
   finding.verdict = verdict;
   return finding;
 }

@@ -21,8 +21,12 @@ namespace stet::review {
 [[nodiscard]] Result<Finding> past_finding(const Services& services, std::string_view id);
 
 /// Moves the priors of the finding's reviewers. A rejected finding stays quiet in later runs. A new verdict takes
-/// the place of an earlier one, and None takes it back.
-[[nodiscard]] Result<Finding> give_feedback(const Services& services, std::string_view finding_id, Verdict verdict);
+/// the place of an earlier one, and None takes it back. A rejection's `why` becomes a Lesson.
+[[nodiscard]] Result<Finding> give_feedback(const Services& services, std::string_view finding_id, Verdict verdict,
+                                            std::string_view why = {});
+
+/// Sets each finding's `outdated` and `applied`.
+void compare_with_work_tree(const Services& services, Review& review);
 
 /// Where a finding is in `text`, a later state of its file. Sure enough for a comment, not for a write.
 [[nodiscard]] std::optional<Span> find_again(const Finding& finding, std::string_view text);

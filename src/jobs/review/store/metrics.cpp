@@ -21,6 +21,8 @@ struct Totals {
   double distinct = 0;
   double unplaced = 0;
   double shown = 0;
+  double checked = 0;
+  double refuted = 0;
   double planned = 0;
   double planning_dollars = 0;
   double priced = 0;
@@ -35,9 +37,12 @@ struct Totals {
     with_instructions += measures.had_instructions ? 1 : 0;
     context_ms += static_cast<double>(measures.context_ms);
     shown += findings;
-    merged += findings + static_cast<double>(review.quieted);
+    merged += findings + static_cast<double>(review.quieted + review.refuted.size());
     distinct += static_cast<double>(measures.distinct_findings);
     unplaced += static_cast<double>(review.unplaced.size());
+    refuted += static_cast<double>(review.refuted.size());
+    checked += static_cast<double>(review.refuted.size());
+    for (const Finding* finding : review.all_findings()) checked += finding->verification ? 1 : 0;
     planned += measures.planning_dollars ? 1 : 0;
     planning_dollars += measures.planning_dollars.value_or(0);
     // A review that called no model says nothing of what one costs.
@@ -87,6 +92,7 @@ Result<MeasureGroup> measures(const Services& services) {
        {"mergedFindings", "Findings after merging", Count, all.merged},
        {"distinctFindings", "Findings if only identical ones were joined", Count, all.distinct},
        {"unplaced", "Findings not placed", Share, ratio_of(all.unplaced, all.shown)},
+       {"refuted", "Refuted by the second pass", Share, ratio_of(all.refuted, all.checked)},
        {"verdicts", "Findings with feedback", Count, static_cast<double>(judged.size())},
        {"accepted", "Accepted", Share, accepted_share(judged)},
        {"acceptedRecently", "Accepted, of the last 20", Share,

@@ -19,13 +19,15 @@ struct StoredFinding : Finding {
 };
 BOOST_DESCRIBE_STRUCT(StoredFinding, (),
                       (id, file, line_start, line_end, removed, severity, category, description, suggestion, prefix,
-                       quote, suffix, has_twins, holds_secret, replacement, unplaced_reason, score, sources))
+                       quote, suffix, has_twins, holds_secret, replacement, unplaced_reason, score, sources, failure,
+                       verification, status))
 
 /// With its measures among its own fields, and without the diff, which is large and has a record of its own.
 struct StoredReview : Review, Measures {};
 BOOST_DESCRIBE_STRUCT(StoredReview, (Measures),
                       (id, time_ms, title, base, head, summary, findings, unplaced, quieted, outvoted, skipped,
-                       reviewers, unreviewed, spend))
+                       reviewers, unreviewed, spend, branch, since, setup, files, context, refuted, resolved, rejected,
+                       stopped))
 
 }  // namespace review
 
