@@ -63,6 +63,10 @@ bool is_a_definition(const Block& block) {
          block.kind != BlockKind::Statement;
 }
 
+std::size_t hash_of_name(const OutlinedText& text, std::string_view name) {
+  return text.language().traits.is_sql ? std::hash<std::string>()(to_lower(name)) : std::hash<std::string_view>()(name);
+}
+
 }  // namespace
 
 std::vector<std::string_view> import_entries(std::string_view statement) {
@@ -128,7 +132,7 @@ Definitions::Definitions(const OutlinedText& text) : text_(text) {
     if (text.language().traits.is_yaml && !block.parent && block.header.starts_with("---")) {
       document_starts_.push_back(block.span.begin);
     }
-    if (is_a_definition(block)) ++counts_[key_of(block)];
+    if (is_a_definition(block)) by_name_.emplace_back(hash_of_name(text, block.name), &block);
     if (block.kind != BlockKind::Import) continue;
     const Block* scope = text.parent_of(block);
     while (scope != nullptr && !scope->is_scope()) scope = text.parent_of(*scope);
@@ -137,10 +141,15 @@ Definitions::Definitions(const OutlinedText& text) : text_(text) {
       if (name != block.title) ++counts_[prefix + std::string(name)];
     }
   }
+  std::ranges::sort(by_name_);
 }
 
-std::size_t Definitions::count_of(const std::string& name) const {
-  const auto found = counts_.find(name);
+std::size_t Definitions::count_of(std::string_view name, const std::string& key) const {
+  if (const std::size_t hash = hash_of_name(text_, name); counted_.insert(hash).second) {
+    const auto namesakes = std::ranges::equal_range(by_name_, hash, {}, [](const auto& one) { return one.first; });
+    for (const auto& namesake : namesakes) ++counts_[key_of(*namesake.second)];
+  }
+  const auto found = counts_.find(key);
   return found == counts_.end() ? 0 : found->second;
 }
 

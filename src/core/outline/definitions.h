@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "core/outline/outlined_text.h"
@@ -22,15 +24,19 @@ class Definitions {
  public:
   explicit Definitions(const OutlinedText& text);
   /// How many blocks and imports define what this named block of the text does, itself included.
-  [[nodiscard]] std::size_t count_of(const Block& block) const { return count_of(key_of(block)); }
+  [[nodiscard]] std::size_t count_of(const Block& block) const { return count_of(block.name, key_of(block)); }
   /// For a name at the top level.
-  [[nodiscard]] std::size_t count_of(const std::string& name) const;
+  [[nodiscard]] std::size_t count_of(const std::string& name) const { return count_of(name, name); }
 
  private:
   [[nodiscard]] std::string key_of(const Block& block) const;
+  [[nodiscard]] std::size_t count_of(std::string_view name, const std::string& key) const;
 
   const OutlinedText& text_;
-  std::unordered_map<std::string, std::size_t> counts_;
+  /// Sorted by a hash of the name. Few names are ever asked for, so keys are made only for their namesakes.
+  std::vector<std::pair<std::size_t, const Block*>> by_name_;
+  mutable std::unordered_map<std::string, std::size_t> counts_;  ///< By key: imports, and the names counted so far.
+  mutable std::unordered_set<std::size_t> counted_;
   std::vector<std::size_t> document_starts_;  ///< Of YAML, where each document has keys of its own.
 };
 
