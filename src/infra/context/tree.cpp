@@ -26,21 +26,6 @@ namespace {
 
 using FileNames = std::vector<std::string>;
 
-/// A list that is made when it is first asked for.
-class LazyNames {
- public:
-  template <class Make>
-  Result<const FileNames*> get(const Make& make) {
-    const std::scoped_lock lock(mutex_);
-    if (!names_) names_ = STET_TRY(make());
-    return &*names_;
-  }
-
- private:
-  std::mutex mutex_;
-  std::optional<FileNames> names_;
-};
-
 /// Indices into `words`.
 std::vector<std::size_t> words_in(std::string_view text, const std::vector<std::string>& words) {
   std::vector<std::size_t> found;
@@ -63,6 +48,21 @@ Result<std::vector<Hit>> search_in(std::vector<Snapshot> files, const Query& que
 }
 
 }  // namespace
+
+/// A list that is made when it is first asked for.
+class LazyNames {
+ public:
+  template <class Make>
+  Result<const FileNames*> get(const Make& make) {
+    const std::scoped_lock lock(mutex_);
+    if (!names_) names_ = STET_TRY(make());
+    return &*names_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::optional<FileNames> names_;
+};
 
 /// A revision is mostly what is on disk, which is far quicker to scan and has an index. So both are used for the files
 /// that git says are the same, and git is asked for the rest.
