@@ -131,7 +131,7 @@ std::string text_of(const References& references, std::size_t most_bytes) {
     --left;
   }
   if (left > 0)
-    text += fmt::format("{} more. To see them, narrow the call with in: [globs], or raise its limit.\n", left);
+    text += fmt::format("{} more. To see them, call references with a higher limit, or with in: [globs].\n", left);
   return text.empty() ? "No file has this name.\n" : text;
 }
 

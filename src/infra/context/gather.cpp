@@ -32,11 +32,6 @@ std::set<std::string> path_words(std::string_view path) {
   return words;
 }
 
-std::string_view file_stem(std::string_view path) {
-  path.remove_prefix(path.rfind('/') + 1);
-  return path.substr(0, path.rfind('.'));
-}
-
 /// The stem of the file that `path` tests by convention; empty if it is no test.
 std::string_view stem_under_test(std::string_view path) {
   const std::string_view stem = file_stem(path);
@@ -48,16 +43,6 @@ std::string_view stem_under_test(std::string_view path) {
   const bool in_test_folder = path.starts_with("test/") || path.starts_with("tests/") || path.contains("/tests/") ||
                               path.contains("__tests__/");
   return in_test_folder ? stem : "";
-}
-
-/// Tests are written in their subject's language, and some languages have several extensions.
-std::string_view language_family(std::string_view path) {
-  const std::string_view extension = path.substr(path.rfind('.') + 1);
-  for (const std::string_view family :
-       {"js jsx mjs cjs ts tsx vue svelte", "c cc cpp cxx h hh hpp", "java kt scala groovy"}) {
-    if (is_among(extension, family)) return family;
-  }
-  return extension;
 }
 
 std::vector<std::string> related_tests(const std::vector<std::string>& changed, const std::vector<std::string>& files) {
@@ -151,6 +136,22 @@ void add_docs_by_type(DocumentList& list, const std::vector<std::string>& change
 }
 
 }  // namespace
+
+std::string_view file_stem(std::string_view path) {
+  path.remove_prefix(path.rfind('/') + 1);
+  return path.substr(0, path.rfind('.'));
+}
+
+bool is_test(std::string_view path) { return !stem_under_test(path).empty(); }
+
+std::string_view language_family(std::string_view path) {
+  const std::string_view extension = path.substr(path.rfind('.') + 1);
+  for (const std::string_view family :
+       {"js jsx mjs cjs ts mts cts tsx vue svelte", "c cc cpp cxx h hh hpp", "java kt scala groovy", "py pyi"}) {
+    if (is_among(extension, family)) return family;
+  }
+  return extension;
+}
 
 std::vector<std::string> change_types_of(const std::vector<std::string>& paths) {
   std::set<std::string, std::less<>> words;

@@ -21,7 +21,7 @@ enum class Role {
   RelatedTests,
   CustomFiles,
   EnclosingBlocks,
-  SearchHits,
+  SearchHits,  ///< Code found by symbol, and then by keywords.
 };
 constexpr auto spellings_of(Role /*tag*/) {
   return std::to_array<std::string_view>({"rules", "architecture", "readme", "designDocs", "relevantDocs",
@@ -32,10 +32,16 @@ struct Document {
   Role role = Role::Rules;
   std::string path;
   std::string text;
+  std::string note;  ///< What a passage is there for: "checkout has total".
 };
 
 /// Those of auth, database, api, security, config, testing, docs and frontend that whole words of the paths suggest.
 [[nodiscard]] std::vector<std::string> change_types_of(const std::vector<std::string>& paths);
+
+[[nodiscard]] std::string_view file_stem(std::string_view path);
+[[nodiscard]] bool is_test(std::string_view path);
+/// The same for files whose code can use each other's names, as `.ts` and `.vue` can.
+[[nodiscard]] std::string_view language_family(std::string_view path);
 
 /// What to read for the `changed` paths, given all of the project's `files`; each path once, and without its text.
 /// A path that the config or a convention names is listed even if it is not among `files`.

@@ -41,10 +41,13 @@ std::string_view head_of_type(const NameReader& file, const outline::Block& type
 NameReader::NameReader(Snapshot file)
     : name_(std::move(file.name)),
       text_(std::move(file.text)),
+      starred_(text_),
       language_(&outline::language_of(name_, text_)),
       outline_(*language_, text_),
       lines_(text_),
-      likely_strings_(language_->is_prose() ? std::vector<Span>() : outline::guess_strings(*language_, text_)) {}
+      likely_strings_(language_->is_prose() ? std::vector<Span>() : outline::guess_strings(*language_, text_)) {
+  hide_secrets(starred_);
+}
 
 const outline::Block* NameReader::defined_at(Span word) const {
   const std::string_view name = word.in(text_);
@@ -85,14 +88,24 @@ bool NameReader::is_in_string(Span word) {
 
 Reference NameReader::reference_at(Span word) {
   Reference found{.file = name_, .line = lines_.line_of(word.begin)};
+  const Span line = line_around(text_, word.begin);
   const outline::Block* defined = language_->is_prose() ? nullptr : defined_at(word);
   const outline::Block* inner = outline_.innermost_around(word);
   if (defined != nullptr) {
     found.kind = Kind::Definition;
-  } else if (language_->is_prose() || is_in_comment(word) || is_in_string(word)) {
+  } else if (language_->is_prose() || is_in_comment(word)) {
     found.kind = Kind::Mention;
-  } else if ((inner != nullptr && inner->kind == outline::BlockKind::Import) ||
-             outline::is_import_line(*language_, line_around(text_, word.begin).in(text_))) {
+  } else if (const auto listed = listed_name_on(outline_, text_, line);
+             !listed.empty() && span_of(listed, text_) == word) {
+    const outline::Block* type = outline_.named_around(word);
+    return {
+        Kind::Definition,        name_, found.line, "", (type != nullptr ? type->name + '.' : "") + std::string(listed),
+        {found.line, found.line}};
+  } else if (inner != nullptr && inner->kind == outline::BlockKind::Import) {
+    found.kind = Kind::Import;
+  } else if (is_in_string(word)) {
+    found.kind = Kind::Mention;
+  } else if (outline::is_import_line(*language_, line.in(text_))) {
     found.kind = Kind::Import;
   }
   const outline::Block* named = defined != nullptr ? defined : outline_.named_around(word);
@@ -103,19 +116,48 @@ Reference NameReader::reference_at(Span word) {
 }
 
 std::vector<Reference> NameReader::references_to(std::string_view word) {
-  std::string shown = text_;
-  hide_secrets(shown);
   std::vector<Reference> all;
-  for (std::size_t at = find_word(shown, word); at != std::string::npos; at = find_word(shown, word, at + 1)) {
+  for (std::size_t at = find_word(starred_, word); at != std::string::npos; at = find_word(starred_, word, at + 1)) {
     const Span place{at, at + word.size()};
     const bool is_on_same_line = !all.empty() && all.back().line == lines_.line_of(at);
     // A minified line may have it thousands of times.
     if (is_on_same_line && (all.back().kind != Kind::Mention || all.back().text.ends_with("…"))) continue;
     if (is_on_same_line) all.pop_back();
     all.push_back(reference_at(place));
-    all.back().text = line_with(shown, place);
+    all.back().text = line_with(starred_, place);
   }
   return all;
+}
+
+Glance glance_at(const Snapshot& file, std::string_view word) {
+  const outline::Language& language = outline::language_of(file.name, file.text);
+  Glance glance{file.name};
+  for (std::size_t at = find_word(file.text, word); at != std::string::npos; ++glance.lines) {
+    const Span span = line_around(file.text, at);
+    const std::string_view line = trim_end(span.in(file.text));
+    const bool is_no_code = language.is_prose() || outline::is_import_line(language, line) ||
+                            outline::opens_comment(language, trim_start(line));
+    glance.rank = std::min(glance.rank, {is_no_code, at > 0 && file.text[at - 1] == '.',
+                                         !line.ends_with('{') && !line.ends_with(':'), indent_of(line).size()});
+    at = find_word(file.text, word, span.end);
+  }
+  return glance;
+}
+
+std::string_view listed_name_on(const outline::Outline& outline, std::string_view text, Span line) {
+  const std::string_view code = trim(line.in(text));
+  const outline::Block* list = outline.named_around(span_of(code, text));
+  if (list != nullptr && list->kind != outline::BlockKind::Type) return {};
+  if (list == nullptr) list = outline.innermost_around(span_of(code, text));
+  while (list != nullptr && list->name.empty() && list->parent) list = outline.parent_of(*list);
+  if (list == nullptr || list->kind == outline::BlockKind::Import || line.begin < list->head.end) return {};
+
+  const std::string_view name = outline::leading_identifier(code);
+  const std::string_view rest = trim_start(code.substr(name.size()));
+  if (list->header.ends_with(':')) return rest.starts_with("= ") ? name : "";
+  const bool is_list = list->kind == outline::BlockKind::Type || list->header.ends_with(" (");
+  const bool is_item = indent_of(line.in(text)) == indent_of(text.substr(list->head.end));
+  return is_list && is_item ? name : "";
 }
 
 std::string_view owner_in(std::string_view qualified) {

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "core/outline/outline.h"
@@ -37,12 +38,27 @@ class NameReader {
 
   std::string name_;
   std::string text_;
+  std::string starred_;  ///< The text without its secrets.
   const outline::Language* language_;
   outline::Outline outline_;
   LineIndex lines_;
   outline::Literals likely_strings_;
   std::optional<outline::Literals> strings_;  ///< By the grammar, which takes a second parse.
 };
+
+/// What a file's lines tell without a parse.
+struct Glance {
+  std::string file;
+  std::size_t lines = 0;
+  /// Lowest where a definition is likeliest: in code, not after a dot, on a line that opens a block, little indented.
+  std::tuple<bool, bool, bool, std::size_t> rank{true, true, true, -1UZ};
+};
+
+[[nodiscard]] Glance glance_at(const Snapshot& file, std::string_view word);
+
+/// The name that a line declares without being a block: a member of an enum or of Go's `const (`, or what is assigned
+/// under an `if` at the top level. Mostly empty.
+[[nodiscard]] std::string_view listed_name_on(const outline::Outline& outline, std::string_view text, Span line);
 
 /// "Cache" for "store.Cache.get". Empty for a name without a scope.
 [[nodiscard]] std::string_view owner_in(std::string_view qualified);

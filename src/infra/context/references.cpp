@@ -10,36 +10,11 @@
 
 #include "core/base/glob.h"
 #include "core/base/strings.h"
-#include "core/text/lines.h"
 #include "infra/context/cores.h"
 #include "infra/context/name_reader.h"
-#include "infra/context/words.h"
 
 namespace stet::context {
 namespace {
-
-/// What a file's lines tell without a parse.
-struct Glance {
-  std::string file;
-  std::size_t lines = 0;
-  /// Lowest where a definition is likeliest: in code, not after a dot, on a line that opens a block, little indented.
-  std::tuple<bool, bool, bool, std::size_t> rank{true, true, true, -1UZ};
-};
-
-Glance glance_at(const Snapshot& file, std::string_view word) {
-  const outline::Language& language = outline::language_of(file.name, file.text);
-  Glance glance{file.name};
-  for (std::size_t at = find_word(file.text, word); at != std::string::npos; ++glance.lines) {
-    const Span span = line_around(file.text, at);
-    const std::string_view line = trim_end(span.in(file.text));
-    const bool is_no_code = language.is_prose() || outline::is_import_line(language, line) ||
-                            outline::opens_comment(language, trim_start(line));
-    glance.rank = std::min(glance.rank, {is_no_code, at > 0 && file.text[at - 1] == '.',
-                                         !line.ends_with('{') && !line.ends_with(':'), indent_of(line).size()});
-    at = find_word(file.text, word, span.end);
-  }
-  return glance;
-}
 
 /// Parsing is what takes the time, so this cuts `names` down to those that hold `most` lines. Gives the lines lost.
 Result<std::size_t> keep_likeliest(const Tree& tree, std::vector<std::string>& names, std::string_view word,

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "core/base/glob.h"
@@ -26,19 +27,16 @@ namespace {
 
 using FileNames = std::vector<std::string>;
 
-/// Indices into `words`.
-std::vector<std::size_t> words_in(std::string_view text, const std::vector<std::string>& words) {
-  std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (has_word(text, words[i])) found.push_back(i);
-  }
-  return found;
+void sort_uniquely(FileNames& names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
 }
 
 Result<std::vector<Hit>> search_in(std::vector<Snapshot> files, const Query& query, const Run& run) {
   std::vector<Chunk> chunks;
   for (Snapshot& file : files) {
     if (!query.within.empty() && !any_glob_matches(query.within, file.name)) continue;
+    if (std::ranges::count(query.without, file.name) > 0) continue;
     hide_secrets(file.text);
     std::ranges::move(chunks_of(outline::language_of(file.name, file.text), file.name, file.text),
                       std::back_inserter(chunks));
@@ -112,11 +110,11 @@ class Tree::State {
 
   /// Nothing if the file cannot be read.
   [[nodiscard]] std::optional<std::vector<std::size_t>> words_on_disk(const std::string& name,
-                                                                      const std::vector<std::string>& words) const {
+                                                                      const WordFinder& finder) const {
     auto bytes = bytes_on_disk(name);
     if (!bytes) return std::nullopt;
-    if (is_plain_utf8(*bytes) && !notebook::is_notebook_name(name)) return words_in(*bytes, words);
-    return words_in(decoded(name, std::move(bytes)).value_or(Snapshot()).text, words);
+    if (is_plain_utf8(*bytes) && !notebook::is_notebook_name(name)) return finder.words_in(*bytes);
+    return finder.words_in(decoded(name, std::move(bytes)).value_or(Snapshot()).text);
   }
 
   /// The name that `path` has here, whether or not there is such a file.
@@ -196,30 +194,42 @@ Result<std::vector<Snapshot>> Tree::read_all(const FileNames& names) const {
   return files;
 }
 
-Result<std::vector<FileNames>> Tree::files_with(const std::vector<std::string>& words, const Run& run) const {
+Result<FilesByWord> Tree::files_with(const std::vector<std::string>& words, const Run& run,
+                                     const std::function<bool(const FilesByWord&)>& is_enough) const {
+  constexpr std::size_t kFilesBetweenChecks = 400;
   State& state = *state_;
-  const FileNames& listed = *STET_TRY(state.listed());
-  const auto on_disk = on_all_cores(listed, [&](const std::string& name) {
-    return run.check() && state.offers(name) ? state.words_on_disk(name, words) : std::vector<std::size_t>();
-  });
-  STET_TRY(run.check());
-
-  std::vector<FileNames> found(words.size());
+  const WordFinder finder(words);
+  FilesByWord found(words.size());
   const auto note = [&](const std::string& name, const std::vector<std::size_t>& its_words) {
     for (const std::size_t word : its_words) found[word].push_back(name);
   };
-  const FileNames& differing = *STET_TRY(state.differing());
+  for (const auto& [name, file] : state.own) note(name, finder.words_in(file.text));
+
+  const std::span listed(*STET_TRY(state.listed()));
+  const std::size_t step = is_enough ? kFilesBetweenChecks : listed.size();
   FileNames stored;
-  for (std::size_t i = 0; i < listed.size(); ++i) {
-    if (on_disk[i] && !std::ranges::binary_search(differing, listed[i])) {
-      note(listed[i], *on_disk[i]);
-    } else if (state.offers(listed[i])) {
-      stored.push_back(listed[i]);
-    }
+  bool has_enough = false;
+  for (std::size_t from = 0; from < listed.size() && !has_enough; from += step) {
+    const auto some = listed.subspan(from, std::min(step, listed.size() - from));
+    const auto on_disk = on_all_cores(some, [&](const std::string& name) {
+      return run.check() && state.offers(name) ? state.words_on_disk(name, finder) : std::vector<std::size_t>();
+    });
+    STET_TRY(run.check());
+    for (std::size_t i = 0; i < some.size(); ++i) on_disk[i] ? note(some[i], *on_disk[i]) : stored.push_back(some[i]);
+    has_enough = is_enough && from + step < listed.size() && is_enough(found);
   }
-  for (const Snapshot& file : STET_TRY(read_all(stored))) note(file.name, words_in(file.text, words));
-  for (const auto& [name, file] : state.own) note(name, words_in(file.text, words));
-  for (FileNames& each : found) std::ranges::sort(each);
+
+  if (state.repository && !has_enough) {
+    std::ranges::copy_if(*STET_TRY(state.differing()), std::back_inserter(stored), [&](const std::string& name) {
+      return std::ranges::binary_search(listed, name) && state.offers(name);
+    });
+    sort_uniquely(stored);
+    for (FileNames& each : found) {
+      std::erase_if(each, [&](const std::string& name) { return std::ranges::binary_search(stored, name); });
+    }
+    for (const Snapshot& file : STET_TRY(read_all(stored))) note(file.name, finder.words_in(file.text));
+  }
+  std::ranges::for_each(found, sort_uniquely);
   return found;
 }
 
@@ -232,8 +242,7 @@ Result<std::vector<Hit>> Tree::search(const Query& query, const Run& run) const 
   for (const auto& [name, file] : state.own) {
     if (!state.corpus || state.bytes_on_disk(name) != file.bytes()) unindexed.push_back(name);
   }
-  std::ranges::sort(unindexed);
-  unindexed.erase(std::unique(unindexed.begin(), unindexed.end()), unindexed.end());
+  sort_uniquely(unindexed);
 
   std::vector<Hit> hits;
   if (state.corpus) {
@@ -244,9 +253,9 @@ Result<std::vector<Hit>> Tree::search(const Query& query, const Run& run) const 
   std::erase_if(hits, [&](const Hit& hit) {
     const std::string& name = hit.chunk.file;
     if (std::ranges::binary_search(unindexed, name)) return true;
-    const bool is_untracked = state.repository && !std::ranges::binary_search(all, name) && !name.starts_with('/') &&
-                              !any_glob_matches(state.corpus->config.knowledge, name);
-    return is_untracked;
+    // The index also has untracked files, of which only reference material counts.
+    return state.repository && !std::ranges::binary_search(all, name) && !name.starts_with('/') &&
+           !any_glob_matches(state.corpus->config.knowledge, name);
   });
   std::erase_if(unindexed, [&](const std::string& name) { return !std::ranges::binary_search(all, name); });
   unindexed.resize(std::min(unindexed.size(), kMostUnindexed));

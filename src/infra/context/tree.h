@@ -1,5 +1,6 @@
 // A project's files as one job sees them.
 #pragma once
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ class Repository;
 }
 
 namespace stet::context {
+
+/// For each of some words, the sorted names of the files that have it as a whole word.
+using FilesByWord = std::vector<std::vector<std::string>>;
 
 /// It holds the job's own snapshots, and those files of the workspace that search covers. A snapshot stands in for the
 /// file of its name, and hides it if it does not exist. Making one reads nothing, and copying one is cheap. Safe to
@@ -34,9 +38,9 @@ class Tree {
   [[nodiscard]] Result<Snapshot> read(std::string_view path) const;
   /// Those of `names`, which come from this tree, that can be read as text.
   [[nodiscard]] Result<std::vector<Snapshot>> read_all(const std::vector<std::string>& names) const;
-  /// For each of `words`, the sorted names of the files that have it as a whole word.
-  [[nodiscard]] Result<std::vector<std::vector<std::string>>> files_with(const std::vector<std::string>& words,
-                                                                         const Run& run) const;
+  /// Reads every file, unless `is_enough` says so of what has been found. A revision's lists are then only likely.
+  [[nodiscard]] Result<FilesByWord> files_with(const std::vector<std::string>& words, const Run& run,
+                                               const std::function<bool(const FilesByWord&)>& is_enough = {}) const;
   [[nodiscard]] Result<std::vector<Hit>> search(const Query& query, const Run& run) const;
 
  private:

@@ -4,6 +4,7 @@
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "infra/context/name_reader.h"
 #include "infra/git/file_diff.h"
 
 namespace stet::review {
@@ -66,9 +67,7 @@ const Block* EnclosingBlocks::plain_function_around(Span span) {
 
 const Block* EnclosingBlocks::parsed_block_around(Span span) {
   if (!parsed_) parsed_.emplace(language_, text_in(stretch_));
-  const Block* block = parsed_->named_around(span);
-  while (block != nullptr && block->kind == BlockKind::Variable && block->parent) block = parsed_->parent_of(*block);
-  return block;
+  return parsed_->named_around(span);
 }
 
 std::optional<EnclosingBlock> EnclosingBlocks::around(const Hunk& hunk) {
@@ -78,6 +77,7 @@ std::optional<EnclosingBlock> EnclosingBlocks::around(const Hunk& hunk) {
   const Span start = span_of(trim(lines_[changed.first - 1]), text_in(stretch_));
   const Block* block = plain_function_around(start);
   if (block == nullptr) block = parsed_block_around(start);
+  while (block != nullptr && block->kind == BlockKind::Variable && block->parent) block = parsed_->parent_of(*block);
   if (block == nullptr) return std::nullopt;
   const LineRange shown{
       std::max(stretch_.first + block->lines.first - 1, changed.first - std::min(changed.first, kLinesEachWay)),
@@ -85,6 +85,35 @@ std::optional<EnclosingBlock> EnclosingBlocks::around(const Hunk& hunk) {
   const bool within_hunk = shown.first >= hunk.new_start && shown.last < hunk.new_start + hunk.new_count;
   if (shown.first > shown.last || within_hunk) return std::nullopt;
   return EnclosingBlock{block->label(), shown, text_in(shown)};
+}
+
+std::optional<Definition> EnclosingBlocks::definition_at(std::size_t line) {
+  if (line > lines_.size()) return std::nullopt;
+  if (line < stretch_.first || line > stretch_.last) move_stretch_to({line, line});
+  const std::string_view text = text_in(stretch_);
+  const Span span = span_of(trim(lines_[line - 1]), text);
+  const Block* block = plain_function_around(span);
+  const std::optional<outline::Outline>& source = block != nullptr ? by_indentation_ : parsed_;
+  if (block == nullptr) block = parsed_block_around(span);
+  const std::string_view listed = context::listed_name_on(*source, text, span_of(lines_[line - 1], text));
+  if (!listed.empty()) {
+    const std::string name = (block != nullptr ? block->name + '.' : "") + std::string(listed);
+    return Definition{name, BlockKind::Variable, {line, line}, line, line};
+  }
+  for (const Block* outer = block; outer != nullptr; outer = source->parent_of(*outer)) {
+    if ((outer->kind == BlockKind::Function || outer->kind == BlockKind::Method) && outer->is_scope()) block = outer;
+  }
+  if (block == nullptr || span.begin < block->own_begin) return std::nullopt;
+
+  const std::size_t above = stretch_.first - 1;
+  const LineRange lines{above + block->lines.first, std::min(above + block->lines.last, lines_.size())};
+  const std::size_t name_line = std::min(above + block->head_line, lines.last);
+  std::size_t head_end = name_line;
+  for (std::ptrdiff_t open = 0; head_end < lines.last; ++head_end) {
+    open += std::ranges::count(lines_[head_end - 1], '(') - std::ranges::count(lines_[head_end - 1], ')');
+    if (open <= 0) break;
+  }
+  return Definition{block->name, block->kind, lines, name_line, head_end};
 }
 
 }  // namespace stet::review

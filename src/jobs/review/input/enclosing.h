@@ -17,15 +17,26 @@ struct EnclosingBlock {
   std::string_view text;
 };
 
+struct Definition {
+  std::string name;  ///< "Cache.get".
+  outline::BlockKind kind = outline::BlockKind::Function;
+  LineRange lines;
+  std::size_t name_line = 0;
+  std::size_t head_end = 0;  ///< The line on which its parameters end.
+};
+
 /// Parsing costs far more than all else in a plan. So of code this outlines only the stretch between two lines that
 /// plainly start something at the top level, and by its indentation where that is enough.
 class EnclosingBlocks {
  public:
-  /// `text` is the file after the change, and must outlive this.
+  /// `text` must outlive this.
   EnclosingBlocks(std::string_view path, std::string_view text);
 
-  /// Nothing if there is none, or the hunk shows all of it. Quickest with the hunks in order.
+  /// For the file after the change. Nothing if there is none, or the hunk shows all of it. Quickest with the hunks in
+  /// order.
   [[nodiscard]] std::optional<EnclosingBlock> around(const Hunk& hunk);
+  /// The one that other code can name: the outermost function around the line, or else the innermost named block.
+  [[nodiscard]] std::optional<Definition> definition_at(std::size_t line);
 
  private:
   [[nodiscard]] std::string_view text_in(LineRange lines) const;

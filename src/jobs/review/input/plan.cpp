@@ -1,9 +1,6 @@
 #include "jobs/review/input/plan.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
 
 #include "core/base/strings.h"
 #include "infra/system/environment.h"
@@ -11,6 +8,7 @@
 #include "infra/workspace/listing.h"
 #include "jobs/review/input/prune.h"
 #include "jobs/review/input/related.h"
+#include "jobs/review/input/symbols.h"
 #include "jobs/review/input/tree.h"
 
 namespace stet::review {
@@ -34,8 +32,7 @@ std::vector<Document> wanted_documents(const Request& request, const Change& cha
   config::Context settings = change.config.context;
   settings.auto_detect_relevant_docs &= request.auto_context;
   settings.auto_detect_related_tests &= request.auto_context;
-  // Those that are switched off are named too, so that no search hit brings them back.
-  settings.architecture.enabled = settings.readme.enabled = true;
+  settings.architecture.enabled = settings.readme.enabled = true;  // take_unwanted() needs their names.
   auto documents = context::documents_for(change.paths(), files, settings);
   // Asking git for the rules of every folder is slow. But the checkout says nothing of a pull request's base.
   if (!change.github) {
@@ -47,14 +44,22 @@ std::vector<Document> wanted_documents(const Request& request, const Change& cha
   return documents;
 }
 
-/// Tests come from after the change, and all else from before it.
-Result<> read_documents(const Services& services, const Request& request, const Change& change,
-                        std::vector<Document>& documents) {
+/// Removes those that are switched off, and gives their paths, so that no other part brings them back.
+std::vector<std::string> take_unwanted(const Request& request, const Change& change, std::vector<Document>& documents) {
   const config::Context& settings = change.config.context;
+  std::vector<std::string> paths;
   std::erase_if(documents, [&](const Document& document) {
-    return (document.role == Role::Architecture && !(request.architecture && settings.architecture.enabled)) ||
-           (document.role == Role::Readme && !settings.readme.enabled) || workspace::may_hold_secrets(document.path);
+    const bool is_off =
+        (document.role == Role::Architecture && !(request.architecture && settings.architecture.enabled)) ||
+        (document.role == Role::Readme && !settings.readme.enabled) || workspace::may_hold_secrets(document.path);
+    if (is_off) paths.push_back(document.path);
+    return is_off;
   });
+  return paths;
+}
+
+/// Tests come from after the change, and all else from before it.
+Result<> read_documents(const Services& services, const Change& change, std::vector<Document>& documents) {
   for (const bool tests : {false, true}) {
     std::vector<Document*> some;
     std::vector<std::string> paths;
@@ -70,31 +75,61 @@ Result<> read_documents(const Services& services, const Request& request, const 
   return {};
 }
 
+/// Leaves out a passage that the context already has.
+void add_passages(std::vector<Document> passages, Plan& plan) {
+  for (Document& passage : passages) {
+    passage.text = plan.mask.mask(passage.text);
+    const auto has_it = [&](const Document& other) {
+      const bool is_same_file = passage.path.starts_with(other.path.substr(0, other.path.rfind(':')) + ':');
+      return is_same_file && other.text.contains(trim(passage.text));
+    };
+    if (std::ranges::none_of(plan.documents, has_it)) plan.documents.push_back(std::move(passage));
+  }
+}
+
 Result<> gather_context(const Services& services, const Request& request, Plan& plan, const Run& run) {
   const Change& change = plan.change;
+  const context::Tree tree = tree_after(services, change);
+  const bool looks_around = request.auto_context && change.config.context.search && is_of_this_workspace(change);
   auto pieces = in_background([&] { return pieces_of(change, plan.mask); });
-  const auto files = STET_TRY(project_files(services, change));
-  const auto words = key_words_of(change);
-  const bool searches = request.auto_context && change.config.context.search && is_of_this_workspace(change);
-  auto hits = in_background(
-      [&] { return searches ? related_code(services, change, files, words, run) : std::vector<context::Hit>{}; });
+  auto listed = in_background([&] { return project_files(services, change); });
+  const ChangedNames names = names_in(change);
+  const auto files = STET_TRY(listed.get());
   plan.documents = wanted_documents(request, change, files);
-  std::set<std::string> named;
-  for (const Document& document : plan.documents) named.insert(document.path);
-  STET_TRY(read_documents(services, request, change, plan.documents));
+  std::vector<std::string> named = change.touched;
+  for (const Document& document : plan.documents) named.push_back(document.path);
+  std::vector<std::string> unsent = take_unwanted(request, change, plan.documents);
+  for (const Skipped& skipped : change.skipped) unsent.push_back(skipped.file);
+  std::ranges::sort(unsent);
+  auto by_symbol =
+      in_background([&] { return looks_around ? symbol_context(tree, change, names, unsent, run) : Passages(); });
+  STET_TRY(read_documents(services, change, plan.documents));
   for (const Snapshot& file : request.context_files) {
-    named.insert(file.name);
+    named.push_back(file.name);
     plan.documents.push_back({Role::CustomFiles, file.name, file.text});
-  }
-  for (const auto& [chunk, score] : hits.get()) {
-    if (named.contains(chunk.file)) continue;
-    plan.documents.push_back(
-        {Role::SearchHits, fmt::format("{}:{}-{}", chunk.file, chunk.lines.first, chunk.lines.last), chunk.text});
   }
   plan.pieces = pieces.get();
   for (Document& document : plan.documents) document.text = plan.mask.mask(document.text);
-  prune_documents(services, plan, join(words, " ") + ' ' + join(plan.change_types, " "), run);
+  prune_documents(services, plan, names.key_words, run);
+
+  Passages passages = by_symbol.get();
+  if (!passages && run.check()) run.warn("The review goes on without related code: " + passages.error().message);
+  if (passages) add_passages(*std::move(passages), plan);
+  if (looks_around) add_passages(search_hits(tree, change, files.size(), names.key_words, std::move(named), run), plan);
   return run.check();
+}
+
+/// A pull request's text, then the messages of the commits.
+Result<std::string> description_of(const Change& change) {
+  constexpr std::size_t kMostMessages = 20;
+  constexpr std::size_t kMessageBytes = 6000;  // For all of them.
+  std::string text = change.description;
+  if (change.new_tree.kind != Change::Tree::Kind::Git || change.head.empty()) return text;
+  const auto messages = STET_TRY(change.repository->messages(change.base, change.head, kMostMessages));
+  for (const std::string& message : messages) {
+    text += "\n\nCommit: " + shortened(redact(message), kMessageBytes / messages.size());
+  }
+  return std::string(trim(text));
 }
 
 }  // namespace
@@ -111,9 +146,10 @@ Result<Plan> plan_review(const Services& services, const Request& request, const
   plan.verify = request.verify;
   plan.samples = request.samples;
   plan.change_types = context::change_types_of(plan.change.paths());
-  plan.description = plan.mask.mask(plan.change.description);
+  auto description = in_background([&] { return description_of(plan.change); });
   plan.instructions = plan.mask.mask(trim(plan.change.config.review.instructions + "\n\n" + request.instructions));
   if (!plan.change.paths().empty()) STET_TRY(gather_context(services, request, plan, run));
+  plan.description = plan.mask.mask(STET_TRY(description.get()));
   plan.measures = {.context_files = plan.documents.size(),
                    .context_ms = now_ms() - started,
                    .had_instructions = !plan.instructions.empty()};

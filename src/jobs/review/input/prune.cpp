@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "infra/context/budget.h"
 #include "infra/context/search.h"
+#include "infra/context/words.h"
 #include "infra/model/asking.h"
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
@@ -40,16 +41,24 @@ Result<Choice> choose_by_model(model::Model& model, const Plan& plan, const Sect
   return choice;
 }
 
-/// The sections that match, and then the rest from the top.
-Choice choose_by_keywords(const Sections& sections, const std::string& topic, const Run& run) {
+/// The sections that have one of the names, the best few by keywords, and the opening. With `fills`, all the rest too.
+Choice choose_by_keywords(const Sections& sections, const std::vector<std::string>& names, const std::string& topic,
+                          bool fills, const Run& run) {
+  constexpr std::size_t kBestFew = 2;
   Choice choice;
-  if (const auto hits = context::rank(sections, {.text = topic, .most = sections.size()}, nullptr, run)) {
+  for (const std::string& name : names) {
+    for (std::size_t index = 0; index < sections.size(); ++index) {
+      if (context::has_word(sections[index].text, name)) choice.push_back(index);
+    }
+  }
+  if (const auto hits =
+          context::rank(sections, {.text = topic, .most = fills ? sections.size() : kBestFew}, nullptr, run)) {
     for (const context::Hit& hit : *hits) {
       choice.push_back(std::ranges::lower_bound(sections, hit.chunk.span, {}, &context::Chunk::span) -
                        sections.begin());
     }
   }
-  for (std::size_t index = 0; index < sections.size(); ++index) choice.push_back(index);
+  for (std::size_t index = 0; index < (fills ? sections.size() : 1); ++index) choice.push_back(index);
   return choice;
 }
 
@@ -74,26 +83,32 @@ std::string chosen_text(const Sections& sections, const Choice& choice, std::siz
 
 }  // namespace
 
-void prune_documents(const Services& services, Plan& plan, const std::string& topic, const Run& run) {
+void prune_documents(const Services& services, Plan& plan, const std::vector<std::string>& names, const Run& run) {
+  constexpr std::size_t kLongTokens = 1500;
   const config::Context& settings = plan.change.config.context;
+  const std::string topic = join(names, " ") + ' ' + join(plan.change_types, " ");
   std::size_t total = 0;
   for (const context::Document& document : plan.documents) total += context::tokens_in(document.text);
-  if (total <= settings.max_context_tokens) return;
-  const std::size_t share = settings.max_context_tokens / 3;
-  model::Model* model = settings.intelligent_pruning ? services.models.small(settings.model) : nullptr;
+  const bool is_over = total > settings.max_context_tokens;
+  const std::size_t share = is_over ? settings.max_context_tokens / 3 : total;
+  model::Model* model = is_over && settings.intelligent_pruning ? services.models.small(settings.model) : nullptr;
   for (context::Document& document : plan.documents) {
-    if (document.role == context::Role::Rules || context::tokens_in(document.text) <= share) continue;
+    const std::size_t tokens = context::tokens_in(document.text);
+    // What the user passed stays whole while there is room.
+    const bool is_users = document.role == context::Role::CustomFiles;
+    const bool asks = model != nullptr && tokens > share;
+    const std::size_t most = is_users || asks ? share : std::min(share, kLongTokens);
+    if (document.role == context::Role::Rules || tokens <= most) continue;
     const Sections sections =
         context::chunks_of(outline::language_of(document.path, document.text), document.path, document.text);
     if (sections.size() < 2) continue;
-    Result<Choice> choice = model == nullptr ? Choice{} : choose_by_model(*model, plan, sections, topic, run);
+    Result<Choice> choice = asks ? choose_by_model(*model, plan, sections, topic, run) : Choice{};
     if (!choice) {
       run.warn("Pruning falls back to keywords: " + choice.error().message);
       model = nullptr;
     }
-    std::string text =
-        chosen_text(sections, model == nullptr ? choose_by_keywords(sections, topic, run) : *choice, share);
-    if (!text.empty()) document.text = std::move(text);
+    if (!choice || !asks) choice = choose_by_keywords(sections, names, topic, is_users, run);
+    if (std::string text = chosen_text(sections, *choice, most); !text.empty()) document.text = std::move(text);
   }
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 #include <string>
+#include <vector>
 
 #include "jobs/review/input/plan.h"
 
 namespace stet::review {
-/// When the documents pass `maxContextTokens`, each large one keeps only the sections that bear most on `topic`:
-/// as `context.model` picks them under `intelligentPruning`, or else by keywords.
-void prune_documents(const Services& services, Plan& plan, const std::string& topic, const Run& run);
+
+/// Cuts each long document to its sections that bear on the change, whose telling `names` these are. A failure only
+/// warns.
+void prune_documents(const Services& services, Plan& plan, const std::vector<std::string>& names, const Run& run);
+
 }  // namespace stet::review

@@ -1,19 +1,20 @@
-// Code elsewhere in the project that a change is about.
+// Passages elsewhere in the project that share a change's words.
 #pragma once
+#include <cstddef>
 #include <string>
 #include <vector>
 
-#include "infra/context/search.h"
+#include "infra/context/gather.h"
+#include "infra/context/tree.h"
 #include "jobs/review/input/change.h"
 
 namespace stet::review {
 
-/// The names that the changed lines use most: called, or written as only identifiers are.
-[[nodiscard]] std::vector<std::string> key_words_of(const Change& change);
-
-/// Searches by keywords, outside the changed files. `files` are all of the project's. A failure only warns.
-[[nodiscard]] std::vector<context::Hit> related_code(const Services& services, const Change& change,
-                                                     const std::vector<std::string>& files,
-                                                     const std::vector<std::string>& words, const Run& run);
+/// By keywords, outside the files of `without`. None in a project of many files, unless it has `knowledge` globs. A
+/// failure only warns.
+[[nodiscard]] std::vector<context::Document> search_hits(const context::Tree& tree, const Change& change,
+                                                         std::size_t project_files,
+                                                         const std::vector<std::string>& words,
+                                                         std::vector<std::string> without, const Run& run);
 
 }  // namespace stet::review

@@ -42,12 +42,12 @@ json::value schema_named(std::string_view name) {
   return parse_json(embedded_file(fmt::format("prompts/review/{}.schema.json", name)).value()).value();
 }
 
-/// What `truncationOrder` does not name goes last, except for search hits, which go first.
+/// What `truncationOrder` does not name goes last: search hits, then the rest, then rules.
 int priority_of(context::Role role, const config::Context& settings) {
   const auto& order = settings.truncation_order;
   const auto rank = static_cast<int>(std::ranges::find(order, name_of(role)) - order.begin());
-  if (rank < std::ssize(order)) return rank;
-  return role == context::Role::SearchHits ? -1 : role == context::Role::Rules ? rank + 1 : rank;
+  if (rank < std::ssize(order) || role == context::Role::SearchHits) return rank;
+  return rank + (role == context::Role::Rules ? 2 : 1);
 }
 
 /// Adds each role's variable to `data`, and notes in `prompt` what went in and what was cut.
@@ -60,7 +60,8 @@ void add_context(const Plan& plan, std::size_t most_tokens, json::object& data, 
     parts.push_back({name, text, priority_of(role, plan.change.config.context),
                      whole ? context::Part::Fit::Whole : context::Part::Fit::Cut});
   };
-  for (const auto& [role, path, text] : plan.documents) add(role, path, text);
+  for (const auto& [role, path, text, note] : plan.documents)
+    add(role, note.empty() ? path : path + " (" + note + ")", text);
   std::set<std::string_view> shown;
   std::size_t block_tokens = 0;
   for (const Piece& piece : prompt.pieces) {
