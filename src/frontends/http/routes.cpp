@@ -48,11 +48,21 @@ std::span<const Route> all_routes() {
       {"PUT", "/api/file", &kSaveFile},
       {"GET", "/api/file/revision", &kRevision},
       {"POST", "/api/references", &kReferences},
+      {"GET", "/api/file/locks", &kLocks},
+      {"PUT", "/api/file/locks", &kSetLock},
+
+      {"GET", "/api/thread", &kThread},
+      {"POST", "/api/thread/clear", &kClearThread},
+      {"PUT", "/api/turns/{id}", &kAsk},
+      {"POST", "/api/turns/{id}/generate", &kGoOn},
+      {"POST", "/api/turns/{id}/decide", &kDecide},
 
       {"POST", "/api/plans", &kPlan},
       {"POST", "/api/plans/{id}/generate", &kGenerate},
       {"POST", "/api/proposals/{id}/commit", &kCommit},
       {"GET", "/api/history", &kHistory},
+      {"GET", "/api/history/{id}", &kPastChange},
+      {"POST", "/api/history/{id}/undo-hunk", &kUndoHunk},
       {"POST", "/api/history/{id}/undo", &kUndo},
       {"POST", "/api/history/{id}/redo", &kRedo},
 

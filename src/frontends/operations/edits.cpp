@@ -14,20 +14,6 @@ namespace {
 
 constexpr std::string_view kPlanStep = "plan";
 
-std::vector<Mark> marks_of(const std::vector<fence::Mark>& marks, const std::vector<Snapshot>& files) {
-  return list_of(marks, [&](const fence::Mark& mark) {
-    const auto file = std::ranges::find(files, mark.file, &Snapshot::name);
-    const LineRange lines = LineIndex(file == files.end() ? std::string_view() : file->text).lines_of(mark.span);
-    return Mark{.directive = std::string(name_of(mark.directive)),
-                .source = mark.source,
-                .file = mark.file,
-                .start_line = lines.first,
-                .end_line = lines.last,
-                .target = mark.target,
-                .reason = mark.reason};
-  });
-}
-
 struct Conversation : Fenced {
   std::vector<Message> messages;
   static constexpr auto kFields = notes_after<Fenced>({{"messages", "The conversation so far, oldest first."}});
@@ -117,45 +103,12 @@ Outcome<Plan> plan_edit(const PlanRequest& request, const Call& call) {
   return Plan{report_of(plan), std::move(id), usage_of(run.budget->spent())};
 }
 
-struct ChosenMark {
-  std::string directive;
-  std::string block;
-  std::string reason;
-  static constexpr auto kFields = std::to_array({required("directive"), required("block")});
-};
-BOOST_DESCRIBE_STRUCT(ChosenMark, (), (directive, block, reason))
-
-struct MarkVerdict {
-  std::optional<std::size_t> option;
-  std::optional<std::vector<ChosenMark>> marks;
-  static constexpr auto kFields = std::to_array<FieldNote>({
-      {"option", "An index into the plan's options."},
-      {"marks", "Replaces every mark but the typed ones."},
-  });
-};
-BOOST_DESCRIBE_STRUCT(MarkVerdict, (), (option, marks))
-
 struct Generated {
   std::string answer;
   std::optional<Proposal> proposal;
   Usage usage;
 };
 BOOST_DESCRIBE_STRUCT(Generated, (), (answer, proposal, usage))
-
-Result<> settle_marks(const MarkVerdict& verdict, edit::Plan& plan, const Call& call) {
-  std::vector<edit::MarkChoice> choices;
-  for (const ChosenMark& mark : verdict.marks.value_or(std::vector<ChosenMark>())) {
-    const std::string key = fmt::format("marks[{}]", choices.size());
-    const auto directive = fence::directive_named(mark.directive);
-    if (!directive) return call.wrong(key + ".directive", "MODIFY, DELETE, ADD, KEEP or REWRITE");
-    STET_TRY(call.require_words(key + ".block", mark.block));
-    choices.push_back({.directive = *directive, .block = mark.block, .reason = mark.reason});
-  }
-  if (verdict.option) STET_TRY(edit::choose_option(call.services, plan, *verdict.option));
-  if (verdict.marks) return edit::replace_marks(call.services, plan, choices);
-  if (!verdict.option) edit::accept_marks(call.services, plan);
-  return {};
-}
 
 Outcome<Generated> generate_changes(const MarkVerdict& verdict, const Call& call) {
   auto plan = from_json_leniently<edit::Plan>(STET_TRY(landing::kept_step(call.services, kPlanStep, call.id)));
@@ -178,6 +131,35 @@ const Operation kPlan =
     declare<plan_edit>("plan", Effect::Consults, "Triage a request on a file, and mark where it may change");
 const Operation kGenerate =
     declare<generate_changes>("generate", Effect::Consults, "Generate a plan's changes, or its answer");
+
+Result<> settle_marks(const MarkVerdict& verdict, edit::Plan& plan, const Call& call) {
+  std::vector<edit::MarkChoice> choices;
+  for (const ChosenMark& mark : verdict.marks.value_or(std::vector<ChosenMark>())) {
+    const std::string key = fmt::format("marks[{}]", choices.size());
+    const auto directive = fence::directive_named(mark.directive);
+    if (!directive) return call.wrong(key + ".directive", "MODIFY, DELETE, ADD, KEEP or REWRITE");
+    STET_TRY(call.require_words(key + ".block", mark.block));
+    choices.push_back({.directive = *directive, .block = mark.block, .reason = mark.reason});
+  }
+  if (verdict.option) STET_TRY(edit::choose_option(call.services, plan, *verdict.option));
+  if (verdict.marks) return edit::replace_marks(call.services, plan, choices);
+  if (!verdict.option) edit::accept_marks(call.services, plan);
+  return {};
+}
+
+std::vector<Mark> marks_of(const std::vector<fence::Mark>& marks, const std::vector<Snapshot>& files) {
+  return list_of(marks, [&](const fence::Mark& mark) {
+    const auto file = std::ranges::find(files, mark.file, &Snapshot::name);
+    const LineRange lines = LineIndex(file == files.end() ? std::string_view() : file->text).lines_of(mark.span);
+    return Mark{.directive = std::string(name_of(mark.directive)),
+                .source = mark.source,
+                .file = mark.file,
+                .start_line = lines.first,
+                .end_line = lines.last,
+                .target = mark.target,
+                .reason = mark.reason};
+  });
+}
 
 PlanReport report_of(const edit::Plan& plan) {
   const auto& files = plan.request.files;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontends/operations/fields.h"
+#include "frontends/operations/operation.h"
 #include "jobs/edit/edit.h"
 
 namespace stet::operations {
@@ -29,6 +30,8 @@ struct Mark {
   std::string reason;
 };
 BOOST_DESCRIBE_STRUCT(Mark, (), (directive, source, file, start_line, end_line, target, reason))
+
+[[nodiscard]] std::vector<Mark> marks_of(const std::vector<fence::Mark>& marks, const std::vector<Snapshot>& files);
 
 struct PlanOption {
   std::string label;
@@ -54,5 +57,25 @@ BOOST_DESCRIBE_STRUCT(PlanReport, (),
                        fallback_reason))
 
 [[nodiscard]] PlanReport report_of(const edit::Plan& plan);
+
+struct ChosenMark {
+  std::string directive;
+  std::string block;
+  std::string reason;
+  static constexpr auto kFields = std::to_array({required("directive"), required("block")});
+};
+BOOST_DESCRIBE_STRUCT(ChosenMark, (), (directive, block, reason))
+
+struct MarkVerdict {
+  std::optional<std::size_t> option;
+  std::optional<std::vector<ChosenMark>> marks;
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {"option", "An index into the plan's options."},
+      {"marks", "Replaces every mark but the typed ones."},
+  });
+};
+BOOST_DESCRIBE_STRUCT(MarkVerdict, (), (option, marks))
+
+[[nodiscard]] Result<> settle_marks(const MarkVerdict& verdict, edit::Plan& plan, const Call& call);
 
 }  // namespace stet::operations

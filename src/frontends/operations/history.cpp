@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "core/base/template.h"
 #include "core/text/long_lines.h"
+#include "frontends/operations/hunks.h"
 #include "frontends/operations/operations.h"
 #include "infra/system/environment.h"
 
@@ -29,9 +30,53 @@ ReversedEntry reversed_entry_of(const landing::Reverted& reverted) {
   return {history_entry_of(reverted.entry), reverted.warnings};
 }
 
-Outcome<History> list_history(const NoFields& /*request*/, const Call& call) {
+struct HistoryRequest {
+  std::string path;
+  static constexpr auto kFields = std::to_array<FieldNote>({{"path", "Only the changes to this file."}});
+};
+BOOST_DESCRIBE_STRUCT(HistoryRequest, (), (path))
+
+Outcome<History> list_history(const HistoryRequest& request, const Call& call) {
   constexpr std::size_t kShown = 200;
-  return history_of(STET_TRY(landing::history(call.services, kShown)));
+  return history_of(STET_TRY(landing::history(call.services, kShown, request.path)));
+}
+
+struct PastHunk : DiffHunk {
+  std::size_t index = 0;
+  std::string file;
+  bool stands = false;
+  static constexpr auto kFields = std::to_array<FieldNote>({{"stands", "False once it has been taken back."}});
+};
+BOOST_DESCRIBE_STRUCT(PastHunk, (DiffHunk), (index, file, stands))
+
+struct PastChange {
+  std::vector<PastHunk> hunks;
+};
+BOOST_DESCRIBE_STRUCT(PastChange, (), (hunks))
+
+Outcome<PastChange> show_change(const NoFields& /*request*/, const Call& call) {
+  const auto hunks = STET_TRY(landing::past_hunks(call.services, call.id));
+  PastChange shown;
+  for (std::size_t index = 0; index < hunks.size(); ++index) {
+    const auto& [file, hunk, stands] = hunks[index];
+    if (landing::visible_name(call.services, file)) shown.hunks.push_back({hunk_with_words(hunk), index, file, stands});
+  }
+  return shown;
+}
+
+struct HunkRequest {
+  std::size_t index = 0;
+  static constexpr auto kFields = std::to_array({required("index")});
+};
+BOOST_DESCRIBE_STRUCT(HunkRequest, (), (index))
+
+struct UndoneHunk {
+  std::string change_id;
+};
+BOOST_DESCRIBE_STRUCT(UndoneHunk, (), (change_id))
+
+Outcome<UndoneHunk> undo_one_hunk(const HunkRequest& request, const Call& call) {
+  return UndoneHunk{STET_TRY(landing::undo_hunk(call.services, call.id, request.index))};
 }
 
 Outcome<ReversedEntry> undo_change(const NoFields& /*request*/, const Call& call) {
@@ -67,6 +112,9 @@ Outcome<Reverted> undo_own_change(const UndoRequest& request, const Call& call) 
 }  // namespace
 
 const Operation kHistory = declare<list_history>("history", Effect::Reads, "The latest changes that Stet wrote");
+const Operation kPastChange = declare<show_change>("pastChange", Effect::Reads, "A past change, hunk by hunk");
+const Operation kUndoHunk =
+    declare<undo_one_hunk>("undoHunk", Effect::Writes, "Take back one hunk, as a change of its own");
 const Operation kUndo = declare<undo_change>("undo", Effect::Writes, "Undo a change");
 const Operation kRedo = declare<redo_change>("redo", Effect::Writes, "Redo a change");
 const Operation kUndoOwnChange =

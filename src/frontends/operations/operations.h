@@ -11,9 +11,9 @@ extern const Operation kEdit, kPlan, kGenerate;
 // file_edits.cpp
 extern const Operation kEditFile, kApplyToFiles, kEditSection;
 // files.cpp
-extern const Operation kFiles, kCreateFile, kFile, kRevision, kSaveFile, kRead;
+extern const Operation kFiles, kCreateFile, kFile, kRevision, kSaveFile, kLocks, kSetLock, kRead;
 // history.cpp
-extern const Operation kHistory, kUndo, kRedo, kUndoOwnChange;
+extern const Operation kHistory, kPastChange, kUndo, kUndoHunk, kRedo, kUndoOwnChange;
 // locate.cpp
 extern const Operation kLocate, kLocateInFile;
 // outline.cpp
@@ -32,5 +32,7 @@ extern const Operation kCreateSession, kSession, kDeleteSession, kUndoInSession,
 extern const Operation kStatus, kStats;
 // texts.cpp
 extern const Operation kSuggest, kApply;
+// threads.cpp
+extern const Operation kThread, kClearThread, kAsk, kGoOn, kDecide;
 
 }  // namespace stet::operations

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/outline/outline.h"
 #include "frontends/operations/operations.h"
 #include "jobs/edit/edit.h"
 
@@ -31,33 +30,6 @@ std::vector<HeldBackChange> held_back_of(const landing::Proposal& proposal, cons
                           .end_line = views.lines(index).last,
                           .reason = change.reason,
                           .diff = views.diff(index)};
-  });
-}
-
-std::string section_of(const landing::Change& change, const outline::Outline& blocks) {
-  if (change.splices.empty()) return {};
-  Span at = change.splices.splices().front().span;
-  // Inserted lines belong to what they follow.
-  at.begin -= at.empty() && at.begin > 0 ? 1 : 0;
-  const outline::Block* block = blocks.named_around({at.begin, at.begin});
-  return block == nullptr ? "" : blocks.path_of(*block);
-}
-
-std::vector<Change> changes_of(const landing::Proposal& proposal) {
-  constexpr std::size_t kContextLines = 2;
-  std::vector<outline::Outline> outlines;
-  outlines.reserve(proposal.bases.size());
-  for (const Snapshot& base : proposal.bases) outlines.emplace_back(base.name, base.text);
-  const landing::ChangeViews views(proposal);
-  return list_of(proposal.all(), [&](std::size_t index) {
-    const landing::Change& change = proposal.changes[index];
-    return Change{.kind = change.kind,
-                  .file = proposal.bases[change.file].name,
-                  .new_file = change.new_name,
-                  .section = section_of(change, outlines[change.file]),
-                  .held_back = change.held_back,
-                  .reason = change.reason,
-                  .hunks = list_of(views.hunks(index, kContextLines), hunk_with_words)};
   });
 }
 
@@ -110,6 +82,22 @@ ProposalReport report_of(const landing::Proposal& proposal, const landing::Accep
            .held_back = held_back_of(proposal, accepted),
            .notices = proposal.notices},
           landing::diff_of(proposal, accepted)};
+}
+
+std::vector<Change> changes_of(const landing::Proposal& proposal) {
+  constexpr std::size_t kContextLines = 2;
+  const std::vector<std::string> sections = landing::sections_of(proposal);
+  const landing::ChangeViews views(proposal);
+  return list_of(proposal.all(), [&](std::size_t index) {
+    const landing::Change& change = proposal.changes[index];
+    return Change{.kind = change.kind,
+                  .file = proposal.bases[change.file].name,
+                  .new_file = change.new_name,
+                  .section = sections[index],
+                  .held_back = change.held_back,
+                  .reason = change.reason,
+                  .hunks = list_of(views.hunks(index, kContextLines), hunk_with_words)};
+  });
 }
 
 Result<Proposal> offer_proposal(const Services& services, landing::PendingProposal pending) {

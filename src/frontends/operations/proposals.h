@@ -58,6 +58,8 @@ struct Change {
 };
 BOOST_DESCRIBE_STRUCT(Change, (), (kind, file, new_file, section, held_back, reason, hunks))
 
+[[nodiscard]] std::vector<Change> changes_of(const landing::Proposal& proposal);
+
 struct Proposal {
   std::string id;
   std::vector<std::string> notices;

@@ -13,4 +13,5 @@
 #include "jobs/edit/stats/metrics.h"
 #include "jobs/edit/suggest/suggest.h"
 #include "jobs/edit/testing/testing.h"
+#include "jobs/edit/thread/thread.h"
 // IWYU pragma: end_exports

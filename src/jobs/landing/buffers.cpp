@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 
 #include "core/base/strings.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "infra/store/store.h"
+#include "infra/system/environment.h"
 #include "infra/workspace/listing.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/commit.h"
@@ -37,17 +40,20 @@ std::string with_buffer_changes(std::string_view file_text, const std::string& w
   return buffer_text(result) == wanted ? result : with_endings(wanted, ending_near(file_text, 0));
 }
 
-Result<ChangeSet> changes_on_disk(const Buffer& buffer, const Snapshot& file) {
+Result<Merge> changes_on_disk(const Buffer& buffer, const Snapshot& file) {
   const std::string on_disk = buffer_text(file.text);
-  if (file.revision() == buffer.revision || on_disk == buffer.text) return ChangeSet();
+  if (file.revision() == buffer.revision || on_disk == buffer.text) return Merge();
   if (!buffer.base) {
     return fail(ErrorKind::Stale, fmt::format("{} has changed on disk", file.name), "Send `base` too, to merge them.");
   }
-  const ChangeSet typed = diff_words(*buffer.base, buffer.text);
-  if (auto incoming = diff_words(*buffer.base, on_disk).without(typed).rebase(typed)) return *incoming;
+  Merge merge = merge_texts(*buffer.base, buffer.text, on_disk);
+  if (merge.conflicts.empty() || buffer.may_conflict) return merge;
   return fail(ErrorKind::NeedsUser, fmt::format("the same words of {} were changed here and on disk", file.name),
               "Choose which version stands.");
 }
+
+constexpr std::string_view kReceiptRecord = "save_receipt";
+constexpr std::int64_t kReceiptLifeMs = std::int64_t{90} * 24 * 60 * 60 * 1000;
 
 }  // namespace
 
@@ -91,11 +97,34 @@ Result<SavedBuffer> save_buffer(const Services& services, const Buffer& buffer) 
                 "End lines with LF alone: the file keeps its own line ends.");
   }
   const Snapshot file = STET_TRY(read_visible(services, buffer.path));
-  ChangeSet incoming = STET_TRY(changes_on_disk(buffer, file));
-  const std::string text = with_buffer_changes(file.text, incoming.apply(buffer.text));
+  Merge merge = STET_TRY(changes_on_disk(buffer, file));
+  const std::string text = with_buffer_changes(file.text, merge.yielding(buffer.text));
   std::vector<std::string> notices;
   if (text != file.text) notices = STET_TRY(save(services, file, text));
-  return SavedBuffer{revision_after(file, diff_lines(file.text, text)), std::move(incoming), std::move(notices)};
+  return SavedBuffer{revision_after(file, diff_lines(file.text, text)), std::move(merge), std::move(notices)};
+}
+
+Result<std::string> buffer_at(const Services& services, std::string_view path, std::string_view revision) {
+  const Snapshot file = STET_TRY(read_visible(services, path));
+  // A notebook does not keep the gaps that were typed between its cells, so its revision does not tell the buffer.
+  if (file.revision() == revision && !file.storage.is_notebook) return buffer_text(file.text);
+  return fail(ErrorKind::Stale, fmt::format("{} has changed on disk", file.name), "Send `text` and `base`.");
+}
+
+void keep_receipt(const Services& services, const std::string& writer, std::size_t serial, json::value answer) {
+  const auto keep = [&]() -> Result<> {
+    store::Records* records = STET_TRY(services.store.records());
+    if (serial <= 1) STET_TRY(records->expire(kReceiptRecord, now_ms() - kReceiptLifeMs));
+    return records->put({std::string(kReceiptRecord), writer, "", json::object{{std::to_string(serial), answer}}});
+  };
+  if (const auto kept = keep(); !kept) services.store.warn("a save's receipt was not kept: " + kept.error().message);
+}
+
+std::optional<json::value> receipt_for(const Services& services, std::string_view writer, std::size_t serial) {
+  const auto records = services.store.records();
+  const auto record = records ? (*records)->get(kReceiptRecord, writer).value_or(std::nullopt) : std::nullopt;
+  if (!record || field(record->body, std::to_string(serial)).is_null()) return std::nullopt;
+  return field(record->body, std::to_string(serial));
 }
 
 }  // namespace stet::landing

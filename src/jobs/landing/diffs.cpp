@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/outline/outline.h"
+
 namespace stet::landing {
 namespace {
 
@@ -34,6 +36,15 @@ std::string unified_diff(const FileChange& file, const LineIndex& index) {
                      file.exists ? new_name : "/dev/null", hunks);
 }
 
+std::string section_of(const Change& change, const outline::Outline& blocks) {
+  if (change.splices.empty()) return {};
+  Span at = change.splices.splices().front().span;
+  // Inserted lines belong to what they follow.
+  at.begin -= at.empty() && at.begin > 0 ? 1 : 0;
+  const outline::Block* block = blocks.named_around({at.begin, at.begin});
+  return block == nullptr ? "" : blocks.path_of(*block);
+}
+
 }  // namespace
 
 std::string diff_of(const FileChange& file) { return unified_diff(file, LineIndex(file.before->text)); }
@@ -42,6 +53,16 @@ std::string diff_of(const Proposal& proposal, const Accepted& accepted) {
   std::string diff;
   for (const FileChange& file : file_changes(proposal, accepted)) diff += diff_of(file);
   return diff;
+}
+
+std::vector<std::string> sections_of(const Proposal& proposal) {
+  std::vector<outline::Outline> outlines;
+  outlines.reserve(proposal.bases.size());
+  for (const Snapshot& base : proposal.bases) outlines.emplace_back(base.name, base.text);
+  std::vector<std::string> sections(proposal.changes.size());
+  std::ranges::transform(proposal.changes, sections.begin(),
+                         [&](const Change& change) { return section_of(change, outlines[change.file]); });
+  return sections;
 }
 
 ChangeViews::ChangeViews(const Proposal& proposal) : proposal_(proposal) {

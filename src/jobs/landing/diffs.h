@@ -12,6 +12,9 @@ namespace stet::landing {
 [[nodiscard]] std::string diff_of(const Proposal& proposal, const Accepted& accepted);
 [[nodiscard]] std::string diff_of(const FileChange& file);
 
+/// For each change, the path of the named block that it begins in; empty if there is none.
+[[nodiscard]] std::vector<std::string> sections_of(const Proposal& proposal);
+
 /// Shows the changes of a Proposal one at a time, each for the cost of its own lines. The Proposal must outlive it.
 class ChangeViews {
  public:

@@ -230,7 +230,7 @@ class FileFencing {
     if (!intent_.files.empty() && std::ranges::find(intent_.files, base_.name) == intent_.files.end()) {
       return fmt::format("{} was not among the files to edit", base_.name);
     }
-    if (verdict != Verdict::Kept) return verdict == Verdict::Outside ? "outside the fence" : "";
+    if (verdict != Verdict::Kept) return std::string(verdict == Verdict::Outside ? kOutsideTheFence : "");
     const Mark* lock = lock_over(kind == Change::Kind::Text ? span : Span{0, base_.text.size()});
     return why_kept(lock != nullptr ? *lock : Mark());
   }

@@ -10,6 +10,7 @@
 #include "jobs/landing/land.h"
 #include "jobs/landing/locking.h"
 #include "jobs/landing/pending.h"
+#include "jobs/landing/piecemeal.h"
 #include "jobs/landing/proposal.h"
 #include "jobs/landing/propose.h"
 #include "jobs/landing/stacking.h"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
@@ -142,11 +143,15 @@ Result<> check_lockable(const Services& services, const LockFile& file, const fe
   return block || has_twins ? Result<>() : std::unexpected(about(text.name + ':', block.error()));
 }
 
+bool reads_back(const fence::Lock& lock) {
+  const auto read = fence::read_locks(line_for(lock));
+  return read && read->front().path == lock.path && read->front().block == lock.block;
+}
+
 Result<fence::Lock> checked_lock(const Services& services, const LockFile& file, std::string_view target) {
   fence::Lock wanted = STET_TRY(lock_from(file.folder, target));
   STET_TRY(check_lockable(services, file, wanted));
-  const auto read_back = fence::read_locks(line_for(wanted));
-  if (!read_back || read_back->front().path != wanted.path || read_back->front().block != wanted.block) {
+  if (!reads_back(wanted)) {
     return fail(ErrorKind::Usage, "that target cannot be written as a line of .stetlocks",
                 "Name the block by its id, from `stet outline`.");
   }
@@ -230,6 +235,50 @@ Result<std::vector<ListedLock>> unlock(const Services& services, std::string_vie
               others.empty()
                   ? "A KEEP AS-IS comment is lifted by deleting it."
                   : fmt::format("Give a target as `stet lock` lists it: {}.", shortened(join(others, ", "), 300)));
+}
+
+Result<std::vector<BindingLock>> locks_on(const Services& services, const Snapshot& file) {
+  const outline::OutlinedText outlined(file.name, file.text);
+  LockBook book(services.workspace);
+  std::vector<BindingLock> locks;
+  for (const auto& [source, lock, is_own] : STET_TRY(book.entries_on(file.name))) {
+    BindingLock binding{lock->kind, lock->block, source->origin_of(*lock), is_own};
+    if (lock->block.empty()) {
+      binding.spans.push_back({0, file.text.size()});
+    } else {
+      for (const fence::Mark& mark : fence::marks_named(outlined, lock->block)) binding.spans.push_back(mark.span);
+    }
+    if (is_own || !binding.spans.empty()) locks.push_back(std::move(binding));
+  }
+  for (const fence::Mark& mark : fence::typed_locks(outlined))
+    locks.push_back({.block = mark.target, .spans = {mark.span}});
+  return locks;
+}
+
+Result<> lock_block(const Services& services, const Snapshot& file, std::string_view block) {
+  const outline::OutlinedText outlined(file.name, file.text);
+  const outline::Block meant = STET_TRY(outline::find_block(outlined.outline(), file.text, block));
+  const fs::path folder = STET_TRY(own_lock_file(services)).folder;
+  for (const std::string& name : {meant.name, outlined.outline().path_of(meant), meant.id}) {
+    const fence::Lock wanted{.path = services.workspace.path_of(file.name).lexically_relative(folder), .block = name};
+    const auto marks = name.empty() ? std::vector<fence::Mark>() : fence::marks_named(outlined, name);
+    if (marks.size() != 1 || marks.front().span != meant.span || !reads_back(wanted)) continue;
+    STET_TRY(add_line(services, wanted));
+    return {};
+  }
+  return fail(ErrorKind::Refused, "that block has no name that .stetlocks can hold",
+              "Put a comment that says KEEP AS-IS above it.");
+}
+
+Result<> unlock_block(const Services& services, const Snapshot& file, std::string_view block) {
+  LockBook book(services.workspace);
+  std::map<const LockFile*, ChangeSet> removals;
+  for (const auto& [source, lock, is_own] : STET_TRY(book.entries_on(file.name))) {
+    if (is_own && lock->block == block)
+      removals[source].append({LineIndex(source->text).span_of({lock->line, lock->line}), {}});
+  }
+  for (const auto& [source, removal] : removals) STET_TRY(rewrite(services, *source, removal));
+  return {};
 }
 
 Result<std::vector<fence::Mark>> locked_marks(const Services& services, const Snapshot& file) {

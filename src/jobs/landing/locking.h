@@ -44,6 +44,20 @@ BOOST_DESCRIBE_STRUCT(ListedLock, (), (kind, target, source, line, covers, probl
 /// Gives the locks that it removed.
 [[nodiscard]] Result<std::vector<ListedLock>> unlock(const Services& services, std::string_view target);
 
+/// A line of `.stetlocks`, or a KEEP AS-IS comment, as it bears on one file.
+struct BindingLock {
+  fence::LockKind kind = fence::LockKind::Keep;
+  std::string block;        ///< As the lock names it. Empty for the whole file.
+  std::string origin;       ///< ".stetlocks:3". Empty for a comment.
+  bool is_own = false;      ///< A line that names this file and no other.
+  std::vector<Span> spans;  ///< None if it fits no block.
+};
+[[nodiscard]] Result<std::vector<BindingLock>> locks_on(const Services& services, const Snapshot& file);
+/// Locks one block, under the shortest name that fits no other.
+[[nodiscard]] Result<> lock_block(const Services& services, const Snapshot& file, std::string_view block);
+/// Removes the file's own lines that name `block`.
+[[nodiscard]] Result<> unlock_block(const Services& services, const Snapshot& file, std::string_view block);
+
 /// What `.stetlocks` keeps in a file, to show to a model.
 [[nodiscard]] Result<std::vector<fence::Mark>> locked_marks(const Services& services, const Snapshot& file);
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <optional>
@@ -56,6 +57,9 @@ struct Change {
   std::size_t tie = 0;  ///< Shared by the ends of a move between files, which are held back together. Else 0.
 };
 BOOST_DESCRIBE_STRUCT(Change, (), (kind, file, splices, new_name, held_back, reason, tie))
+
+/// The reason of a change that no mark opens the way for.
+inline constexpr std::string_view kOutsideTheFence = "outside the fence";
 
 /// Indexes into Proposal::changes.
 using Accepted = std::set<std::size_t>;

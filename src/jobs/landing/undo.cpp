@@ -10,6 +10,7 @@
 #include "core/text/diff.h"
 #include "infra/workspace/journal.h"
 #include "infra/workspace/workspace.h"
+#include "jobs/landing/commit.h"
 #include "jobs/landing/diffs.h"
 #include "jobs/landing/later_needs.h"
 #include "jobs/landing/propose.h"
@@ -179,6 +180,26 @@ Result<Reverted> reverse_change(const Services& services, std::string_view id, b
   return reverted;
 }
 
+struct PastChange {
+  JournalEntry entry;
+  std::vector<FileUndo> files;
+
+  /// Before and after the change as it was made. The journal has the latest write, which may be its undo.
+  [[nodiscard]] std::pair<const Snapshot&, const Snapshot&> sides_of(const FileUndo& file) const {
+    if (entry.undone) return {file.reversal.written, file.original};
+    return {file.original, file.reversal.written};
+  }
+};
+
+Result<PastChange> past_change(const Services& services, std::string_view id) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  const auto entries = STET_TRY(journal.entries());
+  const auto entry = std::ranges::find(entries, id, &JournalEntry::change_id);
+  if (entry == entries.end()) return no_such_change(id);
+  std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(id))));
+  return PastChange{*entry, std::move(files)};
+}
+
 }  // namespace
 
 Result<Reverted> undo(const Services& services, std::string_view change_id, const UndoTerms& terms) {
@@ -237,8 +258,49 @@ Result<Reverted> show(const Services& services, std::string_view change_id) {
   return shown;
 }
 
-Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most) {
+Result<std::vector<PastHunk>> past_hunks(const Services& services, std::string_view change_id) {
+  constexpr std::size_t kContextLines = 2;
+  const PastChange past = STET_TRY(past_change(services, change_id));
+  std::vector<PastHunk> hunks;
+  for (const FileUndo& file : past.files) {
+    const auto& [before, after] = past.sides_of(file);
+    const ChangeSet made = diff_lines(before.text, after.text);
+    const ChangeSet since = diff_lines(before.text, file.reversal.now.text);
+    const LineIndex lines(before.text);
+    for (const Splice& splice : made.splices()) {
+      const auto meets_it = [&](const Splice& later) { return later.span.touches(splice.span); };
+      for (Hunk& hunk : hunks_of(before.text, lines, ChangeSet(splice), kContextLines))
+        hunks.push_back({before.name, std::move(hunk), std::ranges::any_of(since.splices(), meets_it)});
+    }
+  }
+  return hunks;
+}
+
+Result<std::string> undo_hunk(const Services& services, std::string_view change_id, std::size_t index) {
+  PastChange past = STET_TRY(past_change(services, change_id));
+  if (past.entry.undone) return fail(ErrorKind::Refused, fmt::format("change {} is already undone", change_id));
+  for (FileUndo& file : past.files) {
+    const Snapshot written = file.reversal.written;
+    const ChangeSet back = diff_lines(file.original.text, written.text).invert(file.original.text);
+    if (index >= back.splices().size()) {
+      index -= back.splices().size();
+      continue;
+    }
+    file.original.text = ChangeSet(back.splices()[index]).apply(written.text);
+    file.reversal = reversal_of(file.original, written, file.reversal.now);
+    STET_TRY(check_reversible(services, {file}, {}));
+    const Proposal proposal = STET_TRY(as_proposal(services, {file}, {}));
+    const Landed landed = STET_TRY(commit(services, proposal, proposal.all(), "Undo part of: " + past.entry.summary));
+    if (!landed.change_id.empty()) return landed.change_id;
+    return fail(ErrorKind::Stale, "that part is no longer in the file as it was written", "Nothing was written.");
+  }
+  return fail(ErrorKind::NotFound, fmt::format("change {} has no such hunk", change_id));
+}
+
+Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most, std::string_view file) {
   auto entries = STET_TRY(STET_TRY(workspace::Journal::open(services.store, services.workspace.root())).entries());
+  if (const fs::path path = services.workspace.path_of(file); !file.empty())
+    std::erase_if(entries, [&](const JournalEntry& entry) { return std::ranges::count(entry.paths, path) == 0; });
   std::ranges::stable_sort(entries, std::greater(), &JournalEntry::time_ms);
   entries.resize(std::min(entries.size(), most));
   std::vector<HistoryEntry> shown;

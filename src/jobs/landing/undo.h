@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text/hunks.h"
 #include "jobs/landing/proposal.h"
 #include "jobs/services.h"
 
@@ -19,8 +20,9 @@ struct HistoryEntry {
   bool undone = false;
 };
 
-/// This workspace's changes, newest first.
-[[nodiscard]] Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most);
+/// This workspace's changes, newest first. With `file`, only those that touch it.
+[[nodiscard]] Result<std::vector<HistoryEntry>> history(const Services& services, std::size_t most,
+                                                        std::string_view file = {});
 
 struct Reverted {
   HistoryEntry entry;
@@ -54,5 +56,15 @@ struct ProposedUndo {
 };
 /// The hunks that would take a change back, to choose from. Those that cannot be placed are left out with a notice.
 [[nodiscard]] Result<ProposedUndo> propose_undo(const Services& services, std::string_view change_id);
+
+/// One run of lines that a past change made.
+struct PastHunk {
+  std::string file;
+  Hunk hunk;
+  bool stands = false;  ///< False once it has been taken back, by an undo or by hand.
+};
+[[nodiscard]] Result<std::vector<PastHunk>> past_hunks(const Services& services, std::string_view change_id);
+/// Takes back one of those, as a change of its own, and gives that change's id.
+[[nodiscard]] Result<std::string> undo_hunk(const Services& services, std::string_view change_id, std::size_t index);
 
 }  // namespace stet::landing

@@ -42,8 +42,8 @@ test("words are counted without markup, and by character where a script has no g
 
 test("an unknown price is never shown as free", () => {
   const usage = { calls: 1, inputTokens: 1000, outputTokens: 200, cost: 0.002, unpricedCalls: 0 };
-  expect(costOf([usage, usage])).toBe("2,400 tokens · $0.0040");
-  expect(costOf([usage, { ...usage, cost: null }])).toBe("2,400 tokens · price unknown");
+  expect(costOf(usage)).toBe("1,200 tokens · $0.0020");
+  expect(costOf({ ...usage, cost: null })).toBe("1,200 tokens · price unknown");
 });
 
 test("a sentence that starts with a file's name keeps its case", () => {

@@ -2,6 +2,8 @@
 import { EventStreamParser, type ServerEvent } from "./event-stream.ts";
 
 const LARGEST_BODY = 16 * 1024 * 1024;
+/** A browser finishes a closed page's requests only up to 64 KiB in all. */
+const LONGEST_KEPT_ALIVE = 16_000;
 
 export class ApiError extends Error {
   readonly kind: string;
@@ -22,6 +24,10 @@ export function offline(): ApiError {
   return new ApiError("offline", "the server cannot be reached", "Check that `stet serve` is still running.");
 }
 
+export function randomId(): string {
+  return [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
+}
+
 export interface Progress {
   kind: "progress" | "text" | "notice" | "warning";
   stage: string;
@@ -40,7 +46,11 @@ export function failedWith(error: unknown, ...kinds: string[]): boolean {
 
 function errorFrom(body: unknown): ApiError {
   const { error } = body as { error: { kind: string; message: string; hint?: string } };
-  return new ApiError(error.kind, error.message, error.hint ?? "");
+  if (error.kind === "unauthorized") {
+    return new ApiError(error.kind, "the server was restarted, and has a new token", "Open the address that it printed.");
+  }
+  // A hint about the API's description is for those who write a client.
+  return new ApiError(error.kind, error.message, error.hint?.includes("openapi") ? "" : (error.hint ?? ""));
 }
 
 async function resultOfStream(body: ReadableStream<Uint8Array>, watcher: Watcher): Promise<unknown> {
@@ -73,6 +83,7 @@ export async function request<T>(method: string, path: string, body?: object, wa
       headers: { "Content-Type": "application/json", Accept: watcher ? "text/event-stream" : "application/json" },
       body: json,
       signal: watcher?.signal ?? null,
+      keepalive: !watcher && json !== null && method === "PUT" && json.length < LONGEST_KEPT_ALIVE,
     });
     if (watcher && response.body && response.headers.get("Content-Type") === "text/event-stream") {
       return (await resultOfStream(response.body, watcher)) as T;

@@ -25,20 +25,23 @@ export const api = {
 
   outline: (path: string, text: string): Promise<{ blocks: json.Block[] }> =>
     request("POST", "outline", { path, text }),
-  plan: (
-    body: { path: string; message: string; keep: string[]; messages: json.Message[] },
-    watcher: Watcher,
-  ): Promise<json.Plan> => request("POST", "plans", body, watcher),
-  generate: (planId: string, verdict: json.MarkVerdict, watcher: Watcher): Promise<json.Generated> =>
-    request("POST", `plans/${part(planId)}/generate`, verdict, watcher),
+  locks: (path: string): Promise<json.FileLocks> => request("GET", `file/locks?path=${part(path)}`),
+  setLock: (body: json.LockRequest): Promise<json.FileLocks> => request("PUT", "file/locks", body),
+  thread: (path: string): Promise<json.Thread> => request("GET", `thread?path=${part(path)}`),
+  clearThread: (path: string): Promise<json.Thread> => request("POST", "thread/clear", { path }),
+  ask: (turnId: string, body: json.AskRequest, watcher: Watcher): Promise<json.Thread> =>
+    request("PUT", `turns/${part(turnId)}`, body, watcher),
+  goOn: (turnId: string, body: json.GoOnRequest, watcher: Watcher): Promise<json.Thread> =>
+    request("POST", `turns/${part(turnId)}/generate`, body, watcher),
+  decide: (turnId: string, body: json.DecideRequest): Promise<json.Decided> =>
+    request("POST", `turns/${part(turnId)}/decide`, body),
   commit: (proposalId: string, accepted: number[]): Promise<json.Committed> =>
     request("POST", `proposals/${part(proposalId)}/commit`, { accepted }),
-  suggest: (
-    body: { path: string; text: string; highlightedText: string; preferIndex: number },
-    watcher: Watcher,
-  ): Promise<{ suggestions: json.Suggestion[]; usage: json.Usage }> => request("POST", "suggest", body, watcher),
-  history: (): Promise<{ changes: json.HistoryEntry[] }> => request("GET", "history"),
-  revert: (id: string, step: "undo" | "redo"): Promise<json.HistoryEntry> =>
+  history: (path: string): Promise<json.History> => request("GET", `history?path=${part(path)}`),
+  pastChange: (id: string): Promise<json.PastChange> => request("GET", `history/${part(id)}`),
+  undoHunk: (id: string, index: number): Promise<json.UndoneHunk> =>
+    request("POST", `history/${part(id)}/undo-hunk`, { index }),
+  revert: (id: string, step: "undo" | "redo"): Promise<json.ReversedEntry> =>
     request("POST", `history/${part(id)}/${step}`),
 
   reviews: (): Promise<{ reviews: json.ReviewHeading[] }> => request("GET", "reviews"),

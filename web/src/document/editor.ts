@@ -1,5 +1,6 @@
 // What every editor has. Colours and type are in styles/editor.css.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { indentUnit } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
@@ -16,7 +17,13 @@ const SEARCH_LABELS = {
   "by word": "Word",
 };
 
-export function editorBasics(file: Pick<TextFile, "path" | "language" | "prose">): Extension {
+/** That of the first line that opens a block, or else the language's habit. */
+export function indentIn({ text, language }: Pick<TextFile, "text" | "language">): string {
+  const used = /^\S.*[:{[(]\n+(\t| {2,8})[^\s*]/m.exec(text.slice(0, 100_000))?.[1];
+  return used ?? (language === "go" ? "\t" : /python|rust|java$|kotlin|csharp|php|swift/.test(language) ? "    " : "  ");
+}
+
+export function editorBasics(file: Pick<TextFile, "path" | "language" | "prose" | "text">): Extension {
   return [
     EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")?.nonce ?? ""),
     EditorView.lineWrapping,
@@ -26,6 +33,7 @@ export function editorBasics(file: Pick<TextFile, "path" | "language" | "prose">
       ...(file.prose && { spellcheck: "true", autocapitalize: "sentences", autocorrect: "on" }),
     }),
     history(),
+    indentUnit.of(indentIn(file)),
     search({ top: true }),
     EditorState.phrases.of(SEARCH_LABELS),
     tooltips({ tooltipSpace: (view) => view.dom.getBoundingClientRect() }),

@@ -1,6 +1,6 @@
 // Syntax colours, by the server's name for the language.
 import { javascriptLanguage, jsxLanguage, tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
-import { StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
+import { type Language, StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
 import { c, cpp, csharp, java, kotlin } from "@codemirror/legacy-modes/mode/clike";
 import { css } from "@codemirror/legacy-modes/mode/css";
 import { go } from "@codemirror/legacy-modes/mode/go";
@@ -17,7 +17,7 @@ import type { Extension } from "@codemirror/state";
 import { highlighter } from "./highlighter.ts";
 import { markdown } from "./markdown.ts";
 
-const GRAMMARS: Record<string, Extension> = {
+const GRAMMARS: Record<string, Language> = {
   javascript: jsxLanguage,
   strudel: javascriptLanguage,
   typescript: typescriptLanguage,
@@ -47,8 +47,13 @@ const TOKENIZERS: Record<string, StreamParser<unknown>> = {
   zsh: shell,
 };
 
+export function languageNamed(name: string): Language | undefined {
+  const tokenizer = Object.hasOwn(TOKENIZERS, name) && TOKENIZERS[name];
+  if (tokenizer) GRAMMARS[name] ??= StreamLanguage.define(tokenizer);
+  return Object.hasOwn(GRAMMARS, name) ? GRAMMARS[name] : undefined;
+}
+
 export function languageSupport(language: string): Extension {
   if (language === "markdown" || language === "notebook") return markdown;
-  const tokenizer = TOKENIZERS[language];
-  return [GRAMMARS[language] ?? (tokenizer ? StreamLanguage.define(tokenizer) : []), syntaxHighlighting(highlighter)];
+  return [languageNamed(language) ?? [], syntaxHighlighting(highlighter)];
 }

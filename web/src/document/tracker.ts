@@ -23,11 +23,6 @@ export class Tracker {
   mapLines(first: number, last: number): Range {
     return this.map(rangeOfLines(this.start, first, last));
   }
-
-  /** The line at the start that a position of the present text was on. */
-  lineAtStart(position: number): number {
-    return this.start.lineAt(this.changes.invertedDesc.mapPos(position)).number;
-  }
 }
 
 export class Trackers {
@@ -44,7 +39,7 @@ export class Trackers {
   }
 }
 
-export function rangeOfLines(text: Text, first: number, last: number): Range {
+function rangeOfLines(text: Text, first: number, last: number): Range {
   const clamp = (line: number): number => Math.max(1, Math.min(text.lines, line));
   return { from: text.line(clamp(first)).from, to: text.line(clamp(Math.max(first, last))).to };
 }

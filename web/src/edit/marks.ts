@@ -2,10 +2,14 @@
 import { type Extension, type Range as Placed, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Range } from "../api/types.ts";
+import { wordDecorations } from "./inline-changes.ts";
 
 export interface ShownMark extends Range {
   directive: string;
   reason: string;
+  id?: string;
+  /** What would take the place of suggested words. */
+  preview?: string;
 }
 
 type Layers = Record<"locks" | "plan" | "suggestion", ShownMark[]>;
@@ -58,7 +62,9 @@ function decorate(view: EditorView): DecorationSet {
   return Decoration.set(
     [
       ...[...plan, ...locks].flatMap((mark) => lineDecorations(view, mark)),
-      ...words.map(({ from, to }) => Decoration.mark({ class: "suggested" }).range(from, to)),
+      ...words.flatMap(({ from, to, preview: insert }) =>
+        insert ? wordDecorations([{ from, to, insert }]) : Decoration.mark({ class: "suggested" }).range(from, to),
+      ),
     ],
     true,
   );
@@ -66,6 +72,15 @@ function decorate(view: EditorView): DecorationSet {
 
 export const markLayers: Extension = [layersField, EditorView.decorations.of(decorate)];
 
+export function marksOf(view: EditorView, layer: keyof Layers): ShownMark[] {
+  return view.state.field(layersField)[layer];
+}
+
+export function previewWording(view: EditorView, preview: string): void {
+  showMarks(view, { suggestion: marksOf(view, "suggestion").map((mark) => ({ ...mark, preview })) });
+}
+
 export function showMarks(view: EditorView, layers: Partial<Layers>): void {
-  view.dispatch({ effects: setLayer.of(layers) });
+  const shown = view.state.field(layersField);
+  if (JSON.stringify({ ...shown, ...layers }) !== JSON.stringify(shown)) view.dispatch({ effects: setLayer.of(layers) });
 }

@@ -1,12 +1,12 @@
 // The marks of a plan, before anything is generated: accept, change or drop them.
-import type { Mark, MarkVerdict, Plan } from "../api/types.ts";
+import type { MarkVerdict, PlacedMark as Mark, Range, ThreadTurn } from "../api/types.ts";
 import type { OpenFile } from "../document/open-file.ts";
 import type { Tracker } from "../document/tracker.ts";
 import { actions, button, iconButton } from "../ui/buttons.ts";
 import { fill, h } from "../ui/dom.ts";
 import { lineRange, sentence } from "../ui/format.ts";
-import { icon } from "../ui/icons.ts";
 import { DIRECTIVE_LABELS, showMarks, verbOf } from "./marks.ts";
+import type { Thread } from "./thread.ts";
 
 function isLock(mark: Mark): boolean {
   return mark.source !== "model" && verbOf(mark.directive) === "KEEP";
@@ -15,11 +15,6 @@ function isLock(mark: Mark): boolean {
 /** The user's own word, which the card shows but cannot change. */
 function isFixed(mark: Mark): boolean {
   return mark.source === "typed" || isLock(mark);
-}
-
-/** Whether the plan has anything for the user to settle. */
-export function hasChoices(plan: Plan): boolean {
-  return plan.options.length > 0 || !plan.marks.every(isFixed);
 }
 
 export class PlanCard {
@@ -32,24 +27,30 @@ export class PlanCard {
   private option: number | undefined;
   private changed = false;
 
-  /** `typed` began at the text that the plan was made for. `settle` gets null if the user cancels. */
-  constructor(plan: Plan, open: OpenFile, typed: Tracker, settle: (verdict: MarkVerdict | null) => void) {
+  constructor(turn: ThreadTurn, open: OpenFile, thread: Thread) {
     this.open = open;
-    this.typed = typed;
-    this.marks = plan.marks.toSorted((a, b) => Number(isLock(a)) - Number(isLock(b)));
-    this.primary = button("Generate", () => settle(this.verdict()), "primary");
-    const dropAll = (): void => {
-      this.change(this.marks.filter(isFixed));
-      settle(this.verdict());
+    this.typed = open.track();
+    const readings = turn.readings.map(({ label, marks }) => {
+      const placed = marks.map((mark) => ({ ...mark, ...thread.place({ from: mark.from, to: Math.max(mark.from, mark.to - 1) }) }));
+      return { label, marks: placed.toSorted((a, b) => Number(isLock(a)) - Number(isLock(b))) };
+    });
+    this.marks = readings[0]?.marks ?? [];
+    const settle = (verdict: MarkVerdict | null): Promise<void> => {
+      this.typed.stop();
+      return verdict ? thread.goOn(turn, verdict) : thread.decide(turn.id, [], "rejected");
     };
-    const confidence = plan.confidence !== null && h("span", "hint", `${Math.round(plan.confidence * 100)}% confident`);
+    this.primary = button("Generate", () => settle(this.verdict()), "primary");
+    const dropAll = (): Promise<void> => {
+      this.change(this.marks.filter(isFixed));
+      return settle(this.verdict());
+    };
+    const confidence = turn.confidence !== null && h("span", "hint", `${Math.round(turn.confidence * 100)}% confident`);
     this.element = h(
       "div",
       { class: "card plan", role: "group", "aria-label": "Marks" },
       h("div", "card-head", h("strong", {}, "Where it may change"), confidence),
-      plan.options.length > 0 && h("div", { role: "radiogroup", "aria-label": "Readings" }, this.options(plan)),
+      readings.length > 1 && h("div", { role: "radiogroup", "aria-label": "Readings" }, this.options(readings)),
       this.list,
-      button([icon("plus"), "Mark the selected lines"], () => this.markSelection(), "plain small"),
       actions(
         this.primary,
         button("Drop the marks", dropAll),
@@ -58,7 +59,12 @@ export class PlanCard {
     );
     this.render();
     const first = this.marks.find((mark) => !isLock(mark));
-    if (first) open.reveal(typed.mapLines(first.startLine, first.endLine));
+    if (first) open.reveal(this.rangeOf(first));
+  }
+
+  private rangeOf({ from, to }: Mark): Range {
+    const { length } = this.typed.start;
+    return this.typed.map({ from: Math.min(from, length), to: Math.min(to, length) });
   }
 
   private verdict(): MarkVerdict {
@@ -66,7 +72,7 @@ export class PlanCard {
     const { start } = this.typed;
     const real = (line: number): number => Math.min(line, start.lineAt(Math.max(0, start.length - 1)).number);
     const marks = this.marks
-      .filter(({ source }) => source !== "typed")
+      .filter(({ source }) => source !== "typed" && source !== "lock")
       .map(({ directive, startLine, endLine, reason }) => ({
         directive,
         block: `${real(startLine)}-${real(endLine)}`,
@@ -75,16 +81,13 @@ export class PlanCard {
     return { ...(this.option !== undefined && { option: this.option }), ...(this.changed && { marks }) };
   }
 
-  private options(plan: Plan): HTMLElement[] {
-    return plan.options.map(({ label, marks }, index) => {
-      const radio = h("input", { type: "radio", name: plan.id, checked: index === 0 });
+  private options(readings: ThreadTurn["readings"]): HTMLElement[] {
+    return readings.map(({ label, marks }, index) => {
+      const radio = h("input", { type: "radio", name: "reading", checked: index === 0 });
       radio.addEventListener("change", () => {
         this.option = index;
         this.changed = false;
-        this.marks = [
-          ...plan.marks.filter(({ source }) => source !== "model"),
-          ...marks.filter(({ source }) => source === "model"),
-        ];
+        this.marks = marks;
         this.render();
       });
       return h("label", "choice", radio, label);
@@ -95,15 +98,6 @@ export class PlanCard {
     this.marks = marks;
     this.changed = true;
     this.render();
-  }
-
-  private markSelection(): void {
-    const { from, to } = this.open.view.state.selection.main;
-    const startLine = this.typed.lineAtStart(from);
-    const endLine = this.typed.lineAtStart(Math.max(from, to - 1));
-    const target = this.typed.start.line(startLine).text.trim();
-    const place = { file: this.open.file.path, startLine, endLine, target };
-    this.change([...this.marks, { directive: "MODIFY", source: "user", ...place, reason: "" }]);
   }
 
   private row(mark: Mark, index: number): HTMLElement {
@@ -128,7 +122,7 @@ export class PlanCard {
       "li",
       verbOf(mark.directive).toLowerCase(),
       directive,
-      button(name, () => this.open.reveal(this.typed.mapLines(mark.startLine, mark.endLine)), "plain small target"),
+      button(name, () => this.open.reveal(this.rangeOf(mark)), "plain small target"),
       !fixed && iconButton("close", `Drop the mark on ${name}`, remove),
       mark.reason && h("p", "hint", sentence(mark.reason)),
     );
@@ -139,7 +133,7 @@ export class PlanCard {
       this.list,
       this.marks.map((mark, index) => this.row(mark, index)),
     );
-    const plan = this.marks.map((mark) => ({ ...mark, ...this.typed.mapLines(mark.startLine, mark.endLine) }));
+    const plan = this.marks.map((mark) => ({ ...mark, ...this.rangeOf(mark) }));
     showMarks(this.open.view, { plan });
   }
 }

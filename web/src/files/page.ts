@@ -11,6 +11,7 @@ import { askForNewFile } from "./new-file.ts";
 import { folderOf, looksBinary, looksLikeProse, nameOf } from "./paths.ts";
 import { recentVisits, type Visit } from "./recent.ts";
 import { searchIn } from "./search.ts";
+import { waitingText } from "./waiting.ts";
 
 const MOST_SHOWN = 200;
 
@@ -92,6 +93,7 @@ export async function filesPage({ root, status, stored }: PageContext): Promise<
         button([icon("plus"), "New file"], () => askForNewFile(""), "primary"),
       ),
       h("div", "search", icon("search"), search),
+      waitingText(stored, paths),
       results,
       !status.critic.usesModel &&
         note("info", "No model is set, so built-in rules answer. ", withCode(status.modelHint)),

@@ -55,7 +55,6 @@ function fixButton(finding: Finding, place: HTMLElement): HTMLElement {
     try {
       showProposal(place, await api.proposeFix(finding.id), {
         path: finding.file,
-        around: (commit) => commit(),
         onSettled: settled,
       });
     } catch (error) {

@@ -66,7 +66,7 @@ export function reviewView(review: Review): Child {
       "div",
       "page-head",
       h("h1", {}, titleOf(review)),
-      h("span", "hint", `${timeAgo(review.time)} · ${costOf([review.usage])}`),
+      h("span", "hint", `${timeAgo(review.time)} · ${costOf(review.usage)}`),
     ),
     h("p", "lead", withCode(review.summary)),
     h("ul", { class: "chips", "aria-label": "Reviewers" }, reviewers),

@@ -31,6 +31,8 @@ export class App {
     addEventListener("keydown", (event) => {
       if (event.key !== "k" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
       event.preventDefault();
+      // Files takes a moment to open, and no key that is pressed meanwhile may land in a draft.
+      document.querySelector<HTMLElement>(".cm-content")?.blur();
       location.hash = href("files");
     });
     void this.show();
@@ -55,14 +57,15 @@ export class App {
     this.main = root;
     const heading = this.bar.show(page);
     document.title = `${PAGE_TITLES[page]} · Stet`;
+    const reopen = (): Promise<void> => this.show();
     try {
       this.status ??= await api.status();
       const stored = new Stored(this.status.workspace.id);
       const beforeNext = (work: () => Promise<unknown>): void => void this.lastWork.push(work);
-      await this.pages[page]({ status: this.status, stored, subject, root, heading, signal, beforeNext });
+      await this.pages[page]({ status: this.status, stored, subject, root, heading, signal, reopen, beforeNext });
     } catch (error) {
       root.className = "";
-      fill(root, failedWith(error, "unauthorized") ? signIn() : this.failure(error));
+      fill(root, failedWith(error, "unauthorized") ? signIn(reopen) : this.failure(error));
     }
   }
 

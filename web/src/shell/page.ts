@@ -11,6 +11,8 @@ export interface PageContext {
   heading: HTMLElement;
   /** Aborted when the user leaves the page. */
   signal: AbortSignal;
+  /** Leaves the page, and opens it again. */
+  reopen: () => Promise<void>;
   /** The next page waits a moment for this. */
   beforeNext: (work: () => Promise<unknown>) => void;
 }

@@ -14,6 +14,15 @@ export class Stored {
     }
   }
 
+  keys(start: string): string[] {
+    try {
+      const keys = Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index) ?? "");
+      return keys.filter((key) => key.startsWith(this.prefix + start)).map((key) => key.slice(this.prefix.length));
+    } catch {
+      return [];
+    }
+  }
+
   /** Null removes it. Says whether that worked. */
   set(key: string, value: unknown): boolean {
     try {

@@ -26,3 +26,9 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   for (const node of nodesOf(children)) element.append(node);
   return element;
 }
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

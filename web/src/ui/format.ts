@@ -1,4 +1,4 @@
-import type { Measure, Usage } from "../api/types.ts";
+import type { Measure, SpendNote, Usage } from "../api/types.ts";
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const short = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
@@ -21,12 +21,12 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
-export function costOf(usages: Usage[]): string {
-  const used = usages.filter((usage) => usage.calls > 0);
-  if (used.length === 0) return "No model was called";
-  const tokens = used.reduce((sum, usage) => sum + usage.inputTokens + usage.outputTokens, 0);
-  const cost = used.reduce((sum, usage) => sum + (usage.cost ?? Number.NaN), 0);
-  return `${counted(tokens, "token")} · ${Number.isNaN(cost) ? "price unknown" : dollars(cost)}`;
+export function spent({ tokens, cost }: SpendNote): string {
+  return `${counted(tokens, "token")} · ${cost === null ? "price unknown" : dollars(cost)}`;
+}
+
+export function costOf({ calls, inputTokens, outputTokens, cost }: Usage): string {
+  return calls > 0 ? spent({ tokens: inputTokens + outputTokens, cost }) : "No model was called";
 }
 
 export function lineRange(first: number, last: number): string {

@@ -10,13 +10,11 @@ import { errorNote, note } from "./notes.ts";
 export interface ProposalHost {
   /** Changes to any other file name theirs. */
   path: string;
-  /** Runs the commit, with whatever has to happen around it. */
-  around: <T>(commit: () => Promise<T>) => Promise<T>;
   /** `changeId` is empty if nothing was written. */
   onSettled: (changeId: string, count: number) => void;
 }
 
-function titleOf(change: Change, path: string): string {
+export function titleOf(change: Change, path: string): string {
   if (change.kind === "rename") return `Rename ${change.file} to ${change.newFile}`;
   if (change.kind !== "text") return `${change.kind === "create" ? "Create" : "Delete"} ${change.file}`;
   const first = change.hunks.flatMap(numbered).find((line) => line.kind !== "context");
@@ -43,9 +41,10 @@ function changeView(change: Change, box: HTMLInputElement, path: string): HTMLEl
   );
 }
 
-export function showProposal(parent: HTMLElement, proposal: Proposal, host: ProposalHost, ...before: Child[]): void {
-  const rows = proposal.changes.map((change) => {
-    const box = h("input", { type: "checkbox", checked: !change.heldBack });
+/** With `ticked`, it is shown again because the file has changed, and what was turned down stays so. */
+export function showProposal(parent: HTMLElement, proposal: Proposal, host: ProposalHost, ticked?: number[]): void {
+  const rows = proposal.changes.map((change, index) => {
+    const box = h("input", { type: "checkbox", checked: !change.heldBack && (ticked?.includes(index) ?? true) });
     return { heldBack: change.heldBack, box, view: changeView(change, box, host.path) };
   });
   const viewsOf = (heldBack: boolean): HTMLElement[] =>
@@ -55,10 +54,9 @@ export function showProposal(parent: HTMLElement, proposal: Proposal, host: Prop
 
   async function settle(accepted: number[]): Promise<void> {
     try {
-      const result = await host.around(() => api.commit(proposal.id, accepted));
+      const result = await api.commit(proposal.id, accepted);
       if (!result.proposal) return host.onSettled(result.changeId ?? "", accepted.length);
-      const again = note("warning", "The file changed meanwhile, so nothing was written. These are the changes now.");
-      showProposal(parent, result.proposal, host, again);
+      showProposal(parent, result.proposal, host, accepted);
     } catch (error) {
       if (accepted.length === 0) return host.onSettled("", 0);
       fill(problem, errorNote(error));
@@ -74,7 +72,7 @@ export function showProposal(parent: HTMLElement, proposal: Proposal, host: Prop
   relabel();
   fill(
     parent,
-    before,
+    ticked && note("warning", "The file changed meanwhile, so nothing was written. These are the changes now."),
     proposal.notices.map((notice) => note("info", sentence(notice))),
     viewsOf(false),
     viewsOf(true).length > 0 &&
