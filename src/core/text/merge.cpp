@@ -24,7 +24,8 @@ class MergedSide {
   }
   /// Where an offset of the base lies in this side, if it follows the splices taken and precedes the others.
   [[nodiscard]] std::size_t place_of(std::size_t offset) const {
-    return taken_ == 0 ? offset : changes_.span_after(taken_ - 1).end + offset - changes_.splices()[taken_ - 1].span.end;
+    return taken_ == 0 ? offset
+                       : changes_.span_after(taken_ - 1).end + offset - changes_.splices()[taken_ - 1].span.end;
   }
 
  private:

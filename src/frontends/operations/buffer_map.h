@@ -13,6 +13,7 @@ namespace stet::operations {
 
 struct IncomingChange : Range {
   std::string insert;
+  static constexpr auto kFields = notes_after<Range>({required("insert")});
 };
 BOOST_DESCRIBE_STRUCT(IncomingChange, (Range), (insert))
 

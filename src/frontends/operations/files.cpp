@@ -120,13 +120,16 @@ Result<std::string> text_to_save(const SaveRequest& request, const Call& call) {
 Outcome<Saved> save_file(const SaveRequest& request, const Call& call) {
   STET_TRY(call.require_words("path", request.path));
   const bool has_writer = !request.writer.empty();
-  if (const auto receipt = has_writer ? landing::receipt_for(call.services, request.writer, request.serial) : std::nullopt)
+  if (const auto receipt =
+          has_writer ? landing::receipt_for(call.services, request.writer, request.serial) : std::nullopt)
     return from_json_leniently<Saved>(*receipt);
   const std::string text = STET_TRY(text_to_save(request, call));
   const landing::SavedBuffer saved = STET_TRY(
       landing::save_buffer(call.services, {request.path, text, request.revision, request.base, request.may_conflict}));
   const BufferMap offsets(text);
-  const auto conflict_of = [&](const Conflict& one) { return SaveConflict{offsets.range_of(one.span), one.theirs, one.was}; };
+  const auto conflict_of = [&](const Conflict& one) {
+    return SaveConflict{offsets.range_of(one.span), one.theirs, one.was};
+  };
   const Saved answer{saved.revision, offsets.changes_of(saved.merge.incoming),
                      list_of(saved.merge.conflicts, conflict_of), saved.notices};
   if (has_writer) landing::keep_receipt(call.services, request.writer, request.serial, to_json(answer));

@@ -110,7 +110,7 @@ class ThreadView {
                     .spend = exchange.spend,
                     .wordings = exchange.wordings};
     for (const edit::OfferedChange& change : exchange.changes)
-      turn.changes.push_back({change, undone_.contains(change.change_id), change.fate != edit::Fate::Accepted});
+      turn.changes.push_back({change, undone_.contains(change.change_id), change.fate != edit::Standing::Accepted});
     if (exchange.stage == edit::Exchange::Stage::Marks) {
       add_plan(exchange, turn);
     } else if (!exchange.changes.empty() && !exchange.step_id.empty()) {
@@ -143,7 +143,7 @@ class ThreadView {
       const landing::Change& change = proposal.changes[index];
       TurnChange& shown = turn.changes.at(index);
       shown.outdated = shown.outdated && landing::is_spent(change);
-      if (shown.fate != edit::Fate::Open || shown.outdated) continue;
+      if (shown.fate != edit::Standing::Open || shown.outdated) continue;
       shown.held_back = change.reason;
       const Snapshot& base = proposal.bases[change.file];
       if (change.kind == landing::Change::Kind::Text && base.name == file_.name && base.text == file_.text) {
@@ -222,7 +222,7 @@ Outcome<Thread> go_on_in_thread(const GoOnRequest& request, const Call& call) {
 
 struct DecideRequest : FilePath {
   landing::Accepted changes;
-  edit::Fate fate = edit::Fate::Accepted;
+  edit::Standing fate = edit::Standing::Accepted;
   bool waive = false;
   static constexpr auto kFields = notes_after<FilePath>({
       required("changes", "Their indexes, or that of one wording. With none, marks or wordings are dismissed."),
@@ -238,7 +238,7 @@ struct Decided {
 BOOST_DESCRIBE_STRUCT(Decided, (), (change_id))
 
 Outcome<Decided> decide_in_thread(const DecideRequest& request, const Call& call) {
-  if (request.fate == edit::Fate::Refined) return call.wrong("fate", "accepted, rejected or open");
+  if (request.fate == edit::Standing::Refined) return call.wrong("fate", "accepted, rejected or open");
   const std::string name = STET_TRY(landing::visible_name(call.services, request.path));
   const edit::Decision decision{request.changes, request.fate, request.waive};
   return Decided{unless_empty(STET_TRY(edit::decide(call.services, name, call.id, decision)))};

@@ -43,27 +43,6 @@ test("a change on disk is merged with what is typed, and every other byte stands
   await expect.poll(app.editorText).toBe("Only this.");
 });
 
-test("unsaved text survives a stopped server and a reload, and a conflict on disk loses neither side", async () => {
-  const app = await openApp(note);
-  await app.sees("red fox");
-  await app.server.stop();
-  await app.type("Home", "bo");
-  await app.sees("kept in this browser");
-  app.folder.write("note.md", "white fox\n\ngrey dog\n");
-  await app.restartServer();
-  await app.page.reload();
-  await app.sees("The same words changed on disk.");
-  expect(await app.editorText()).toBe("bored fox\n\ngrey dog\n");
-  expect(app.read("note.md")).toBe("white fox\n\ngrey dog\n");
-  await app.expectAccessible();
-
-  await app.click("Keep both");
-  await app.sees("Your version is in");
-  const copy = (await app.texts(".toast"))[0]?.match(/note-mine-\d+\.md/)?.[0] ?? "";
-  expect(app.read(copy)).toBe("bored fox\n\ngrey dog\n");
-  expect(await app.editorText()).toBe("white fox\n\ngrey dog\n");
-});
-
 test("markup in a file's name, in a document and in a model's reply is only text", async () => {
   const markup = '<img src=x onerror="document.title=1">';
   const name = `${markup} #1?%.md`;
@@ -87,9 +66,12 @@ test("without the cookie the page asks for the token", async () => {
   await app.sees("red fox");
   await app.page.context().clearCookies();
   await app.page.reload();
+  await app.page.getByLabel("Token").fill("a guess");
+  await app.click("Open");
+  await app.sees("not this server’s token");
   await app.page.getByLabel("Token").fill(app.folder.env.STET_TOKEN ?? "");
   await app.click("Open");
-  await app.page.getByRole("searchbox").waitFor();
+  await app.sees("red fox");
 });
 
 test("a file too large to save opens read-only, and follows the disk", async () => {

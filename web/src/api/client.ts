@@ -47,7 +47,11 @@ export function failedWith(error: unknown, ...kinds: string[]): boolean {
 function errorFrom(body: unknown): ApiError {
   const { error } = body as { error: { kind: string; message: string; hint?: string } };
   if (error.kind === "unauthorized") {
-    return new ApiError(error.kind, "the server was restarted, and has a new token", "Open the address that it printed.");
+    return new ApiError(
+      error.kind,
+      "the server was restarted, and has a new token",
+      "Open the address that it printed.",
+    );
   }
   // A hint about the API's description is for those who write a client.
   return new ApiError(error.kind, error.message, error.hint?.includes("openapi") ? "" : (error.hint ?? ""));

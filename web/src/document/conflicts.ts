@@ -7,7 +7,7 @@ import type { Stored } from "../shell/storage.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { type Child, h } from "../ui/dom.ts";
 import { toast } from "../ui/notes.ts";
-import type { Conflict, FileSync } from "./file-sync.ts";
+import { both, type Conflict, type FileSync } from "./file-sync.ts";
 import { setAside } from "./set-aside.ts";
 
 const CONTEXT = 36;
@@ -33,12 +33,6 @@ export const conflictMarks: StateField<DecorationSet> = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Their words, then mine, kept apart if neither brings a gap. */
-export function both(theirs: string, mine: string): string {
-  const gap = theirs.includes("\n") || mine.includes("\n") ? "\n" : " ";
-  return /\S$/.test(theirs) && /^\S/.test(mine) ? theirs + gap + mine : theirs + mine;
-}
-
 /** The editor gets the side that loses, and then the other as a step of its history, so Ctrl Z swaps them. */
 function choose({ view, sync, stored }: Unsaved, conflicts: Conflict[], choice: Choice): void {
   const sides = conflicts.map(({ from, to, theirs }) => ({ from, to, theirs, mine: view.state.sliceDoc(from, to) }));
@@ -53,7 +47,8 @@ function choose({ view, sync, stored }: Unsaved, conflicts: Conflict[], choice: 
   const losers = sides.map(({ mine, theirs }) => (choice === "mine" ? theirs : mine));
   setAside(stored, sync.file.path, losers);
   const { doc } = view.state;
-  const swap = (): unknown => (view.state.doc === doc ? undo(view) : toast("Files lists the words that were set aside."));
+  const swap = (): unknown =>
+    view.state.doc === doc ? undo(view) : toast("Files lists the words that were set aside.");
   toast(choice === "mine" ? "Kept yours." : "Took the one on disk.", button("Use the other", swap, "small"));
 }
 

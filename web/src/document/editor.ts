@@ -20,7 +20,9 @@ const SEARCH_LABELS = {
 /** That of the first line that opens a block, or else the language's habit. */
 export function indentIn({ text, language }: Pick<TextFile, "text" | "language">): string {
   const used = /^\S.*[:{[(]\n+(\t| {2,8})[^\s*]/m.exec(text.slice(0, 100_000))?.[1];
-  return used ?? (language === "go" ? "\t" : /python|rust|java$|kotlin|csharp|php|swift/.test(language) ? "    " : "  ");
+  return (
+    used ?? (language === "go" ? "\t" : /python|rust|java$|kotlin|csharp|php|swift/.test(language) ? "    " : "  ")
+  );
 }
 
 export function editorBasics(file: Pick<TextFile, "path" | "language" | "prose" | "text">): Extension {

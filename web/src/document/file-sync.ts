@@ -27,8 +27,7 @@ const SAVE_AFTER_MS = 700;
 const SAVE_WITHIN_MS = 5000;
 
 export type SyncState =
-  | { kind: "saved" | "unsaved" | "conflict" | "unmergeable" | "deleted" }
-  | { kind: "failed"; error: unknown };
+  { kind: "saved" | "unsaved" | "conflict" | "unmergeable" | "deleted" } | { kind: "failed"; error: unknown };
 
 /** Its range is that of the editor's version. */
 export interface Conflict extends Range {
@@ -45,6 +44,12 @@ export interface SyncHost {
 
 export function isSavable({ path, revision, text }: TextFile): boolean {
   return fitsInRequest(JSON.stringify({ path, revision, text }));
+}
+
+/** Their words, then mine, kept apart if neither brings a gap. */
+export function both(theirs: string, mine: string): string {
+  const gap = theirs.includes("\n") || mine.includes("\n") ? "\n" : " ";
+  return /\S$/.test(theirs) && /^\S/.test(mine) ? theirs + gap + mine : theirs + mine;
 }
 
 function stateAfter(error: unknown): SyncState {

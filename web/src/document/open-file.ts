@@ -170,7 +170,8 @@ export class OpenFile {
   private undoFromOutside(event: KeyboardEvent): void {
     const { target } = event;
     const isField = (target instanceof HTMLTextAreaElement && target.value) || target instanceof HTMLInputElement;
-    if (event.defaultPrevented || isField || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    if (event.defaultPrevented || isField || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z")
+      return;
     event.preventDefault();
     this.undoOrder.go(event.shiftKey ? redo : undo);
   }

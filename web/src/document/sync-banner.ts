@@ -79,7 +79,11 @@ export function syncBanner(state: SyncState, open: Unsaved): HTMLElement | null 
     case "unmergeable":
       return banner(
         [h("strong", {}, "The file changed on disk, and is too large to merge."), " Your text is still here."],
-        button("Put mine in a copy", thenSave(() => keepInCopy(open)), "primary"),
+        button(
+          "Put mine in a copy",
+          thenSave(() => keepInCopy(open)),
+          "primary",
+        ),
       );
     case "deleted":
       return banner(
@@ -97,7 +101,10 @@ export function syncBanner(state: SyncState, open: Unsaved): HTMLElement | null 
         ],
         failedWith(state.error, "unauthorized")
           ? button("Enter the token", thenSave(askForToken), "primary")
-          : button("Try again", thenSave(() => null)),
+          : button(
+              "Try again",
+              thenSave(() => null),
+            ),
       );
     default:
       return null;

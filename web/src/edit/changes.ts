@@ -86,7 +86,11 @@ export class Changes {
     return h(
       "div",
       { class: "changes", role: "group", "aria-label": "Changes" },
-      h("ul", {}, turn.changes.map((change, index) => this.row(turn, change, index))),
+      h(
+        "ul",
+        {},
+        turn.changes.map((change, index) => this.row(turn, change, index)),
+      ),
       isStale && h("p", "hint", "What is out of date was made for text that has changed since, or is over a day old."),
       actions(
         allowed.length > 0 && button(some, () => this.decide(turn.id, allowed, "accepted"), "primary small"),
@@ -104,7 +108,12 @@ export class Changes {
     this.open.view.focus();
   }
 
-  private async decide(turnId: string, indexes: number[], fate: "accepted" | "rejected" | "open", waive = false): Promise<void> {
+  private async decide(
+    turnId: string,
+    indexes: number[],
+    fate: "accepted" | "rejected" | "open",
+    waive = false,
+  ): Promise<void> {
     const { view } = this.open;
     view.dispatch({ selection: { anchor: view.state.selection.main.head } });
     // The button is about to go. On a phone, the focus would bring up the keyboard.
@@ -126,7 +135,13 @@ export class Changes {
     const place = elsewhere ? titleOf(elsewhere, this.open.file.path) : (section.split(" > ").at(-1) ?? "");
     const summary = [
       place && h("span", { class: "place", title: section }, place),
-      h("span", "words", removed && h("del", {}, removed), added && h("ins", {}, added), !removed && !added && "Spacing"),
+      h(
+        "span",
+        "words",
+        removed && h("del", {}, removed),
+        added && h("ins", {}, added),
+        !removed && !added && "Spacing",
+      ),
     ];
     const goTo = (): void => this.goTo(this.shown.find((it) => it.turnId === id && it.index === index));
     const isFirstOfWrite = changeId !== "" && changes.findIndex((it) => it.changeId === changeId) === index;

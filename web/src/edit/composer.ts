@@ -23,7 +23,12 @@ export class Composer {
       "composer",
       this.scope,
       this.input,
-      h("label", { class: "choice hint", title: "See where it may change before anything is made" }, marks, "Marks first"),
+      h(
+        "label",
+        { class: "choice hint", title: "See where it may change before anything is made" },
+        marks,
+        "Marks first",
+      ),
       h("button", { class: "button primary square", "aria-label": "Send" }, icon("send")),
     );
     form.addEventListener("submit", async (event) => {

@@ -55,7 +55,11 @@ export class Conversation {
     this.thread.onChange = (isNew) => context.signal.aborted || this.render(isNew);
     this.changes = new Changes(open, this.thread);
     this.composer = new Composer(open, (question) => this.send(question));
-    this.clear = button("Clear", () => this.thread.clear().then(() => this.composer.input.focus()), "plain small clear");
+    this.clear = button(
+      "Clear",
+      () => this.thread.clear().then(() => this.composer.input.focus()),
+      "plain small clear",
+    );
     const directives = directivesOffer(open, () => this.send({ message: "", selection: null }));
     const parts = [this.log, directives, this.composer.element];
     this.element = h("section", { class: "conversation", "aria-label": "Conversation" }, parts);
@@ -109,7 +113,9 @@ export class Conversation {
     if (isNew || grew) this.log.scrollTop = (wanted.at(-1)?.offsetTop ?? 0) - 12;
     if (hadFocus && !this.log.contains(document.activeElement)) this.log.focus({ preventScroll: true });
     const isOpen = turns.some(({ changes }) => changes.some(({ lines }) => lines.length > 0));
-    this.composer.input.placeholder = isOpen ? "Refine the changes, or ask for more" : "Ask for a change, or ask a question";
+    this.composer.input.placeholder = isOpen
+      ? "Refine the changes, or ask for more"
+      : "Ask for a change, or ask a question";
     this.clear.hidden = turns.length === 0 || isOpen;
   }
 
@@ -122,7 +128,11 @@ export class Conversation {
       progress ?? [
         answer && h("div", "answer", markdown(answer)),
         questions.length > 0 &&
-          h("ul", { class: "questions", "aria-label": "Questions" }, questions.map((it) => h("li", {}, withCode(it)))),
+          h(
+            "ul",
+            { class: "questions", "aria-label": "Questions" },
+            questions.map((it) => h("li", {}, withCode(it))),
+          ),
         [...new Set(notices)].map((notice) => note("info", withCode(sentence(notice)))),
         this.outcome(turn),
         spend.tokens > 0 && h("p", "cost", spent(spend)),
@@ -144,7 +154,10 @@ export class Conversation {
         ? h("p", "outcome", "Stopped before the answer came.")
         : note("error", withCode(`${sentence(message)} ${hint}`)),
       reply && h("details", {}, h("summary", "hint", "What the model said"), h("pre", { tabindex: "0" }, reply)),
-      actions(again("Try again"), turn.message !== "" && button("Change the request", () => this.reword(turn), "plain small")),
+      actions(
+        again("Try again"),
+        turn.message !== "" && button("Change the request", () => this.reword(turn), "plain small"),
+      ),
     ];
   }
 
@@ -158,8 +171,8 @@ export class Conversation {
     const turn = this.thread.turns.find(({ id }) => id === shown.id) ?? shown;
     const { message, forWordings, quote } = turn;
     const selection = quote ? this.thread.selectionOf(turn) : null;
-    if (quote && !selection) {
-      toast("Select the text again, and then ask.");
+    if ((quote && !selection) || message.includes("[secret]")) {
+      toast(quote && !selection ? "Select the text again, and then ask." : "Secrets are not kept, so put yours back.");
       return this.reword(turn);
     }
     await this.send({ message, forWordings, selection }, turn.changes.length === 0 ? turn.id : undefined);

@@ -20,7 +20,9 @@ export function stepFor(changeId: string): Step {
 /** The server's way out is for a terminal. */
 function withWayOut(hint: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof ApiError && failedWith(error, "refused") ? new ApiError(error.kind, error.message, hint) : error;
+    throw error instanceof ApiError && failedWith(error, "refused")
+      ? new ApiError(error.kind, error.message, hint)
+      : error;
   };
 }
 

@@ -55,7 +55,9 @@ export function carried(change: InlineChange, changes: ChangeDesc): InlineChange
 /** In prose, words are struck and added where they stand, unless most of them change. */
 function readsInPlace({ from, to, insert, words }: ChangedLines): boolean {
   const struck = words.reduce((sum, word) => sum + word.to - word.from, 0);
-  const breaksLines = words.some((word) => word.insert.includes("\n\n") || (word.from === to && /\n$/.test(word.insert)));
+  const breaksLines = words.some(
+    (word) => word.insert.includes("\n\n") || (word.from === to && /\n$/.test(word.insert)),
+  );
   return from < to && insert !== "" && !breaksLines && (words.length === 1 || struck < (to - from) * 0.6);
 }
 
@@ -116,7 +118,10 @@ export const inlineChanges: StateField<InlineChange[]> = StateField.define({
 export function changesInText(file: TextFile): Extension {
   const decorations = EditorView.decorations.compute([inlineChanges], (state): DecorationSet => {
     const all = state.field(inlineChanges);
-    return Decoration.set(all.flatMap((it) => it.lines.flatMap((lines) => decorate(state.doc, file, it, lines))), true);
+    return Decoration.set(
+      all.flatMap((it) => it.lines.flatMap((lines) => decorate(state.doc, file, it, lines))),
+      true,
+    );
   });
   return [inlineChanges, decorations];
 }

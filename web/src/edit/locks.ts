@@ -47,9 +47,17 @@ export class Locks {
     if (!since) return;
     const marks = locks.flatMap((lock) => {
       // Without the last line's end, so that what is typed on the next line stays outside.
-      const now = lock.ranges.map(({ from, to }) => ({ from: since.mapPos(from, 1), to: since.mapPos(Math.max(from, to - 1), 1) }));
+      const now = lock.ranges.map(({ from, to }) => ({
+        from: since.mapPos(from, 1),
+        to: since.mapPos(Math.max(from, to - 1), 1),
+      }));
       const look = { directive: lock.kind === "keep" ? "LOCKED" : "ADD-ONLY", reason: describeLock(lock) };
-      return (now.length > 0 ? now : this.rangesOf(lock)).map(({ from, to }) => ({ ...look, id: lock.origin + lock.block, from, to }));
+      return (now.length > 0 ? now : this.rangesOf(lock)).map(({ from, to }) => ({
+        ...look,
+        id: lock.origin + lock.block,
+        from,
+        to,
+      }));
     });
     this.all = locks;
     showMarks(this.open.view, { locks: marks });

@@ -82,5 +82,6 @@ export function previewWording(view: EditorView, preview: string): void {
 
 export function showMarks(view: EditorView, layers: Partial<Layers>): void {
   const shown = view.state.field(layersField);
-  if (JSON.stringify({ ...shown, ...layers }) !== JSON.stringify(shown)) view.dispatch({ effects: setLayer.of(layers) });
+  if (JSON.stringify({ ...shown, ...layers }) !== JSON.stringify(shown))
+    view.dispatch({ effects: setLayer.of(layers) });
 }

@@ -138,7 +138,11 @@ export class Outline {
       this.element,
       h("h2", "label", "Outline"),
       rows.length > 0
-        ? h("ul", {}, rows.map(({ block, lock }, index) => this.row(block, lock, index)))
+        ? h(
+            "ul",
+            {},
+            rows.map(({ block, lock }, index) => this.row(block, lock, index)),
+          )
         : h("p", "hint", "Nothing yet."),
       this.lost.map((lock) => this.lostNote(lock)),
     );

@@ -31,7 +31,10 @@ export class PlanCard {
     this.open = open;
     this.typed = open.track();
     const readings = turn.readings.map(({ label, marks }) => {
-      const placed = marks.map((mark) => ({ ...mark, ...thread.place({ from: mark.from, to: Math.max(mark.from, mark.to - 1) }) }));
+      const placed = marks.map((mark) => ({
+        ...mark,
+        ...thread.place({ from: mark.from, to: Math.max(mark.from, mark.to - 1) }),
+      }));
       return { label, marks: placed.toSorted((a, b) => Number(isLock(a)) - Number(isLock(b))) };
     });
     this.marks = readings[0]?.marks ?? [];

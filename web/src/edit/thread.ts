@@ -108,7 +108,8 @@ export class Thread {
   /** With no changes, it dismisses the turn's marks or wordings. */
   async decide(turnId: string, changes: number[], fate: DecideRequest["fate"], waive = false): Promise<void> {
     if (this.progress) throw new Error("wait for the answer first, or stop it");
-    const decide = (chosen: DecideRequest["fate"]) => api.decide(turnId, { path: this.path, changes, fate: chosen, waive });
+    const decide = (chosen: DecideRequest["fate"]) =>
+      api.decide(turnId, { path: this.path, changes, fate: chosen, waive });
     const swap = (chosen: DecideRequest["fate"]) => () => decide(chosen).then(() => this.refresh());
     const write = async (): Promise<Step | null> => {
       const { changeId } = await decide(fate);
@@ -153,7 +154,10 @@ export class Thread {
     this.progress = progress;
     const work = working({ parent: progress, label: "Working…", signal, onText }, request);
     this.onChange(false);
-    const error = await work.then(() => null, (failure: unknown) => failure);
+    const error = await work.then(
+      () => null,
+      (failure: unknown) => failure,
+    );
     if (this.progress !== progress) return;
     this.progress = null;
     this.hasEnded = true;

@@ -19,5 +19,10 @@ export function wordingsList({ id, wordings }: ThreadTurn, { view }: OpenFile, t
     for (const event of ["pointerleave", "focusout"]) element.addEventListener(event, () => previewWording(view, ""));
     return element;
   };
-  return h("div", "suggestions", wordings.map(choice), button("Keep my words", () => choose([]), "plain small"));
+  return h(
+    "div",
+    "suggestions",
+    wordings.map(choice),
+    button("Keep my words", () => choose([]), "plain small"),
+  );
 }

@@ -36,7 +36,13 @@ export function waitingText(stored: Stored, paths: string[]): HTMLElement {
       keepDraft(stored, draft.key, kept);
       return show();
     };
-    const discard = () => put(null).then(() => toast("Discarded.", button("Undo", () => put(draft), "small")));
+    const discard = () =>
+      put(null).then(() =>
+        toast(
+          "Discarded.",
+          button("Undo", () => put(draft), "small"),
+        ),
+      );
     const when = draft.time > 0 ? timeAgo(new Date(draft.time).toISOString()) : "";
     return entry(
       path,
@@ -53,7 +59,8 @@ export function waitingText(stored: Stored, paths: string[]): HTMLElement {
     fill(
       element,
       drafts.length > 0 && [h("h2", "label", "Unsaved text"), h("ul", "rows card", drafts.map(draftRow))],
-      losers.length > 0 && h("details", {}, h("summary", "hint", "Words set aside in conflicts"), h("ul", "rows", losers)),
+      losers.length > 0 &&
+        h("details", {}, h("summary", "hint", "Words set aside in conflicts"), h("ul", "rows", losers)),
     );
   }
   void show();

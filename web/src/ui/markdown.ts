@@ -27,7 +27,13 @@ const CONTAINERS: Record<string, keyof HTMLElementTagNameMap> = {
   TableRow: "tr",
 };
 const MARKUP = /^(?:Header|Quote|List|Emphasis|Code|Strikethrough)Mark$|^TableDelimiter$/;
-const FENCE_NAMES: Record<string, string> = { js: "javascript", ts: "typescript", py: "python", sh: "bash", yml: "yaml" };
+const FENCE_NAMES: Record<string, string> = {
+  js: "javascript",
+  ts: "typescript",
+  py: "python",
+  sh: "bash",
+  yml: "yaml",
+};
 
 function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];

@@ -5,10 +5,12 @@
 #include <mutex>
 
 #include "core/anchor/locator.h"
+#include "core/base/codec.h"
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "jobs/edit/chat/conversation.h"
 #include "jobs/edit/generate/generate.h"
 #include "jobs/edit/source.h"
 #include "jobs/edit/thread/records.h"
@@ -23,7 +25,7 @@ constexpr std::size_t kShownReplyBytes = 8000;
 std::string account_for_model(const Exchange& exchange) {
   std::string account = exchange.questions.empty() ? exchange.answer : join(exchange.questions, "\n");
   for (const OfferedChange& change : exchange.changes) {
-    const std::string_view fate = change.fate == Fate::Rejected ? "The user turned down" : "I changed";
+    const std::string_view fate = change.fate == Standing::Rejected ? "The user turned down" : "I changed";
     account += fmt::format("\n{} \"{}\" to \"{}\".", fate, change.removed, change.added);
   }
   return std::string(trim(account));
@@ -48,7 +50,7 @@ std::optional<Proposal> open_proposal(const Services& services, const std::vecto
   auto pending = waiting_proposal(services, *latest);
   if (!pending) return std::nullopt;
   const std::vector<landing::Change> all = std::exchange(pending->proposal.changes, {});
-  for (const std::size_t index : changes_with(Fate::Open, *latest)) {
+  for (const std::size_t index : changes_with(Standing::Open, *latest)) {
     if (!landing::is_spent(all[index])) pending->proposal.changes.push_back(all[index]);
   }
   return pending->proposal.changes.empty() ? std::nullopt : std::optional(std::move(pending->proposal));
@@ -59,7 +61,8 @@ Setback setback_of(const Outcome& outcome) {
   const bool by_model = !outcome.replies.empty();
   Setback setback{.kind = std::string(name_of(ErrorKind::Refused)), .message = refusal.message};
   if (!by_model) return setback;
-  const bool is_unreadable = refusal.code == patch::RefusalCode::NoEdits || refusal.code == patch::RefusalCode::Malformed;
+  const bool is_unreadable =
+      refusal.code == patch::RefusalCode::NoEdits || refusal.code == patch::RefusalCode::Malformed;
   setback.message = is_unreadable                           ? "the model’s reply held no change that could be read"
                     : patch::is_about_placing(refusal.code) ? "the model’s change did not fit one place in the text"
                                                             : "the model’s change was refused: " + refusal.message;
@@ -126,11 +129,8 @@ class ExchangeRun {
     // No line has this number, so a directive that was left in the text does not take the request over.
     if (!is_blank(asking.message)) request.directive_line = 0;
     refined_ = open_proposal(services_, earlier);
-    if (refined_) {
-      for (Snapshot& draft : STET_TRY(landing::draft_of(*refined_, refined_->allowed()))) {
-        if (draft.name == file.name) request.files.front() = std::move(draft);
-      }
-    }
+    if (refined_ && !refined_->allowed().empty()) STET_TRY(follow_up_on(*refined_, request));
+    std::ranges::stable_partition(request.files, [&](const Snapshot& each) { return each.name == file.name; });
     if (asking.selection) select(request, file, *asking.selection);
     Plan planned = STET_TRY(plan(services_, std::move(request), run_));
     const bool has_marks = std::ranges::any_of(planned.marks, by_model) && planned.type != RequestType::Question;
@@ -156,7 +156,8 @@ class ExchangeRun {
     if (selection_) hold_outside_selection(proposal, outcome.plan.request.files.front(), *selection_);
     name_the_fence(proposal, outcome.plan, selection_.has_value());
     supersedes_ = !proposal.changes.empty();
-    if (supersedes_ && refined_) proposal = STET_TRY(landing::stack(services_, *refined_, refined_->allowed(), proposal));
+    if (supersedes_ && refined_)
+      proposal = STET_TRY(landing::stack(services_, *refined_, refined_->allowed(), proposal));
     if (proposal.refused()) return fail(ErrorKind::Refused, proposal.refusals.front().message);
     exchange_.notices.insert(exchange_.notices.end(), proposal.notices.begin(), proposal.notices.end());
     if (proposal.changes.empty()) {
@@ -177,7 +178,8 @@ class ExchangeRun {
     if (exchange_.stage == Exchange::Stage::Working) exchange_.stage = Exchange::Stage::Done;
     const SpendNote spent = spend_note(run_.budget->spent());
     SpendNote& total = exchange_.spend;
-    total = {total.tokens + spent.tokens, total.cost && spent.cost ? std::optional(*total.cost + *spent.cost) : std::nullopt};
+    total = {total.tokens + spent.tokens,
+             total.cost && spent.cost ? std::optional(*total.cost + *spent.cost) : std::nullopt};
     return update_thread(services_, file_, [&](std::vector<Exchange>& exchanges) {
       for (Exchange& other : exchanges) {
         if (other.id == exchange_.id) {
@@ -197,13 +199,13 @@ class ExchangeRun {
     const LineRange lines = LineIndex(text).lines_of(*selection_);
     request.only = {fmt::format("{}-{}", lines.first, lines.last)};
     if (trim(whole_lines(text, *selection_).in(text)) == trim(selection_->in(text))) return;
-    request.history.push_back({true, fmt::format("I have selected these words, and only they may change: {}",
-                                                 selection_->in(text))});
+    request.history.push_back(
+        {true, fmt::format("I have selected these words, and only they may change: {}", selection_->in(text))});
   }
 
   void retire(Exchange& other) const {
     if (std::exchange(other.step_id, {}).empty() || !refined_) return;
-    for (const std::size_t index : changes_with(Fate::Open, other)) other.changes[index].fate = Fate::Refined;
+    for (const std::size_t index : changes_with(Standing::Open, other)) other.changes[index].fate = Standing::Refined;
   }
 
   const Services& services_;

@@ -33,11 +33,12 @@ Result<std::string> accept_wording(const Services& services, std::string_view na
   if (!proposal) return std::unexpected(proposal.error());
   if (proposal->refused()) return fail(ErrorKind::Refused, proposal->refusals.front().message, "Nothing was replaced.");
   STET_TRY(check_acceptable(*proposal, proposal->all(), false));
-  const std::string id = STET_TRY(landing::commit(services, *proposal, proposal->all(), "Reword: " + wording)).change_id;
+  const std::string id =
+      STET_TRY(landing::commit(services, *proposal, proposal->all(), "Reword: " + wording)).change_id;
   if (id.empty()) return fail(ErrorKind::Stale, "the file has just changed", "Nothing was replaced. Try again.");
   STET_TRY(update_exchange(services, name, exchange.id, [&](Exchange& stored) {
     stored.stage = Exchange::Stage::Done;
-    stored.changes = {{"", exchange.selection->quote, wording, Fate::Accepted, id}};
+    stored.changes = {{"", exchange.selection->quote, wording, Standing::Accepted, id}};
   }));
   return id;
 }
@@ -65,25 +66,26 @@ Result<std::string> write_some(const Services& services, landing::PendingProposa
 
 Result<std::string> decide_changes(const Services& services, std::string_view file, Exchange exchange,
                                    const Decision& decision) {
-  const landing::Accepted undecided = changes_with(decision.fate == Fate::Open ? Fate::Rejected : Fate::Open, exchange);
+  const landing::Accepted undecided =
+      changes_with(decision.fate == Standing::Open ? Standing::Rejected : Standing::Open, exchange);
   if (exchange.step_id.empty() || !std::ranges::includes(undecided, decision.changes)) return settled_already();
   landing::PendingProposal pending = STET_TRY(waiting_proposal(services, exchange));
   landing::Accepted chosen = with_ties(pending.proposal, decision.changes);
   std::string change_id;
-  if (decision.fate == Fate::Accepted) {
+  if (decision.fate == Standing::Accepted) {
     STET_TRY(check_acceptable(pending.proposal, chosen, decision.waives));
     change_id = STET_TRY(write_some(services, pending, chosen));
     if (change_id.empty()) chosen.clear();
   }
   STET_TRY(update_exchange(services, file, exchange.id, [&](Exchange& stored) {
-    if (decision.fate == Fate::Accepted) stored.step_id = pending.id;
+    if (decision.fate == Standing::Accepted) stored.step_id = pending.id;
     for (const std::size_t index : chosen) {
       stored.changes.at(index).fate = decision.fate;
       stored.changes[index].change_id = change_id;
     }
     exchange = stored;
   }));
-  record_decision(services, pending.plan_id, pending.proposal, changes_with(Fate::Accepted, exchange));
+  record_decision(services, pending.plan_id, pending.proposal, changes_with(Standing::Accepted, exchange));
   if (!chosen.empty()) return change_id;
   return fail(ErrorKind::Stale, "the file or its locks have just changed", "Nothing was written. Look again.");
 }
@@ -97,7 +99,7 @@ Result<std::string> decide(const Services& services, std::string_view file, std:
     STET_TRY(update_exchange(services, file, id, [](Exchange& stored) { stored.stage = Exchange::Stage::Done; }));
     return "";
   }
-  if (exchange.stage == Exchange::Stage::Wordings && decision.fate == Fate::Accepted)
+  if (exchange.stage == Exchange::Stage::Wordings && decision.fate == Standing::Accepted)
     return accept_wording(services, file, exchange, *decision.changes.begin());
   return decide_changes(services, file, std::move(exchange), decision);
 }

@@ -6,6 +6,7 @@
 
 #include "core/base/codec.h"
 #include "core/base/hash.h"
+#include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/text/diff.h"
 #include "infra/store/store.h"
@@ -41,6 +42,18 @@ OfferedChange offered_change(const landing::Change& change, const Snapshot& base
           shortened(join(added, " … "), kRememberedWordsBytes)};
 }
 
+/// A thread is kept for long, so it holds a secret only while a wording may still have to replace it.
+void forget_secrets(Exchange& exchange) {
+  for (std::string* text : {&exchange.message, &exchange.answer}) *text = redact(*text);
+  for (OfferedChange& change : exchange.changes) {
+    for (std::string* text : {&change.removed, &change.added}) *text = redact(*text);
+  }
+  if (exchange.stage == Exchange::Stage::Wordings || !exchange.selection) return;
+  exchange.wordings.clear();
+  anchor::Anchor& selection = *exchange.selection;
+  for (std::string* text : {&selection.prefix, &selection.quote, &selection.suffix}) *text = redact(*text);
+}
+
 }  // namespace
 
 Result<std::vector<Exchange>> read_thread(const Services& services, std::string_view file) {
@@ -51,7 +64,7 @@ Result<std::vector<Exchange>> read_thread(const Services& services, std::string_
 
 Result<> clear_thread(const Services& services, std::string_view file) {
   const std::string id = STET_TRY(thread_id(services, file));
-  STET_TRY(STET_TRY(services.store.records())->remove(kThreadRecord, id));
+  (void)STET_TRY(STET_TRY(services.store.records())->remove(kThreadRecord, id));
   return {};
 }
 
@@ -69,6 +82,7 @@ Result<> update_thread(const Services& services, std::string_view file,
     auto thread = from_json_leniently<StoredThread>(body);
     change(thread.exchanges);
     if (thread.exchanges.size() > kMostExchanges) thread.exchanges.erase(thread.exchanges.begin());
+    std::ranges::for_each(thread.exchanges, forget_secrets);
     body = to_json(thread);
     return {};
   }));
@@ -91,7 +105,7 @@ std::vector<OfferedChange> offered_changes(const landing::Proposal& proposal) {
   return offered;
 }
 
-landing::Accepted changes_with(Fate fate, const Exchange& exchange) {
+landing::Accepted changes_with(Standing fate, const Exchange& exchange) {
   landing::Accepted indexes;
   for (std::size_t index = 0; index < exchange.changes.size(); ++index) {
     if (exchange.changes[index].fate == fate) indexes.insert(index);
@@ -101,7 +115,7 @@ landing::Accepted changes_with(Fate fate, const Exchange& exchange) {
 
 Result<landing::PendingProposal> waiting_proposal(const Services& services, const Exchange& exchange) {
   landing::PendingProposal pending = STET_TRY(landing::pending_proposal(services, exchange.step_id));
-  STET_TRY(landing::bring_up_to_date(services, pending.proposal, changes_with(Fate::Open, exchange)));
+  STET_TRY(landing::bring_up_to_date(services, pending.proposal, changes_with(Standing::Open, exchange)));
   return pending;
 }
 

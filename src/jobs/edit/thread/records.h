@@ -19,6 +19,6 @@ inline constexpr std::string_view kThreadPlanStep = "plan";
                                        const std::function<void(Exchange&)>& change);
 
 [[nodiscard]] std::vector<OfferedChange> offered_changes(const landing::Proposal& proposal);
-[[nodiscard]] landing::Accepted changes_with(Fate fate, const Exchange& exchange);
+[[nodiscard]] landing::Accepted changes_with(Standing fate, const Exchange& exchange);
 
 }  // namespace stet::edit

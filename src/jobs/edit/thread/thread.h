@@ -18,15 +18,15 @@
 
 namespace stet::edit {
 
-enum class Fate { Open, Accepted, Rejected, Refined };
-BOOST_DESCRIBE_ENUM(Fate, Open, Accepted, Rejected, Refined)
+enum class Standing { Open, Accepted, Rejected, Refined };
+BOOST_DESCRIBE_ENUM(Standing, Open, Accepted, Rejected, Refined)
 
 /// What is remembered of a change once its Proposal is gone.
 struct OfferedChange {
   std::string section;
   std::string removed;  ///< The words that differ, cut short.
   std::string added;
-  Fate fate = Fate::Open;
+  Standing fate = Standing::Open;
   std::string change_id;  ///< Once it is accepted.
 };
 BOOST_DESCRIBE_STRUCT(OfferedChange, (), (section, removed, added, fate, change_id))
@@ -86,7 +86,7 @@ struct Asking {
 
 struct Decision {
   landing::Accepted changes;  ///< Or one of the wordings. With none, the marks or wordings are dismissed.
-  Fate fate = Fate::Accepted;
+  Standing fate = Standing::Accepted;
   bool waives = false;  ///< The user saw that they are held back.
 };
 

@@ -1,13 +1,11 @@
 // Opens the real binary's web app on a scratch folder. STET_BINARY names the binary; the default is build/stet.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import axe from "axe-core";
 import { chromium, type Page } from "playwright-core";
 import { expect, inject, onTestFinished } from "vitest";
-import { Folder, provider, type Started, scriptModel } from "./processes.ts";
-
-const BINARY = process.env.STET_BINARY ?? "build/stet";
+import { BINARY, Folder, provider, type Started, scriptModel } from "./processes.ts";
 
 interface Setting {
   files: Record<string, string>;
@@ -35,7 +33,13 @@ export class App {
 
   read = (name: string) => readFileSync(join(this.folder.root, name), "utf8");
   texts = (selector: string) => this.page.locator(selector).allTextContents();
-  editorText = async () => (await this.texts(".cm-line")).join("\n");
+  /** Without the words that are only proposed. */
+  editorText = () =>
+    this.page.locator(".cm-line").evaluateAll((lines) => {
+      const copies = lines.map((line) => line.cloneNode(true) as Element);
+      for (const copy of copies) for (const proposed of copy.querySelectorAll("ins")) proposed.remove();
+      return copies.map((copy) => copy.textContent).join("\n");
+    });
   click = (name: string) => this.page.getByRole("button", { name, exact: true }).click();
   sees = (text: string) => this.page.getByText(text).first().waitFor();
 
@@ -72,6 +76,39 @@ export class App {
   async type(where: "Home" | "End", text: string) {
     await this.page.locator(".cm-content").press(`Control+${where}`);
     await this.page.keyboard.type(text);
+  }
+
+  /** Selects the first place that has these words, by the editor's own search. */
+  async select(words: string) {
+    await this.page.locator(".cm-content").press("Control+Home");
+    await this.page.keyboard.press("Control+f");
+    await this.page.keyboard.type(`${words}\n`);
+    await this.page.keyboard.press("Escape");
+  }
+
+  async openTab(at: string): Promise<App> {
+    const page = await this.page.context().newPage();
+    await page.goto(`${new URL(this.server.url).origin}/#/${at}`);
+    return new App(page, this.folder, this.server);
+  }
+
+  /** The next such request reaches the server, and its answer is lost. */
+  loseAnswerTo(method: string, url: string) {
+    let isLost = false;
+    return this.page.route(url, async (route) => {
+      if (isLost || route.request().method() !== method) return route.fallback();
+      isLost = true;
+      await route.fetch();
+      await route.abort();
+    });
+  }
+
+  stet(...words: string[]): string {
+    return execFileSync(resolve(BINARY), words, {
+      cwd: this.folder.root,
+      env: this.folder.env,
+      stdio: "pipe",
+    }).toString();
   }
 
   async request(message: string) {
@@ -117,16 +154,17 @@ export async function openApp({ files, script, providers = { local: {} }, at = "
     folder.configure({ providers: Object.fromEntries(entries) });
   }
   const browser = await chromium.connect(inject("browser"));
-  const app = new App(await browser.newPage(), folder, await folder.serve(BINARY));
+  const context = await browser.newContext();
+  const app = new App(await context.newPage(), folder, await folder.serve(BINARY));
   const { origin } = new URL(app.server.url);
   const problems: string[] = [];
-  app.page.setDefaultTimeout(15_000);
-  app.page.on("pageerror", (error) => problems.push(String(error.stack)));
-  app.page.on(
+  context.setDefaultTimeout(15_000);
+  context.on("weberror", (failure) => problems.push(String(failure.error().stack)));
+  context.on(
     "console",
     (line) => line.type() === "error" && !line.text().startsWith("Failed to load") && problems.push(line.text()),
   );
-  app.page.on("request", (sent) => sent.url().startsWith(origin) || problems.push(sent.url()));
+  context.on("request", (sent) => sent.url().startsWith(origin) || problems.push(sent.url()));
   onTestFinished(async () => {
     await browser.close();
     await app.server.stop();

@@ -7,6 +7,8 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { LaunchOptions } from "playwright-core";
 
+export const BINARY: string = process.env.STET_BINARY ?? "build/stet";
+
 /** CHROMIUM names the browser, if it is not on PATH. */
 export function chromiumOptions(): LaunchOptions {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
