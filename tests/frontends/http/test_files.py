@@ -129,3 +129,31 @@ def test_references_come_only_from_the_files_offered(stet, server):
         "leftOut": 0,
     }
     server.post("/api/references", 400, name="two words")
+
+
+def test_a_conflict_keeps_back_only_its_own_words(stet, server):
+    stet.write("a.md", "red fox and grey dog\n")
+    file = open_file(server, "a.md")
+    stet.write("a.md", "white fox and grey dog\n")
+    saved = save(server, file, "blue fox and brown dog\n", base=file["text"], mayConflict=True)
+    assert saved["conflicts"] == [{"from": 0, "to": 4, "theirs": "white", "was": "red"}]
+    assert stet.read("a.md") == "white fox and brown dog\n"
+
+
+def test_changes_alone_are_saved_once_and_only_at_their_revision(stet, server):
+    path = stet.write("a.md", "😀 a\r\nb\r\n".encode())
+    revision = open_file(server, "a.md")["revision"]
+    body = {"path": "a.md", "revision": revision, "changes": [{"from": 6, "to": 6, "insert": "!"}], "writer": "tab"}
+    server.put("/api/file", 400, **body | {"changes": [{"from": 3, "to": 1, "insert": ""}]})
+    assert server.put("/api/file", **body, serial=1) == server.put("/api/file", **body, serial=1)
+    assert server.put("/api/file", 409, **body, serial=2)["kind"] == "stale"
+    assert path.read_bytes() == "😀 a\r\nb!\r\n".encode()
+
+
+def test_a_lock_takes_the_shortest_name_that_fits_one_block(stet, serve):
+    stet.write("docs/a b.md", "# One\n\n## Notes\n\nx\n\n# Two\n\n## Notes\n\ny\n")
+    server = serve("docs")
+    for block in ["One", "Two > Notes"]:
+        locks = server.put("/api/file/locks", path="a b.md", block=block, locked=True)["locks"]
+    assert [(lock["block"], len(lock["ranges"])) for lock in locks] == [("One", 1), ("Two > Notes", 1)]
+    assert len(server.put("/api/file/locks", path="a b.md", block="One", locked=False)["locks"]) == 1

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { EventStreamParser } from "../../../web/src/api/event-stream.ts";
-import { textOf } from "../../../web/src/document/file-sync.ts";
+import { textOf } from "../../../web/src/document/draft.ts";
 import { withExtension, withSuffix } from "../../../web/src/files/paths.ts";
 import { searchIn } from "../../../web/src/files/search.ts";
 import { href, parseRoute } from "../../../web/src/shell/route.ts";

@@ -443,20 +443,36 @@ export interface IncomingChange {
   insert: string;
 }
 
+export interface SaveConflict {
+  from: number;
+  to: number;
+  theirs: string;
+  was: string;
+}
+
 export interface Saved {
   revision: string;
   /** The changes from disk, over `text`. */
   incoming: IncomingChange[];
+  /** Parts of `text` that were not written, since the file has `theirs` where `base` has `was`. */
+  conflicts: SaveConflict[];
   notices: string[];
 }
 
 export interface SaveRequest {
   path: string;
-  /** With LF line ends. */
-  text: string;
   revision: string;
+  /** With LF line ends. */
+  text?: string;
+  /** In place of `text`, while the file is at `revision`. */
+  changes?: IncomingChange[];
   /** The text at `revision`. Needed once the file has moved on. */
   base?: string;
+  /** Write the rest even if there are conflicts. */
+  mayConflict?: boolean;
+  /** A random name. Its last save, if sent again with the same `serial`, only gets the same answer. */
+  writer?: string;
+  serial?: number;
 }
 
 export interface FileRevision {
@@ -485,6 +501,177 @@ export interface ReferencesRequest {
   limit?: number;
   /** File globs */
   in?: string[];
+}
+
+export interface FileLock {
+  kind: "keep" | "add-only";
+  /** Empty for the whole file. */
+  block: string;
+  /** Its line of .stetlocks. Empty for a KEEP AS-IS comment. */
+  origin: string;
+  /** It names this file alone, and so can be lifted here. */
+  own: boolean;
+  /** None if it fits no block. Every change to the file is then held back. */
+  ranges: Range[];
+}
+
+export interface FileLocks {
+  revision: string;
+  locks: FileLock[];
+}
+
+export interface LockRequest {
+  path: string;
+  block: string;
+  locked: boolean;
+}
+
+export interface Setback {
+  kind: string;
+  message: string;
+  hint: string;
+  reply: string;
+}
+
+export interface SpendNote {
+  tokens: number;
+  cost: number | null;
+}
+
+export interface PlacedMark {
+  directive: string;
+  source: "user" | "typed" | "model" | "lock";
+  file: string;
+  startLine: number;
+  endLine: number;
+  target: string;
+  reason: string;
+  from: number;
+  to: number;
+}
+
+export interface PlacedReading {
+  label: string;
+  marks: PlacedMark[];
+}
+
+export interface ChangedLines {
+  from: number;
+  to: number;
+  insert: string;
+  /** The same change, cut down to phrases. */
+  words: IncomingChange[];
+}
+
+export interface DiffLine {
+  kind: "context" | "removed" | "added";
+  text: string;
+  /** The parts of `text` that differ. */
+  words?: Range[];
+}
+
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  lines: DiffLine[];
+}
+
+export interface Change {
+  kind: "text" | "create" | "delete" | "rename";
+  file: string;
+  newFile: string;
+  section: string;
+  heldBack: boolean;
+  reason: string;
+  hunks: Hunk[];
+}
+
+export interface TurnChange {
+  section: string;
+  removed: string;
+  added: string;
+  fate: "open" | "accepted" | "rejected" | "refined";
+  changeId: string;
+  undone: boolean;
+  /** It was not written, and no longer can be. */
+  outdated: boolean;
+  /** Why, if it is. */
+  heldBack: string;
+  /** Of an open change to this file's text. */
+  lines: ChangedLines[];
+  /** Any other open change. */
+  elsewhere: Change | null;
+}
+
+export interface ThreadTurn {
+  id: string;
+  message: string;
+  /** What was selected. */
+  quote: string;
+  /** Where that is now, if it is still there. Only for the last turn. */
+  selection: Range | null;
+  forWordings: boolean;
+  stage: "working" | "marks" | "wordings" | "done";
+  answer: string;
+  questions: string[];
+  notices: string[];
+  setback: Setback | null;
+  spend: SpendNote;
+  wordings: Suggestion[];
+  /** While its marks wait. */
+  readings: PlacedReading[];
+  confidence: number | null;
+  changes: TurnChange[];
+}
+
+export interface Thread {
+  revision: string;
+  turns: ThreadTurn[];
+}
+
+export interface FilePath {
+  path: string;
+}
+
+export interface AskRequest {
+  path: string;
+  /** With none, the typed directives are carried out. */
+  message?: string;
+  /** All that may change, in the text at `revision`. */
+  selection?: Range;
+  revision?: string;
+  /** Ask for other wordings of the selection. */
+  forWordings?: boolean;
+  /** Wait before generating, even if the request has only one reading. */
+  showMarks?: boolean;
+}
+
+export interface ChosenMark {
+  directive: string;
+  block: string;
+  reason?: string;
+}
+
+export interface GoOnRequest {
+  path: string;
+  /** An index into the plan's options. */
+  option?: number;
+  /** Replaces every mark but the typed ones. */
+  marks?: ChosenMark[];
+}
+
+export interface Decided {
+  changeId: string | null;
+}
+
+export interface DecideRequest {
+  path: string;
+  /** Their indexes, or that of one wording. With none, marks or wordings are dismissed. */
+  changes: number[];
+  /** `open` takes a rejection back. */
+  fate: "open" | "accepted" | "rejected" | "refined";
+  /** Accept them even if they are held back. */
+  waive?: boolean;
 }
 
 export interface PlanOption {
@@ -518,29 +705,6 @@ export interface PlanRequest {
   messages?: Messages;
 }
 
-export interface DiffLine {
-  kind: "context" | "removed" | "added";
-  text: string;
-  /** The parts of `text` that differ. */
-  words?: Range[];
-}
-
-export interface Hunk {
-  oldStart: number;
-  newStart: number;
-  lines: DiffLine[];
-}
-
-export interface Change {
-  kind: "text" | "create" | "delete" | "rename";
-  file: string;
-  newFile: string;
-  section: string;
-  heldBack: boolean;
-  reason: string;
-  hunks: Hunk[];
-}
-
 export interface Proposal {
   id: string;
   notices: string[];
@@ -551,12 +715,6 @@ export interface Generated {
   answer: string;
   proposal: Proposal | null;
   usage: Usage;
-}
-
-export interface ChosenMark {
-  directive: string;
-  block: string;
-  reason?: string;
 }
 
 export interface MarkVerdict {
@@ -589,6 +747,28 @@ export interface HistoryEntry {
 
 export interface History {
   changes: HistoryEntry[];
+}
+
+export interface PastHunk {
+  oldStart: number;
+  newStart: number;
+  lines: DiffLine[];
+  index: number;
+  file: string;
+  /** False once it has been taken back. */
+  stands: boolean;
+}
+
+export interface PastChange {
+  hunks: PastHunk[];
+}
+
+export interface UndoneHunk {
+  changeId: string;
+}
+
+export interface HunkRequest {
+  index: number;
 }
 
 export interface ReversedEntry {

@@ -5,7 +5,7 @@ import { maySend } from "../shell/hosted.ts";
 import type { PageContext } from "../shell/page.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { type Child, h } from "../ui/dom.ts";
-import { spent, sentence } from "../ui/format.ts";
+import { sentence, spent } from "../ui/format.ts";
 import { markdown } from "../ui/markdown.ts";
 import { emptyState, note, toast, withCode } from "../ui/notes.ts";
 import { Changes } from "./changes.ts";

@@ -3,7 +3,7 @@ import type { OpenFile } from "../document/open-file.ts";
 
 const FRESH_MS = 3500;
 
-export class Follower<Answer extends { revision?: string }> {
+export class Follower<Answer extends object> {
   private readonly open: OpenFile;
   private readonly read: () => Promise<Answer>;
   private readonly show: (answer: Answer) => void;
@@ -27,7 +27,7 @@ export class Follower<Answer extends { revision?: string }> {
       if (!answer) return;
       const { sync } = this.open;
       // The file is ahead of the editor, and the editor's catching up asks again.
-      if (answer.revision && answer.revision !== sync.revision && sync.state.kind === "saved") await sync.sync();
+      if ("revision" in answer && answer.revision !== sync.revision && sync.state.kind === "saved") await sync.sync();
       this.show(answer);
     });
     return this.queue;

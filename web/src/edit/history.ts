@@ -40,7 +40,7 @@ export function revert(open: OpenFile, changeId: string, undone: boolean): Promi
 export class History {
   readonly element: HTMLElement = h("section", { class: "history", tabindex: "-1", "aria-label": "History" });
   private readonly open: OpenFile;
-  private readonly follower: Follower<{ revision?: string; changes: HistoryEntry[] }>;
+  private readonly follower: Follower<{ changes: HistoryEntry[] }>;
   private readonly unfolded = new Set<string>();
   private drawn = "";
 

@@ -1,7 +1,8 @@
 // Changes that wait, drawn in the text. They are only decorations: the editor holds the file, and saves none of them.
+
+import type { Text } from "@codemirror/state";
 import { type ChangeDesc, type Extension, type Range as Placed, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import type { Text } from "@codemirror/state";
 import type { ChangedLines, IncomingChange, Range, TextFile } from "../api/types.ts";
 import { type Styled, styled, syntaxStyles } from "../ui/code.ts";
 import { type Child, h } from "../ui/dom.ts";

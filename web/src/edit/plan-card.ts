@@ -1,5 +1,5 @@
 // The marks of a plan, before anything is generated: accept, change or drop them.
-import type { MarkVerdict, PlacedMark as Mark, Range, ThreadTurn } from "../api/types.ts";
+import type { PlacedMark as Mark, MarkVerdict, Range, ThreadTurn } from "../api/types.ts";
 import type { OpenFile } from "../document/open-file.ts";
 import type { Tracker } from "../document/tracker.ts";
 import { actions, button, iconButton } from "../ui/buttons.ts";

@@ -117,12 +117,15 @@ export class Thread {
       return changes.length > 0 ? { undo: swap(fate === "open" ? "rejected" : "open"), redo: swap(fate) } : null;
     };
     try {
-      await this.open.write(write);
+      await this.open.write(write).finally(() => this.refresh());
     } catch (error) {
       if (!failedWith(error, "offline")) throw error;
-      throw new ApiError("offline", "the server did not answer", "What it did will show here once it is back.");
-    } finally {
-      await this.refresh();
+      if (this.open.sync.state.kind === "failed") {
+        throw new ApiError("offline", "the server did not answer", "What it did will show here once it is back.");
+      }
+      // Only the answer may have been lost.
+      const now = this.turns.find(({ id }) => id === turnId)?.changes ?? [];
+      if (!now.some((change) => change.fate === fate)) throw error;
     }
   }
 

@@ -1,0 +1,32 @@
+#include "core/text/merge.h"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+namespace stet {
+namespace {
+
+/// My text with what comes in, and each conflict as ⟦mine|was|theirs⟧.
+std::string merged(std::string_view base, std::string_view mine, std::string_view theirs) {
+  const Merge merge = merge_texts(base, mine, theirs);
+  Merge shown = merge;
+  for (Conflict& one : shown.conflicts)
+    one.theirs = "⟦" + std::string(one.span.in(mine)) + "|" + one.was + "|" + one.theirs + "⟧";
+  return shown.yielding(mine);
+}
+
+TEST(MergeTexts, KeepsBothSidesAroundAConflict) {
+  EXPECT_EQ(
+      merged("the red fox and the grey dog", "the blue fox and the grey dog barks", "the white fox and the brown dog"),
+      "the ⟦blue|red|white⟧ fox and the brown dog barks");
+}
+TEST(MergeTexts, MakesTheSameChangeOnce) { EXPECT_EQ(merged("a\nb\n", "a\nx\nb\n", "a\nx\nb\nc\n"), "a\nx\nb\nc\n"); }
+TEST(MergeTexts, JoinsChangesThatOnlyTouch) { EXPECT_EQ(merged("a fox", "a fox runs", "a dog"), "a dog runs"); }
+TEST(MergeTexts, CannotOrderTwoInsertionsAtOnePoint) { EXPECT_EQ(merged("a\n", "a\nb\n", "a\nc\n"), "a\n⟦b\n||c\n⟧"); }
+TEST(MergeTexts, KeepsTypingInsideWhatTheyDeleted) {
+  EXPECT_EQ(merged("a\nb c\nd\n", "a\nb x c\nd\n", "a\nd\n"), "a\n⟦b x c\n|b c\n|⟧d\n");
+}
+
+}  // namespace
+}  // namespace stet
