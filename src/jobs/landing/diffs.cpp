@@ -36,11 +36,12 @@ std::string unified_diff(const FileChange& file, const LineIndex& index) {
                      file.exists ? new_name : "/dev/null", hunks);
 }
 
-std::string section_of(const Change& change, const outline::Outline& blocks) {
+std::string section_of(const Change& change, std::string_view text, const outline::Outline& blocks) {
   if (change.splices.empty()) return {};
   Span at = change.splices.splices().front().span;
   // Inserted lines belong to what they follow.
-  at.begin -= at.empty() && at.begin > 0 ? 1 : 0;
+  const std::size_t last_word = text.substr(0, at.begin).find_last_not_of(" \t\r\n");
+  if (at.empty() && last_word != std::string_view::npos) at.begin = last_word;
   const outline::Block* block = blocks.named_around({at.begin, at.begin});
   return block == nullptr ? "" : blocks.path_of(*block);
 }
@@ -60,8 +61,9 @@ std::vector<std::string> sections_of(const Proposal& proposal) {
   outlines.reserve(proposal.bases.size());
   for (const Snapshot& base : proposal.bases) outlines.emplace_back(base.name, base.text);
   std::vector<std::string> sections(proposal.changes.size());
-  std::ranges::transform(proposal.changes, sections.begin(),
-                         [&](const Change& change) { return section_of(change, outlines[change.file]); });
+  std::ranges::transform(proposal.changes, sections.begin(), [&](const Change& change) {
+    return section_of(change, proposal.bases[change.file].text, outlines[change.file]);
+  });
   return sections;
 }
 

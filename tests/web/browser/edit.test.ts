@@ -160,7 +160,7 @@ test("the selection is the fence, to the word, and a leftover directive does not
   ];
   const app = await openApp({ files: { "design.md": text }, at: design.at, script });
   await app.select("Cats purr.");
-  await app.page.getByRole("button", { name: /^Ask/ }).click();
+  await app.page.getByRole("button", { name: "Ask Ctrl Enter" }).click();
   await app.sees("Only line 4");
   await app.page.keyboard.type("another sound\n");
   await app.sees("It changes words outside the selection.");
@@ -240,7 +240,7 @@ test("History follows other writers, shows each diff, and undoes one hunk", asyn
   await app.click("History");
   await app.sees("No changes yet");
   app.folder.write("../reply.md", BOTH);
-  app.stet("apply", "../reply.md", "--file", "design.md", "--yes");
+  app.stet("apply", "../reply.md", "--file", "design.md");
   await expect.poll(() => app.texts(".history ins")).toEqual(["day", "forever"]);
   await app.expectAccessible();
   await app.page.getByRole("button", { name: "Undo this part" }).last().click();

@@ -92,7 +92,7 @@ export class Conversation {
     const before = this.drawn;
     const last = turns.at(-1);
     if (last?.stage !== "marks") showMarks(this.open.view, { plan: [] });
-    const words = last?.stage === "wordings" && last.selection && this.thread.place(last.selection);
+    const words = last?.forWordings && last.stage !== "done" && this.thread.selectionOf(last);
     const [marked] = marksOf(this.open.view, "suggestion");
     showMarks(this.open.view, { suggestion: words ? [{ directive: "", reason: "", ...marked, ...words }] : [] });
     this.drawn = new Map(

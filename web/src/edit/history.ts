@@ -46,7 +46,7 @@ export class History {
 
   constructor(open: OpenFile) {
     this.open = open;
-    const read = () => (this.element.checkVisibility() ? api.history(open.file.path) : Promise.reject());
+    const read = () => (this.element.checkVisibility() ? api.history(open.file.path) : Promise.resolve(null));
     this.follower = new Follower(open, read, ({ changes }) => this.render(changes));
   }
 
@@ -57,7 +57,7 @@ export class History {
   private render(entries: HistoryEntry[]): void {
     const key = JSON.stringify([this.open.sync.revision, entries, entries.map(({ time }) => timeAgo(time))]);
     if (key === this.drawn) return;
-    if (!this.drawn && entries[0]) this.unfolded.add(entries[0].id);
+    if (entries[0] && !this.element.querySelector("li")) this.unfolded.add(entries[0].id);
     this.drawn = key;
     const rows = entries.map((entry) => this.row(entry));
     const empty = h("p", {}, "What you accept is listed here, with what Stet’s commands and coding agents write.");

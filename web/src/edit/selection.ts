@@ -4,6 +4,7 @@ import { Decoration, EditorView, keymap, showTooltip, type Tooltip } from "@code
 import type { Range } from "../api/types.ts";
 import { button, MOD_KEY } from "../ui/buttons.ts";
 import { h } from "../ui/dom.ts";
+import { inlineChanges } from "./inline-changes.ts";
 
 /** Less the white space at its ends. */
 export function selectedWords(state: EditorState): Range | null {
@@ -39,9 +40,9 @@ export function selectionTools(ask: () => void, suggest: () => void): Extension 
       const words = state.field(focused) && selectedWords(state);
       return words ? { pos: words.from, above: true, create } : null;
     }),
-    // The browser shows a selection only where the focus is.
-    EditorView.decorations.compute(["selection", focused], (state) => {
-      const words = !state.field(focused) && selectedWords(state);
+    // The browser shows a selection only where the focus is. Over changes, it would hide their colours.
+    EditorView.decorations.compute(["selection", focused, inlineChanges], (state) => {
+      const words = !state.field(focused) && state.field(inlineChanges).length === 0 && selectedWords(state);
       return Decoration.set(words ? Decoration.mark({ class: "fenced" }).range(words.from, words.to) : []);
     }),
     Prec.high(

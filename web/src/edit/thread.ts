@@ -1,13 +1,12 @@
 // A file's conversation, as the server has it. The page only adds the request that is on its way there.
 import { ApiError, failedWith, randomId, type Watcher } from "../api/client.ts";
 import { api } from "../api/routes.ts";
-import type { AskRequest, DecideRequest, GoOnRequest, Range, ThreadTurn } from "../api/types.ts";
+import type { AskRequest, DecideRequest, GoOnRequest, Range, ThreadTurn, Thread as Turns } from "../api/types.ts";
 import type { OpenFile } from "../document/open-file.ts";
 import type { Tracker } from "../document/tracker.ts";
 import type { Step } from "../document/undo.ts";
 import { h } from "../ui/dom.ts";
 import { markdown } from "../ui/markdown.ts";
-import { toastError } from "../ui/notes.ts";
 import { working } from "../ui/working.ts";
 import { Follower } from "./follower.ts";
 import { revert, stepFor } from "./history.ts";
@@ -31,13 +30,12 @@ export class Thread {
   onChange: (isNew: boolean) => void = () => {};
   private readonly open: OpenFile;
   private readonly path: string;
-  private readonly follower: Follower<{ revision: string; turns: ThreadTurn[] }>;
+  private readonly follower: Follower<Turns>;
   private stored: ThreadTurn[] = [];
   /** Shown in place of the server's, until that has ended. */
   private local: ThreadTurn | null = null;
   private asked: { range: Range | null; typed: Tracker } | null = null;
   private flight = new AbortController();
-  private hasEnded = false;
   private revision = "";
 
   constructor(open: OpenFile) {
@@ -137,12 +135,12 @@ export class Thread {
     this.revision = revision;
     this.stored = turns;
     const isOver = turns.some(({ id, stage }) => id === this.local?.id && stage !== "working");
-    if (isOver && !this.progress) this.local = null;
-    this.onChange(this.hasEnded);
-    this.hasEnded = false;
+    const isNew = isOver && !this.progress;
+    if (isNew) this.local = null;
+    this.onChange(isNew);
   }
 
-  private async run(turn: ThreadTurn, request: (watcher: Watcher) => Promise<unknown>): Promise<void> {
+  private async run(turn: ThreadTurn, request: (watcher: Watcher) => Promise<Turns>): Promise<void> {
     this.flight.abort();
     this.flight = new AbortController();
     const { signal } = this.flight;
@@ -157,20 +155,14 @@ export class Thread {
     this.progress = progress;
     const work = working({ parent: progress, label: "Working…", signal, onText }, request);
     this.onChange(false);
-    const error = await work.then(
-      () => null,
-      (failure: unknown) => failure,
-    );
+    const [result] = await Promise.allSettled([work]);
     if (this.progress !== progress) return;
     this.progress = null;
-    this.hasEnded = true;
-    if (error instanceof ApiError) {
-      const { kind, message, hint } = error;
-      this.local = signal.aborted ? null : { ...turn, stage: "done", setback: { kind, message, hint, reply: "" } };
-      this.onChange(true);
-    } else if (error) {
-      toastError(error);
-    }
+    if (result.status === "fulfilled") return this.follower.take(result.value);
+    const error: Partial<ApiError> = result.reason;
+    const { kind = "", message = "", hint = "" } = error;
+    this.local = signal.aborted ? null : { ...turn, stage: "done", setback: { kind, message, hint, reply: "" } };
+    this.onChange(true);
     await this.refresh();
   }
 }
