@@ -135,6 +135,16 @@ def test_after_a_rebase_the_work_of_others_is_not_sent(stet, model, first):
     assert places(result["findings"]) == [("basket.py", 12, 12)]
 
 
+def test_a_line_that_only_the_base_has_changed_resolves_nothing(stet, model, first):
+    model.on("ann", opinion(finding("One.", file="notes.txt", description="Outdated by the change.")))
+    branch(stet, "--full")
+    stet.git("checkout", "-q", "main")
+    commit(stet, {"notes.txt": "Uno.\n"})
+    stet.git("checkout", "-q", "feature")
+    stet.git("merge", "-q", "main")
+    assert statuses(branch(stet))["Outdated"] == "open"
+
+
 def test_other_branches_and_a_name_used_again_start_afresh(stet, model, first):
     stet.git("checkout", "-qb", "other", "main")
     commit(stet, {"tax.py": TAX})

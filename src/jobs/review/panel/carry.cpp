@@ -65,7 +65,12 @@ bool mark_repeat(const Finding& earlier, bool stands, std::span<Finding> found) 
 void carry_over(const Plan& plan, const context::Tree& tree, const std::vector<Answer>& answers,
                 std::vector<Finding>& findings, Review& review) {
   if (!plan.memory.last) return;
-  const bool is_reviewed = !answers.empty() && review.complete();
+  const auto sent = plan.change.paths();
+  // What a new base has done to other files, no reviewer has seen.
+  const auto is_reviewed = [&](const std::string& file) {
+    return !answers.empty() && review.complete() &&
+           (plan.memory.last->base == review.base || std::ranges::count(sent, file) > 0);
+  };
   Review last = *plan.memory.last;
   last.resolved.clear();
   // These are left out again, unless the verdict has been taken back.
@@ -77,10 +82,11 @@ void carry_over(const Plan& plan, const context::Tree& tree, const std::vector<A
     if (mark_repeat(finding, stands, findings)) continue;
     // The built-in checks have just read all of the branch.
     const bool is_gone =
-        finding.is_builtin() || (!stands && is_reviewed) || is_said_to_be_fixed(finding, plan, answers);
+        finding.is_builtin() || (!stands && is_reviewed(finding.file)) || is_said_to_be_fixed(finding, plan, answers);
     if (is_gone || (!stands && finding.refuted())) {
-      if (!finding.refuted() && finding.verdict != Verdict::Rejected)
+      if (!finding.refuted() && finding.verdict != Verdict::Rejected) {
         review.resolved.emplace_back(*before).status = Status::Resolved;
+      }
       continue;
     }
     if (!stands && finding.placed()) {
