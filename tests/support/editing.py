@@ -1,5 +1,6 @@
 """What the tests of `stet edit` share: texts, and replies as a model would write them."""
 
+from support.scripted_model import Reply
 from support.stet import PROJECT
 
 DESIGN = (PROJECT / "examples" / "design.md").read_text()
@@ -14,6 +15,10 @@ def mark(directive, quote, reason="Do as the request says", **more):
     return {"directive": directive, "quote": quote.strip(), "reason": reason} | more
 
 
+def block(number, directive="MODIFY", **more):
+    return {"reason": "Do as the request says", "block": str(number), "directive": directive} | more
+
+
 def triage(kind, *marks):
     return {"type": kind, "marks": list(marks), "actionable": True, "questions": []}
 
@@ -24,6 +29,12 @@ def whole(text, name="song.strudel"):
 
 def swap(old, new, name=""):
     return f"{name}\n<<<<<<< SEARCH\n{old}=======\n{new}>>>>>>> REPLACE\n"
+
+
+def pairs(*changes):
+    """Each is a file, the old text and the new."""
+    keys = ("file_path", "old_string", "new_string")
+    return Reply(calls=[("edit_file", dict(zip(keys, change, strict=True))) for change in changes])
 
 
 def tools(*calls, explanation="Done."):
@@ -38,3 +49,8 @@ def edit(stet, name, request, *flags, code=0, env=None):
     """Runs `stet edit --yes --json`, and gives the JSON."""
     asked = ["-m", request] if request else []
     return stet.run("edit", name, *asked, "--yes", "--json", *flags, code=code, env=env).json
+
+
+def edit_with(stet, request, *arguments, code=0):
+    """As edit(), with any files or none."""
+    return stet.run("edit", *arguments, "-m", request, "--yes", "--json", code=code).json

@@ -86,6 +86,7 @@ class Conversation {
       outcome.plan.request.message = pending_->plan.request.message + "\n" + outcome.plan.request.message;
     }
     for (const std::string& notice : std::exchange(outcome.proposal->notices, {})) invocation_.run.notice(notice);
+    for (const std::string& gap : std::exchange(outcome.unfinished, {})) invocation_.run.warn("not finished: " + gap);
     pending_ = std::move(outcome);
     const Approval approval = approval_for(invocation_);
     if (approval == Approval::Allowed || pending_->proposal->changes.empty()) return settle_pending(approval);
@@ -150,12 +151,9 @@ class Conversation {
   }
 
   Result<> add_file(std::string_view path) {
-    const std::string name = path.empty() ? "" : services_.workspace.name_of_typed(path);
-    if (!path.empty() && std::ranges::count(setting_.files, name, &Snapshot::name) == 0) {
-      setting_.files.push_back(STET_TRY(services_.workspace.snapshot(name)));
-    }
+    if (!path.empty()) STET_TRY(edit::add_argument(services_, services_.workspace.name_of_typed(path), setting_));
     std::vector<std::string> names;
-    names.reserve(setting_.files.size());
+    for (const std::string& glob : setting_.within) names.push_back(glob.substr(glob.starts_with('/') ? 1 : 0));
     for (const Snapshot& file : setting_.files) names.push_back(file.name + (file.exists ? "" : " (new)"));
     invocation_.console.note(names.empty() ? "No file is named, so each request finds its own."
                                            : "Editing " + join(names, ", "));

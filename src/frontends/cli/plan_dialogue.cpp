@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/text/lines.h"
+#include "infra/workspace/workspace.h"
 
 namespace stet::cli {
 namespace {
@@ -57,6 +58,45 @@ bool change_marks(const frontend::Invocation& invocation, edit::Plan& plan) {
   return replaced.has_value();
 }
 
+/// Plans again with the list as the user corrects it.
+Result<> change_files(const frontend::Invocation& invocation, edit::Plan& plan) {
+  const std::string typed =
+      invocation.console
+          .ask_line("Files, with ; between them (+FILE adds one, -FILE drops one, else they replace the list):")
+          .value_or("");
+  edit::Request request = plan.request;
+  request.within.clear();
+  request.files_are_final = true;
+  const auto entries = split(typed, ';');
+  const auto amends = [](std::string_view entry) { return is_blank(entry) || trim(entry).find_first_of("+-") == 0; };
+  if (!std::ranges::all_of(entries, amends)) request.files.clear();
+  for (const std::string_view entry : entries) {
+    if (is_blank(entry)) continue;
+    const std::string_view path = trim(trim(entry).substr(amends(entry) ? 1 : 0));
+    const std::string name = invocation.services.workspace.name_of_typed(path);
+    if (!trim(entry).starts_with('-')) {
+      STET_TRY(edit::add_argument(invocation.services, name, request));
+    } else if (std::erase_if(request.files,
+                             [&](const Snapshot& file) { return file.name == name || file.name == path; }) == 0) {
+      return fail(ErrorKind::Usage, fmt::format("{} is not in the list", path));
+    }
+  }
+  if (is_blank(typed)) return {};
+  if (request.files.empty() && request.within.empty()) return fail(ErrorKind::Usage, "that leaves no file");
+  plan = STET_TRY(edit::plan(invocation.services, std::move(request), invocation.run));
+  return {};
+}
+
+/// False if the user quits.
+bool review_files(const frontend::Invocation& invocation, edit::Plan& plan) {
+  while (plan.found_files && plan.actionable() && plan.type != edit::RequestType::Question) {
+    const auto key = invocation.console.ask_key("Edit these files? [y]es [c]hange [q]uit", "ycq");
+    if (key != 'c') return key == 'y';
+    if (const auto changed = change_files(invocation, plan); !changed) invocation.console.error(changed.error());
+  }
+  return true;
+}
+
 }  // namespace
 
 std::optional<std::string> ask_questions(frontend::Console& console, const edit::Plan& plan) {
@@ -70,6 +110,7 @@ std::optional<std::string> ask_questions(frontend::Console& console, const edit:
 }
 
 Result<bool> review_marks(const frontend::Invocation& invocation, edit::Plan& plan) {
+  if (!review_files(invocation, plan)) return false;
   if (!plan.confidence || plan.used_fallback()) return true;
   if (!plan.options.empty()) return pick_option(invocation, plan);
   invocation.console.line(fmt::format("Marks (confidence {:.1f})", *plan.confidence / 10.0), frontend::Style::Bold);

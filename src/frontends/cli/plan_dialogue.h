@@ -10,7 +10,8 @@ namespace stet::cli {
 
 /// The request with the user's answers to the Plan's questions. Nothing if none was answered.
 [[nodiscard]] std::optional<std::string> ask_questions(frontend::Console& console, const edit::Plan& plan);
-/// Lets the user choose among options, and accept, change or drop the model's marks. False if the user quits.
+/// Lets the user correct the files that were found, choose among options, and accept, change or drop the model's marks.
+/// False if the user quits.
 [[nodiscard]] Result<bool> review_marks(const frontend::Invocation& invocation, edit::Plan& plan);
 
 }  // namespace stet::cli

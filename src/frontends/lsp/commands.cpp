@@ -119,9 +119,14 @@ Result<> carry_out_directive(const Call& call) {
   if (integer_field(call.argument, "version") != call.document.version) return buffer_moved_on();
   edit::Request request;
   request.files = {call.document.note};
+  request.on_disk = true;
   request.directive_line = static_cast<std::size_t>(*line) + 1;
   edit::Outcome outcome = STET_TRY(edit::plan_and_generate(call.buffers.services, std::move(request), call.run));
-  if (outcome.proposal) return send_to_editor(call, *std::move(outcome.proposal), "Carry out directive");
+  for (const std::string& gap : outcome.unfinished) call.buffers.tell(MessageType::Warning, "not finished: " + gap);
+  const bool has_nothing = outcome.proposal && !outcome.proposal->refused() && outcome.proposal->changes.empty();
+  if (has_nothing && outcome.answer.empty()) outcome.answer = "There is nothing to change.";
+  if (outcome.proposal && !has_nothing)
+    return send_to_editor(call, *std::move(outcome.proposal), "Carry out directive");
   call.buffers.tell(MessageType::Info, outcome.plan.actionable() ? outcome.answer : join(outcome.plan.questions, " "));
   return {};
 }

@@ -18,12 +18,13 @@ struct Conversation : Fenced {
   std::vector<Message> messages;
   static constexpr auto kFields = notes_after<Fenced>({{"messages", "The conversation so far, oldest first."}});
 
-  [[nodiscard]] edit::Request asking(std::string message, Snapshot file) const {
+  [[nodiscard]] edit::Request asking(std::string message, std::vector<Snapshot> files) const {
     const auto turn_of = [](const Message& one) { return edit::Turn{one.role == Message::Role::User, one.content}; };
-    edit::Request request{
-        .message = std::move(message), .only = only, .keep = keep, .history = list_of(messages, turn_of)};
-    request.files.push_back(std::move(file));
-    return request;
+    return {.message = std::move(message),
+            .files = std::move(files),
+            .only = only,
+            .keep = keep,
+            .history = list_of(messages, turn_of)};
   }
 };
 BOOST_DESCRIBE_STRUCT(Conversation, (Fenced), (messages))
@@ -52,15 +53,16 @@ struct Edited {
   std::optional<std::string> answer;
   std::string diff;
   Usage usage;
+  std::vector<std::string> unfinished;
 };
 BOOST_DESCRIBE_STRUCT(Edited, (),
                       (code, is_actionable, clarifying_questions, annotations, confidence, used_fallback, held_back,
-                       type, answer, diff, usage))
+                       type, answer, diff, usage, unfinished))
 
 Outcome<Edited> edit_text(const EditRequest& request, const Call& call) {
   STET_TRY(call.require_words("userQuery", request.user_query));
   edit::Request asked =
-      request.asking(request.user_query, {edit::name_for_language(request.language), request.editor_state});
+      request.asking(request.user_query, {Snapshot{edit::name_for_language(request.language), request.editor_state}});
   const Run& run = call.start();
   const edit::Outcome outcome = STET_TRY(edit::plan_and_generate(call.services, std::move(asked), run));
   const auto& proposal = outcome.proposal;
@@ -77,14 +79,21 @@ Outcome<Edited> edit_text(const EditRequest& request, const Call& call) {
                 .type = plan.type,
                 .answer = unless_empty(outcome.answer),
                 .diff = changes.diff,
-                .usage = usage_of(run.budget->spent())};
+                .usage = usage_of(run.budget->spent()),
+                .unfinished = outcome.unfinished};
 }
 
-struct PlanRequest : FilePath, Conversation {
+struct PlanRequest : Conversation {
+  std::string path;
+  std::vector<std::string> paths;
   std::string message;
-  static constexpr auto kFields = notes_after<FilePath, Conversation>({required("message")});
+  static constexpr auto kFields = notes_after<Conversation>({
+      {"path", "A file that exists. With neither this nor `paths`, Stet finds the files."},
+      {"paths", "More files, which may be new, or folders and globs."},
+      required("message"),
+  });
 };
-BOOST_DESCRIBE_STRUCT(PlanRequest, (FilePath, Conversation), (message))
+BOOST_DESCRIBE_STRUCT(PlanRequest, (Conversation), (path, paths, message))
 
 struct Plan : PlanReport {
   std::string id;
@@ -93,12 +102,15 @@ struct Plan : PlanReport {
 BOOST_DESCRIBE_STRUCT(Plan, (PlanReport), (id, usage))
 
 Outcome<Plan> plan_edit(const PlanRequest& request, const Call& call) {
-  STET_TRY(call.require_words("path", request.path));
-  Snapshot file = STET_TRY(landing::read_visible(call.services, request.path));
-  edit::Request asked = request.asking(request.message, std::move(file));
-  asked.on_disk = true;
+  edit::Request asked = request.asking(request.message, {});
+  asked.on_disk = asked.hides_dotfiles = true;
+  if (!request.path.empty()) asked.files.push_back(STET_TRY(landing::read_visible(call.services, request.path)));
+  for (const std::string& path : request.paths) {
+    STET_TRY(edit::add_argument(call.services, STET_TRY(landing::visible_name(call.services, path)), asked));
+  }
   const Run& run = call.start();
   const edit::Plan plan = STET_TRY(edit::plan(call.services, std::move(asked), run));
+  for (const Snapshot& file : plan.request.files) STET_TRY(landing::visible_name(call.services, file.name));
   std::string id = STET_TRY(landing::keep_step(call.services, kPlanStep, to_json(plan)));
   return Plan{report_of(plan), std::move(id), usage_of(run.budget->spent())};
 }
@@ -107,15 +119,26 @@ struct Generated {
   std::string answer;
   std::optional<Proposal> proposal;
   Usage usage;
+  std::vector<std::string> questions;
+  std::vector<std::string> unfinished;
+  std::vector<std::string> looked_at;
+  static constexpr auto kFields = std::to_array<FieldNote>({
+      {"questions", "What the model asks in place of an edit."},
+      {"unfinished", "What of the request the proposal does not cover."},
+  });
 };
-BOOST_DESCRIBE_STRUCT(Generated, (), (answer, proposal, usage))
+BOOST_DESCRIBE_STRUCT(Generated, (), (answer, proposal, usage, questions, unfinished, looked_at))
 
 Outcome<Generated> generate_changes(const MarkVerdict& verdict, const Call& call) {
   auto plan = from_json_leniently<edit::Plan>(STET_TRY(landing::kept_step(call.services, kPlanStep, call.id)));
   STET_TRY(settle_marks(verdict, plan, call));
   const Run& run = call.start();
   const edit::Outcome outcome = STET_TRY(edit::generate(call.services, std::move(plan), run));
-  Generated generated{.answer = outcome.answer, .usage = usage_of(run.budget->spent())};
+  Generated generated{.answer = outcome.answer,
+                      .usage = usage_of(run.budget->spent()),
+                      .questions = outcome.plan.questions,
+                      .unfinished = outcome.unfinished,
+                      .looked_at = outcome.looked_at};
   if (!outcome.proposal) return generated;
   const std::string& message = outcome.plan.request.message;
   generated.proposal = STET_TRY(offer_proposal(
@@ -139,7 +162,7 @@ Result<> settle_marks(const MarkVerdict& verdict, edit::Plan& plan, const Call& 
     const auto directive = fence::directive_named(mark.directive);
     if (!directive) return call.wrong(key + ".directive", "MODIFY, DELETE, ADD, KEEP or REWRITE");
     STET_TRY(call.require_words(key + ".block", mark.block));
-    choices.push_back({.directive = *directive, .block = mark.block, .reason = mark.reason});
+    choices.push_back({.directive = *directive, .file = mark.file, .block = mark.block, .reason = mark.reason});
   }
   if (verdict.option) STET_TRY(edit::choose_option(call.services, plan, *verdict.option));
   if (verdict.marks) return edit::replace_marks(call.services, plan, choices);
@@ -172,7 +195,8 @@ PlanReport report_of(const edit::Plan& plan) {
           .options = list_of(plan.options, option_of),
           .confidence = plan.confidence ? std::optional(*plan.confidence / 10.0) : std::nullopt,
           .used_fallback = plan.used_fallback(),
-          .fallback_reason = plan.used_fallback() ? std::optional(plan.fallback) : std::nullopt};
+          .fallback_reason = plan.used_fallback() ? std::optional(plan.fallback) : std::nullopt,
+          .looked_at = plan.looked_at};
 }
 
 }  // namespace stet::operations

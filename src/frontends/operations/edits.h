@@ -49,12 +49,13 @@ struct PlanReport {
   std::optional<double> confidence;
   bool used_fallback = false;
   std::optional<std::string> fallback_reason;
+  std::vector<std::string> looked_at;
   static constexpr auto kFields =
       std::to_array<FieldNote>({{"confidence", "From 0 to 1, or null if no model was asked for marks."}});
 };
 BOOST_DESCRIBE_STRUCT(PlanReport, (),
                       (type, is_actionable, questions, files, marks, options, confidence, used_fallback,
-                       fallback_reason))
+                       fallback_reason, looked_at))
 
 [[nodiscard]] PlanReport report_of(const edit::Plan& plan);
 
@@ -62,9 +63,10 @@ struct ChosenMark {
   std::string directive;
   std::string block;
   std::string reason;
+  std::string file;
   static constexpr auto kFields = std::to_array({required("directive"), required("block")});
 };
-BOOST_DESCRIBE_STRUCT(ChosenMark, (), (directive, block, reason))
+BOOST_DESCRIBE_STRUCT(ChosenMark, (), (directive, block, reason, file))
 
 struct MarkVerdict {
   std::optional<std::size_t> option;

@@ -7,6 +7,7 @@
 #include "jobs/edit/chat/conversation.h"
 #include "jobs/edit/eval/eval.h"
 #include "jobs/edit/generate/generate.h"
+#include "jobs/edit/plan/arguments.h"
 #include "jobs/edit/plan/plan.h"
 #include "jobs/edit/repair/repair.h"
 #include "jobs/edit/request.h"

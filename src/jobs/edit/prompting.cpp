@@ -6,8 +6,43 @@
 
 #include "core/base/strings.h"
 #include "core/text/lines.h"
+#include "infra/config/config.h"
+#include "infra/model/asking.h"
+#include "infra/model/models.h"
+#include "infra/workspace/listing.h"
 
 namespace stet::edit {
+
+std::size_t room_for_files(const Services& services) {
+  const std::size_t wanted = services.config.edit.max_context_tokens;
+  const model::Model* main = services.models.main();
+  return room_for_files(main == nullptr ? wanted : model::prompt_budget(*main, wanted));
+}
+
+context::Tree tree_of(const Services& services, const Request& request) {
+  std::vector<Snapshot> own = request.files;
+  for (const Snapshot& file : request.context) {
+    if (std::ranges::count(own, file.name, &Snapshot::name) == 0) own.push_back(file);
+  }
+  if (!request.on_disk) return context::Tree::of_snapshots(std::move(own));
+  if (request.hides_dotfiles) {
+    for (std::string& name : workspace::list_files(services.workspace).value_or(std::vector<std::string>())) {
+      if (("/" + name).contains("/.")) own.push_back({.name = std::move(name), .exists = false});
+    }
+  }
+  return context::Tree::of_work_tree({services.config, services.workspace, services.store, services.models},
+                                     std::move(own));
+}
+
+std::vector<std::string> tell_of_lookups(const std::vector<context::Lookup>& lookups, std::string_view who,
+                                         const Run& run) {
+  std::vector<std::string> labels;
+  for (const context::Lookup& lookup : lookups) {
+    if (std::ranges::count(labels, lookup.label()) == 0) labels.push_back(lookup.label());
+  }
+  if (!labels.empty()) run.notice(fmt::format("the {} looked up: {}", who, join(labels, "; ")));
+  return labels;
+}
 
 json::array history_data(const std::vector<Turn>& history, std::size_t bytes) {
   json::array turns;
@@ -57,12 +92,16 @@ json::value choice_schema(const json::array& names) { return json::object{{"type
 
 json::value list_schema(const json::value& item) { return json::object{{"type", "array"}, {"items", item}}; }
 
+void add_spend(Spend& spend, const Spend& more) {
+  spend.calls += more.calls;
+  spend.unpriced_calls += more.unpriced_calls;
+  spend.input_tokens += more.input_tokens;
+  spend.output_tokens += more.output_tokens;
+  spend.dollars += more.dollars;
+}
+
 void add_usage(Spend& spend, const model::Usage& usage) {
-  ++spend.calls;
-  spend.unpriced_calls += usage.dollars ? 0 : 1;
-  spend.input_tokens += usage.input_tokens;
-  spend.output_tokens += usage.output_tokens;
-  spend.dollars += usage.dollars.value_or(0);
+  add_spend(spend, {1, usage.dollars ? 0 : 1, usage.input_tokens, usage.output_tokens, usage.dollars.value_or(0)});
 }
 
 }  // namespace stet::edit

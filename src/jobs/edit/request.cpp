@@ -83,6 +83,10 @@ Regex cutting(std::string_view object) {
 
 }  // namespace
 
+bool Request::has(std::string_view name) const {
+  return std::ranges::count(files, name, &Snapshot::name) + std::ranges::count(context, name, &Snapshot::name) > 0;
+}
+
 std::optional<RequestType> request_type_named(std::string_view name) {
   const auto* found =
       std::ranges::find_if(kNamesOf<RequestType>, [&](auto known) { return equals_ignoring_case(known, trim(name)); });
@@ -119,9 +123,25 @@ bool presumes_text(std::string_view message) {
 }
 
 bool is_broad(std::string_view message) {
-  static const Regex broad(R"(\b(?:(?<!at )all|every|each|everything|everywhere|throughout)\b|)"
-                           R"(\b(?:whole|entire) (?:file|document|doc|text|song|track)\b)");
-  return broad.search(own_words(message)).has_value();
+  static const Regex broad(R"(\b(?:(?<!at )all|every|each|everything|everywhere|throughout)\b)");
+  return broad.search(own_words(message)) || covers_whole(message);
+}
+
+bool covers_whole(std::string_view message) {
+  static const Regex whole(
+      R"((?(DEFINE)(?<text>(?:file|document|doc|text|page|readme|guide|article|song|track|\S+\.\w+)s?\b(?!['’]))))"
+      R"(\b(?:whole|entire) (?&text)|^(?:translate|proof-?read|spell-?check|copy-?edit))"
+      R"((?:\W*$| (?:it|this|everything)(?:\W*$| (?:in)?to | for )| (?:in)?to | (?:the |this |these )?(?&text)))");
+  return whole.search(without_lead_in(own_words(message))).has_value();
+}
+
+std::optional<std::string> renamed_in(std::string_view message) {
+  static const Regex renaming(
+      R"re((?i)(?(DEFINE)(?<kind>function|method|class|type|interface|constant|variable|field|property|helper)))re"
+      R"re(^\s*(?:(?:please|now|also|can|could|you|let.?s),? )*rename (?:the )?(?:(?:\w+ )?(?&kind) )?[`'"]?([\w$]+(?:(?:\.|::)[\w$]+)*)(?:\(\))?[`'"]?)re"
+      R"re((?: (?&kind))? (?:to|as|into|->|→) \S++(?! (?:in|inside|within) (?!all|every|the (?:whole|entire|project))))re");
+  const auto match = renaming.search(message);
+  return match ? std::optional(std::string((*match)[2])) : std::nullopt;
 }
 
 bool asks_to_cut_most(std::string_view message) {

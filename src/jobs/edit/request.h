@@ -29,7 +29,8 @@ BOOST_DESCRIBE_STRUCT(Turn, (), (from_user, text))
 
 struct Request {
   std::string message;  ///< May be empty when the files hold typed directives.
-  /// What may change. One that does not exist is created. With none, and `on_disk`, search proposes some.
+  /// What may change. One that does not exist is created. If `on_disk`, the paths in the message join them, and with
+  /// none given the planner may open any file.
   std::vector<Snapshot> files;
   std::vector<Snapshot> context;  ///< Read-only.
   std::vector<std::string> only;  ///< Blocks, as `--only` names them.
@@ -41,9 +42,16 @@ struct Request {
   std::optional<bool> annotate;  ///< Overrides `annotation.enabled` and `annotation.sample`.
   /// Carry out only the directive typed on this line, and leave the others where they are.
   std::optional<std::size_t> directive_line;
-  bool remembered = true;  ///< False keeps it out of `stet stats`, and earlier verdicts out of its prompt.
+  bool remembered = true;           ///< False keeps it out of `stet stats`, and earlier verdicts out of its prompt.
+  std::vector<std::string> within;  ///< Globs, from folders and globs given as arguments. The planner chooses in them.
+  bool files_are_final = false;     ///< The user has corrected the list, so nothing joins it.
+  bool hides_dotfiles = false;      ///< As the server does, so that a client cannot have a model read them out.
+
+  /// Among `files` or `context`.
+  [[nodiscard]] bool has(std::string_view name) const;
 };
-BOOST_DESCRIBE_STRUCT(Request, (), (message, files, context, only, keep, history, on_disk, require_fence))
+BOOST_DESCRIBE_STRUCT(Request, (),
+                      (message, files, context, only, keep, history, on_disk, require_fence, hides_dotfiles))
 
 /// A name for a text that has only a language, such as "python" or "md". An empty language is Strudel.
 [[nodiscard]] std::string name_for_language(std::string_view language);
@@ -54,6 +62,10 @@ BOOST_DESCRIBE_STRUCT(Request, (), (message, files, context, only, keep, history
 [[nodiscard]] bool presumes_text(std::string_view message);
 /// Whether it asks for many places by its own words: "all", "every".
 [[nodiscard]] bool is_broad(std::string_view message);
+/// Whether it is about a text from end to end: "translate this page", "the whole readme".
+[[nodiscard]] bool covers_whole(std::string_view message);
+/// The old name in "rename the function old_name to new_name", unless the request confines that to a block or a file.
+[[nodiscard]] std::optional<std::string> renamed_in(std::string_view message);
 /// Whether it plainly asks for most of a text to go: "start over", "keep only the summary", "shorten the document".
 [[nodiscard]] bool asks_to_cut_most(std::string_view message);
 /// Whether it asks to remove, shorten or rewrite what is called `name`, and not only something in it.

@@ -16,6 +16,8 @@ struct Source {
 
   [[nodiscard]] bool is_markdown() const { return language->structure == outline::Structure::Markdown; }
 
+  [[nodiscard]] Span all() const { return {0, text.size()}; }
+
   std::string_view name;
   std::string_view text;
   const outline::Language* language;
@@ -23,6 +25,10 @@ struct Source {
 };
 
 using Sources = std::vector<Source>;
+
+/// The target of the mark that lets an addition go wherever the main model sees fit.
+inline constexpr std::string_view kAnywhere = "anywhere";
+inline constexpr std::string_view kWholeFile = "the whole file";
 
 [[nodiscard]] inline Sources sources_of(const std::vector<Snapshot>& files) {
   return Sources(files.begin(), files.end());

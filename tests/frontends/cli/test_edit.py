@@ -173,7 +173,7 @@ def test_a_mark_among_twins_is_placed_by_its_neighbours(stet, model):
     assert edit(stet, "song.strudel", "remove the second hats")["marks"][0]["startLine"] == 4
 
 
-LINES = [f'$: sound("bd:{number}")\n' for number in range(6)]
+LINES = [f'$: sound("bd:{number}")\n' for number in range(7)]
 GOOD = [mark("MODIFY", line) for line in LINES]
 
 
@@ -181,7 +181,8 @@ GOOD = [mark("MODIFY", line) for line in LINES]
     ("request_", "marks", "confidence", "fallback"),
     [
         ("softer", GOOD[:5], 0.7, False),
-        ("softer", GOOD, 0.6, True),
+        ("softer", GOOD, 0.7, False),
+        ("softer", [*GOOD, mark("DELETE", LINES[0])], 0.6, True),
         ("make every drum softer", GOOD, 0.9, False),
         ("softer", [mark("MODIFY", LINES[0], "soft"), mark("KEEP", LINES[1], "")], 0.8, False),
         ("softer", [GOOD[0], mark("DELETE", LINES[0])], 0.6, True),

@@ -125,8 +125,9 @@ def test_a_directive_in_a_string_or_a_fence_is_only_text(stet):
 def test_bad_files_give_clear_errors(stet):
     stet.write("design.md", DESIGN)
     stet.write("image.png", b"\x89PNG\0\0\0Redis")
+    (stet.root / "empty").mkdir()
     before = stet.tree()
-    for name, said in [("desing.md", "design.md"), ("image.png", "binary"), (".", "folder")]:
+    for name, said in [("desing.md", "design.md"), ("image.png", "binary"), ("empty", "holds no file")]:
         assert said in stet.run("edit", name, "-m", "Change Redis to Memcached", "--yes", code=2).err
     assert "Redis Cache" in stet.run("edit", "design.md", "-m", "Change a to b", "--only", "Redis Cash", code=2).err
     assert stet.tree() == before

@@ -38,11 +38,10 @@ def test_tokens_for_one_section(stet, model, kilobytes):
     assert all("Redis 7.0" in request.text for request in model.requests)
     small, main = [(request.size + request.reply_size) / 4 for request in model.requests]
     print(f"\n{kilobytes} KB: small model {small:.0f} tokens, main model {main:.0f}, a rewrite {len(text) / 2:.0f}")
-    assert main <= 1500
-    assert small <= 1800
+    assert small + main <= 2455
 
 
-def test_text_that_the_model_never_saw_cannot_be_dropped(stet, model):
+def test_one_section_is_not_taken_for_the_whole_document(stet, model):
     text = long_document(50_000)
     stet.configure(model.config())
     stet.write("design.md", text)

@@ -66,7 +66,7 @@ def test_a_class_is_not_lost_for_one_method_but_may_move(stet, model):
     assert (stet.read("a.py"), stet.read("cache.py")) == ("SIZE = 1\n", CLASS)
 
 
-def test_text_that_was_not_shown_is_safe_from_a_reply_that_only_mentions_the_tools(stet, model):
+def test_a_section_that_a_whole_text_skips_stays(stet, model):
     parts = [f"## Part {n}\n\n" + f"Filler {n} of a long text. " * 20 + "\n\n" for n in range(40)]
     text = "# Intro\n\nHello.\n\n" + "".join(parts) + "## End\n\nBye.\n"
     stet.write("long.md", text)

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.editing import BASS, DESIGN, HATS, KICK, QUIET_KICK, SONG, edit, mark, swap, triage, whole
+from support.editing import BASS, DESIGN, HATS, KICK, QUIET_KICK, SONG, block, edit, mark, swap, triage, whole
 from support.scripted_model import APIS, call
 
 CLASS = """SETTINGS = {"type": "DELETE", "marks": []}
@@ -39,6 +39,13 @@ def above(text, line, comment):
             {"annotations": [{"directive": "MODIFY THIS", "lineNumber": 9, "reason": "also log it"}]},
             (9, 11),
         ),
+        ("a.py", CLASS, triage("MODIFY", block(11)), (9, 11)),
+        ("a.py", CLASS, triage("MODIFY", block("[6] def size(self):")), (5, 7)),
+        ("a.py", CLASS, triage("MODIFY", block("6-9")), (5, 11)),
+        ("a.py", CLASS, triage("MODIFY", block("Cache.clear")), (9, 11)),
+        ("a.py", CLASS, triage("MODIFY", block("all")), (1, 11)),
+        ("a.md", DESIGN, triage("MODIFY", block(16)), (16, 22)),
+        ("a.md", DESIGN, triage("MODIFY", block(18)), (18, 18)),
         ("a.go", GO, above(GO, "// One is", "// MODIFY THIS: return eleven"), (3, 6)),
         ("a.go", GO, "Sure:\n```go\n// ...\n// DELETE THIS: it is unused\nfunc Two() int {\n// ...\n```", (8, 10)),
         ("a.md", DESIGN, "// MODIFY THIS: a newer version\n- **Technology**: Redis 7.0\n", (19, 19)),

@@ -1,6 +1,7 @@
 import json
 
-from support.editing import HATS, KICK, QUIET_KICK, SONG, mark, triage, whole
+import pytest
+from support.editing import HATS, KICK, QUIET_KICK, SONG, block, mark, pairs, triage, whole
 from support.scripted_model import Fault
 
 
@@ -34,6 +35,36 @@ def test_marks_turn_a_stray_change_into_a_held_back_one(stet, model):
     assert plain | {"targetAccuracy": None, "passed": 0, "stray": 3, "heldBack": 0} == plain
     assert marked["tokens"] > plain["tokens"] > 0
     assert stet.run("stats", "--json").json["groups"][0]["measures"]["requests"]["value"] == 0
+
+
+A, B, C = ("a.py", "SIZE = 1", "SIZE = 2"), ("b.py", "size 1", "size 2"), ("a.py", "NAME = 1", "NAME = 2")
+
+
+@pytest.mark.parametrize(
+    ("reply", "passed", "done"),
+    [
+        (pairs(A, B), True, True),
+        (pairs(A), False, True),
+        (pairs(A, B, C), False, True),
+        ("NO CHANGE: fine", False, True),
+        ("QUESTION: Which?", False, False),
+    ],
+    ids=["right", "half", "stray", "nothing", "asks"],
+)
+def test_a_case_on_a_package_checks_every_file(stet, model, reply, passed, done):
+    stet.configure(model.config())
+    stet.write("suite/shop/a.py", "SIZE = 1\nNAME = 1\n")
+    stet.write("suite/shop/b.py", "# size 1\n")
+    checks = [{"file": "a.py", "has": "SIZE = 2"}, {"file": "*.py", "lacks": "size 1"}]
+    case = {"id": "a", "package": "shop", "request": "double the size", "type": "MODIFY", "checks": checks}
+    stet.write("suite/cases.jsonl", json.dumps(case | {"targets": ["a.py:SIZE"], "mayChange": ["b.*"]}))
+    before = stet.tree()
+    model.on("small", triage("MODIFY", block("all", file="a.py"), block(1, file="b.py")))
+    model.on("main", reply)
+    report = stet.run("eval", "--suite", "suite", "--arm", "marks", "--json").json
+    [result] = report["results"]
+    assert (result["passed"], result["done"], result["marksRight"]) == (passed, done, False)
+    assert (arms(report)[0]["wrongButDone"], stet.tree()) == (done and not passed, before)
 
 
 def test_a_run_goes_on_from_its_results(stet, model):

@@ -98,6 +98,27 @@ def test_a_model_cannot_show_or_change_a_hidden_file(stet, model, modelled, plan
         assert answer.status == 422 and "private" not in answer.text
 
 
+def test_look_ups_do_not_read_a_hidden_file(stet, model, modelled):
+    stet.write("design.md", DESIGN)
+    stet.write(".notes.md", "private line\n")
+    for name, last in [("small", {"type": "QUESTION"}), ("main", "No idea.")]:
+        model.on(name, Reply(calls=[("read", {"path": ".notes.md"}), ("references", {"name": "line"})]), last)
+    plan = modelled.post("/api/plans", path="", message="what is in @.notes.md or design.md?")
+    assert modelled.post(f"/api/plans/{plan['id']}/generate")["answer"] == "No idea."
+    assert len(model.requests) == 4 and not any("private" in request.text for request in model.requests)
+
+
+def test_a_plan_finds_its_files_and_generate_says_what_is_left(stet, model, modelled):
+    stet.write("lib/a.py", "def load_all():\n    return 1\n")
+    stet.write("b.py", "from lib.a import load_all\n")
+    model.on("small", {"type": "MODIFY", "marks": []})
+    model.on("main", replacing(("def load_all():", "def fetch():"), file="lib/a.py"), "QUESTION: Which one?")
+    assert modelled.post("/api/plans", message="rename load_all to fetch")["files"] == ["lib/a.py", "b.py"]
+    plan = modelled.post("/api/plans", paths=["lib"], message="rename load_all to fetch")
+    assert "b.py:1" in modelled.post(f"/api/plans/{plan['id']}/generate")["unfinished"][0]
+    assert modelled.post(f"/api/plans/{plan['id']}/generate")["questions"] == ["Which one?"]
+
+
 def test_a_plan_belongs_to_its_folder_and_expires(stet, modelled, serve, plan):
     stet.write("other/design.md", DESIGN)
     serve("other").post(f"/api/plans/{plan['id']}/generate", 404)

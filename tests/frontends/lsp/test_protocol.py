@@ -123,6 +123,19 @@ def test_a_directive_is_checked_against_the_version_and_can_be_cancelled(stet, m
     assert client.request("workspace/executeCommand", action["command"])["error"]["code"] == -32801
 
 
+def test_a_directive_gets_look_ups_and_an_answer_without_an_edit_is_shown(stet, model, start):
+    stet.configure(model.config())
+    stet.write("limits.py", "MOST = 1\n")
+    model.reply(Reply(calls=[("read", {"path": "limits.py"})]), "NO CHANGE: It returns the most already.")
+    client = start(capabilities={})
+    uri, _ = client.open("code.py", "# MODIFY THIS: return the most\ndef one():\n    return 1\n")
+    where = {"textDocument": {"uri": uri}, "range": {"start": START, "end": START}}
+    [action] = client.request("textDocument/codeAction", where)["result"]
+    client.send("workspace/executeCommand", action["command"], id=7)
+    assert "the most already" in client.receive("method", "window/showMessage")["params"]["message"]
+    assert "MOST = 1" in model.requests[1].text
+
+
 def test_a_lock_holds_against_a_directive(stet, model, start):
     stet.configure(model.config())
     text = "# DELETE THIS\ndef one():\n    return 1\n"

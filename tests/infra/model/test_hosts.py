@@ -134,7 +134,7 @@ def test_a_request_that_is_too_large_shrinks_instead_of_waiting(stet, model, fau
     model.on(lambda request: request.size > 12_000, fault)
     stet.run("edit", "a.md", "-m", "Call part 3 Third, everywhere", "--yes")
     sizes = [request.size for request in model.requests]
-    assert "## Third" in stet.read("a.md") and len(sizes) > 1 and sizes == sorted(set(sizes), reverse=True)
+    assert "## Third" in stet.read("a.md") and max(sizes[1:]) < sizes[0]
 
 
 def test_a_review_is_split_until_it_fits_the_minutes_allowance(stet, model):

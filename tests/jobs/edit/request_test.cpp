@@ -73,6 +73,27 @@ TEST(AsksToCut, WhatItNamesAndNotAPartOfThat) {
   }
 }
 
+TEST(CoversWhole, ATextAndNotAPartOfIt) {
+  for (const auto* message : {"Translate this page into German", "please proofread", "Proofread the whole readme",
+                              "translate docs/intro.rst to French", "use British spelling in the entire document"}) {
+    EXPECT_TRUE(covers_whole(message)) << message;
+  }
+  for (const auto* message : {"translate the second paragraph", "proofread this section", "delete the whole table",
+                              "translate the page's title", "add a translate function"}) {
+    EXPECT_FALSE(covers_whole(message)) << message;
+  }
+}
+
+TEST(RenamedIn, ANameUnlessTheRequestConfinesIt) {
+  EXPECT_EQ(renamed_in("rename isReady to canRun"), "isReady");
+  EXPECT_EQ(renamed_in("Could you rename the private helper `_load()` to `_read()` and fix the docs"), "_load");
+  EXPECT_EQ(renamed_in("Rename Cache.get to fetch in the whole project"), "Cache.get");
+  for (const auto* message : {"rename parcel to number in status_key", "rename the Storage section to Disks",
+                              "rename the size parameter of put to count", "add a rename button to the page"}) {
+    EXPECT_EQ(renamed_in(message), std::nullopt) << message;
+  }
+}
+
 TEST(NameForLanguage, LeadsBackToTheLanguage) {
   EXPECT_EQ(outline::language_of(name_for_language("")).name, "strudel");
   for (const auto* language : {"python", "markdown", "cpp", "typescript", "text"}) {

@@ -238,6 +238,7 @@ export interface Edited {
   answer: string | null;
   diff: string;
   usage: Usage;
+  unfinished: string[];
 }
 
 export interface Message {
@@ -650,6 +651,7 @@ export interface ChosenMark {
   directive: string;
   block: string;
   reason?: string;
+  file?: string;
 }
 
 export interface GoOnRequest {
@@ -690,12 +692,12 @@ export interface Plan {
   confidence: number | null;
   usedFallback: boolean;
   fallbackReason: string | null;
+  lookedAt: string[];
   id: string;
   usage: Usage;
 }
 
 export interface PlanRequest {
-  path: string;
   message: string;
   /** Blocks that may change: headings, symbols, block ids or line ranges such as 10-24 */
   only?: string[];
@@ -703,6 +705,10 @@ export interface PlanRequest {
   keep?: string[];
   /** The conversation so far, oldest first. */
   messages?: Messages;
+  /** A file that exists. With neither this nor `paths`, Stet finds the files. */
+  path?: string;
+  /** More files, which may be new, or folders and globs. */
+  paths?: string[];
 }
 
 export interface Proposal {
@@ -715,6 +721,11 @@ export interface Generated {
   answer: string;
   proposal: Proposal | null;
   usage: Usage;
+  /** What the model asks in place of an edit. */
+  questions: string[];
+  /** What of the request the proposal does not cover. */
+  unfinished: string[];
+  lookedAt: string[];
 }
 
 export interface MarkVerdict {

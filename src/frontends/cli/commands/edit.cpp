@@ -36,11 +36,7 @@ Result<edit::Request> edit_request(const frontend::Invocation& invocation) {
       }
     }
   }
-  for (const auto& name : names) {
-    if (std::ranges::count(request.files, name, &Snapshot::name) == 0) {
-      request.files.push_back(STET_TRY(workspace.snapshot(name)));
-    }
-  }
+  for (const auto& name : names) STET_TRY(edit::add_argument(invocation.services, name, request));
   for (const auto& path : arguments.all("--context")) request.context.push_back(STET_TRY(workspace.read_typed(path)));
   return request;
 }
@@ -53,6 +49,8 @@ json::object edit_result_json(const edit::Outcome& outcome, const json::object& 
   result["heldBack"] = json::array();
   result["diff"] = "";
   result["answer"] = to_json(operations::unless_empty(outcome.answer));
+  result["unfinished"] = to_json(outcome.unfinished);
+  result["lookedAt"] = to_json(outcome.looked_at);
   result["usage"] = to_json(operations::usage_of(spend));
   for (const auto& member : settled) result[member.key()] = member.value();
   return result;
@@ -94,7 +92,7 @@ frontend::Command edit_command() {
   return {
       .name = "edit",
       .summary = "Change files as a request or their directive comments ask, inside a fence",
-      .options = {{"FILE", "", "The files to change; a missing one is created. With none, search proposes some", true},
+      .options = {{"FILE", "", "Files, folders or globs; a missing file is created. With none, Stet finds them", true},
                   {"-m,--message", "REQUEST", "What to change, or a question; - reads standard input"},
                   {"--only", "BLOCK", "Allow changes only here: a heading, a symbol, a block id or lines such as 10-24",
                    true},

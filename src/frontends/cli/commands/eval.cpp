@@ -10,6 +10,7 @@ namespace {
 Result<frontend::Exit> run_eval(const frontend::Invocation& invocation) {
   const auto& arguments = invocation.arguments;
   const edit::EvalRequest request{.suite = arguments.text("--suite"),
+                                  .packages = arguments.text("--packages"),
                                   .filter = arguments.text("--filter"),
                                   .arm = arguments.text("--arm"),
                                   .limit = STET_TRY(arguments.count("--limit")),
@@ -35,7 +36,8 @@ frontend::Command eval_command() {
                   {"--limit", "N", "Run at most this many cases"},
                   {"--arm", "ARM", "Only marks, or only plain"},
                   {"--results", "FILE", "Keep each result and raw reply here, and skip the cases that it already has"},
-                  {"--suite", "DIR", "A suite of your own: cases.jsonl and its texts"}},
+                  {"--suite", "DIR", "A suite of your own: cases.jsonl and its texts"},
+                  {"--packages", "DIR", "Add the cases on real packages, which are unpacked here"}},
       .run = run_eval,
       .calls_models = true,
       .examples = "stet eval --limit 5\nstet eval --provider local --results local.jsonl --max-cost 1"};

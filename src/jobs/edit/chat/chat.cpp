@@ -75,6 +75,7 @@ std::string chat_response(const Outcome& outcome, bool updated) {
   if (const auto held = proposal.held_back().size(); held > 0) {
     parts.push_back(fmt::format("Held back: {} outside what was asked for.", counted(held, "change")));
   }
+  for (const std::string& gap : outcome.unfinished) parts.push_back("Not finished: " + gap);
   parts.emplace_back(updated ? kUpdatedNote : "*(Nothing was changed)*");
   return join(parts, "\n\n");
 }

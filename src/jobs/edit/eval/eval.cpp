@@ -37,13 +37,14 @@ Result<> write_results(const fs::path& path, const EvalResults& results) {
 }
 
 Result<std::vector<EvalCase>> chosen_cases(const EvalRequest& request) {
-  auto cases = STET_TRY(load_suite(request.suite));
+  auto cases = STET_TRY(load_suite(request.suite, request.packages));
   const std::string example = cases.front().id;
   std::erase_if(cases, [&](const auto& labelled) { return !labelled.id.contains(request.filter); });
   if (cases.empty()) {
     return fail(ErrorKind::Usage, fmt::format("no case has \"{}\" in its id", request.filter),
-                request.suite.empty() ? "Bundled ids begin with strudel, code or markdown."
-                                      : fmt::format("The first id of this suite is {}.", example));
+                request.suite.empty()
+                    ? "Bundled ids begin with strudel, code or markdown, and with --packages, package."
+                    : fmt::format("The first id of this suite is {}.", example));
   }
   return cases;
 }

@@ -15,6 +15,7 @@ namespace stet::edit {
 
 struct EvalRequest {
   std::filesystem::path suite;       ///< Empty for the bundled one.
+  std::filesystem::path packages;    ///< Where the cases on packages find them.
   std::string filter;                ///< A part of each id.
   std::string arm;                   ///< "marks", "plain", or empty for both.
   std::optional<std::size_t> limit;  ///< Of the cases that are run now.

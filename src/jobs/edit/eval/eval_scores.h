@@ -33,6 +33,8 @@ struct EvalResult {
   std::optional<std::string> diff;
   std::optional<std::string> error;
   std::optional<SpendNote> spend;
+  bool done = false;  ///< `stet edit --yes` would have exited with 0.
+  std::optional<std::vector<std::string>> unfinished;
 
   static constexpr auto kFields = std::to_array<FieldNote>({
       {.member = "arm", .presence = Presence::Required},
@@ -46,14 +48,15 @@ struct EvalResult {
       {.member = "held_back", .presence = Presence::OmitEmpty},
       {.member = "outside_fence", .presence = Presence::OmitEmpty},
       {.member = "diff", .presence = Presence::OmitEmpty},
+      {.member = "unfinished", .presence = Presence::OmitEmpty},
       {.member = "error", .presence = Presence::OmitEmpty},
   });
 };
 BOOST_DESCRIBE_STRUCT(EvalResult, (),
                       (id, arm, model, passed, type_right, asked, annotator_replies, marks_right, fell_back, replies,
-                       refused, stray, held_back, outside_fence, diff, error, spend))
+                       refused, stray, held_back, outside_fence, diff, error, spend, done, unfinished))
 
-[[nodiscard]] Result<EvalResult> run_case(const Services& services, const EvalCase& labelled, Arm arm, const Run& run);
+[[nodiscard]] Result<EvalResult> run_case(const Services& own, const EvalCase& labelled, Arm arm, const Run& run);
 /// Whether `result` is of that case and arm, from the model that is set now.
 [[nodiscard]] bool is_result_of(const EvalResult& result, const Services& services, const EvalCase& labelled, Arm arm);
 [[nodiscard]] MeasureGroup summarise_results(const std::vector<EvalResult>& results);

@@ -1,6 +1,5 @@
 #include "jobs/edit/generate/background.h"
 
-#include <algorithm>
 #include <set>
 
 #include "core/base/embedded.h"
@@ -15,21 +14,11 @@ namespace {
 
 constexpr std::size_t kMostHits = 3;
 constexpr std::size_t kMostKnowledge = 2;
-constexpr std::size_t kMostProposedFiles = 3;
 constexpr auto kSearchTime = std::chrono::seconds(10);
-
-context::Corpus corpus_of(const Services& services) {
-  return {services.config, services.workspace, services.store, services.models};
-}
-
-bool request_has(const Request& request, const std::string& name) {
-  return std::ranges::count(request.files, name, &Snapshot::name) +
-             std::ranges::count(request.context, name, &Snapshot::name) >
-         0;
-}
 
 /// The parts of data/knowledge/LANGUAGE/ that match the request.
 std::vector<context::Hit> knowledge_hits(const Request& request, const Run& run) {
+  if (request.files.empty()) return {};
   const auto& file = request.files.front();
   const std::string language(outline::language_of(file.name, file.text).name);
   std::vector<context::Chunk> chunks;
@@ -46,7 +35,7 @@ std::vector<context::Hit> workspace_hits(const Services& services, const Request
   context::Query query{.text = query_of(request), .most = kMostHits};
   for (const auto& file : request.files) query.without.push_back(file.name);
   for (const auto& file : request.context) query.without.push_back(file.name);
-  auto hits = context::search(corpus_of(services), query, run.within(kSearchTime));
+  auto hits = tree_of(services, request).search(query, run.within(kSearchTime));
   if (hits) return *hits;
   if (run.check()) run.notice("the edit runs without search hits: " + hits.error().message);
   return {};
@@ -65,7 +54,7 @@ std::vector<Snapshot> agent_rules(const Services& services, const Request& reque
   for (const auto& folder : folders) {
     auto found = services.workspace.read(folder + "AGENTS.md");
     if (!found) found = services.workspace.read(folder + "CLAUDE.md");
-    if (found && !request_has(request, found->name)) rules.push_back(std::move(*found));
+    if (found && !request.has(found->name)) rules.push_back(std::move(*found));
   }
   return rules;
 }
@@ -81,25 +70,6 @@ std::vector<Excerpt> related_excerpts(const Services& services, const Request& r
     excerpts.push_back({std::move(chunk.file), chunk.lines.first, chunk.lines.last, std::move(chunk.text)});
   }
   return excerpts;
-}
-
-Result<std::vector<Snapshot>> proposed_files(const Services& services, const Request& request, const Run& run) {
-  std::vector<Snapshot> files;
-  for (const auto& hit : STET_TRY(context::search(corpus_of(services), {.text = query_of(request)}, run))) {
-    const std::string& name = hit.chunk.file;
-    if (files.size() == kMostProposedFiles) break;
-    if (request_has(request, name) || name.ends_with("AGENTS.md") || name.ends_with("CLAUDE.md") ||
-        std::ranges::count(files, name, &Snapshot::name) > 0) {
-      continue;
-    }
-    // Knowledge from outside the workspace is found too, and is not to be edited.
-    if (auto file = services.workspace.read(name)) files.push_back(std::move(*file));
-  }
-  if (files.empty()) {
-    return fail(ErrorKind::Usage, "no file was named, and search found none for this request",
-                "Name the file: stet edit FILE -m REQUEST.");
-  }
-  return files;
 }
 
 }  // namespace stet::edit

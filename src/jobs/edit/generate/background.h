@@ -10,8 +10,5 @@ namespace stet::edit {
 [[nodiscard]] std::vector<Snapshot> agent_rules(const Services& services, const Request& request);
 /// Best first. A search that fails or takes long only gives less.
 [[nodiscard]] std::vector<Excerpt> related_excerpts(const Services& services, const Request& request, const Run& run);
-/// The few files that best match the request. Fails (Usage) if none does.
-[[nodiscard]] Result<std::vector<Snapshot>> proposed_files(const Services& services, const Request& request,
-                                                           const Run& run);
 
 }  // namespace stet::edit

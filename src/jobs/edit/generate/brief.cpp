@@ -1,5 +1,7 @@
 #include "jobs/edit/generate/brief.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/base/strings.h"
@@ -15,41 +17,28 @@ namespace {
 
 /// The text, outline and search hits that go with a change to one section, however long the document is.
 constexpr std::size_t kSectionBriefBytes = 2400;
-/// Without marks, prose goes whole up to this size.
-constexpr std::size_t kUnmarkedProseBytes = 12'000;
 constexpr std::size_t kExcerptBytes = 4000;
 constexpr std::size_t kBriefHistoryBytes = 4000;
 
-View view_for_main(const Source& source, const Plan& plan, ReplyForm form, std::size_t most_bytes, const Run& run) {
-  std::vector<fence::Mark> marks = plan.marks;
-  const bool narrowed = std::ranges::any_of(
-      marks, [&](const auto& mark) { return by_model(mark) && opens(mark) && mark.file == source.name; });
-  std::erase_if(marks, [&](const fence::Mark& mark) {
-    const bool anywhere = !alters(mark) && mark.span.size() == source.text.size();
-    return mark.file != source.name || !opens(mark) || anywhere || (narrowed && !by_model(mark));
-  });
-  const bool wants_all = !source.language->is_prose() || form == ReplyForm::Whole ||
-                         (marks.empty() && (form == ReplyForm::Answer || is_broad(plan.request.message)));
-  const std::size_t usual = wants_all ? most_bytes : std::min(kSectionBriefBytes, most_bytes);
-  const std::size_t whole_up_to = marks.empty() ? std::max(usual, std::min(kUnmarkedProseBytes, most_bytes)) : usual;
-  if (source.text.size() <= whole_up_to) return whole_view(source);
-  if (marks.empty()) return matching_view(source, query_of(plan.request), {}, usual, run);
-  return marked_view(source, marks, std::min(usual, kSectionBriefBytes), most_bytes);
+/// `spare` is what this file may take beyond its work.
+View view_for_main(const Source& source, const Assignment& assignment, ReplyForm form, std::size_t spare,
+                   const Run& run) {
+  std::vector<Span> needed = shown_for(assignment.work, source);
+  const bool wants_all =
+      !assignment.is_part && (!source.language->is_prose() || form == ReplyForm::Whole || needed.empty());
+  const std::size_t most = bytes_in(needed) + (wants_all ? spare : 0);
+  if (source.text.size() <= std::max(most, assignment.is_part ? 0 : std::min(kSectionBriefBytes, spare)))
+    return whole_view(source);
+  if (!needed.empty()) return marked_view(source, std::move(needed), std::min(kSectionBriefBytes, spare));
+  const std::size_t bytes = assignment.work.empty() ? spare : std::min(kSectionBriefBytes, spare);
+  return matching_view(source, query_of(assignment.plan.request), {}, bytes, run);
 }
 
-void keep_unseen(const Source& source, const View& view, std::vector<fence::Mark>& marks) {
-  const auto keep = [&](Span span) {
-    if (span.begin >= span.end) return;
-    marks.push_back({fence::Directive::Keep, fence::MarkSource::Model, std::string(source.name), span,
-                     "lines that the model was not shown"});
-  };
-  std::size_t done = 0;
-  for (const Span shown : view.shown) {
-    const Span wide = with_blank_lines(source.text, shown);
-    keep({done, wide.begin});
-    done = wide.end;
-  }
-  keep({done, source.text.size()});
+bool opens_whole_document(const Assignment& assignment) {
+  return std::ranges::any_of(assignment.work, [&](const Task& task) {
+    const Source& source = *std::ranges::find(assignment.sources, task.mark.file, &Source::name);
+    return source.language->is_prose() && alters(task.mark) && task.mark.span == source.all();
+  });
 }
 
 json::array excerpts_data(const std::vector<Excerpt>& excerpts, std::size_t bytes) {
@@ -91,9 +80,19 @@ model::Tool section_tool() {
 
 model::Tool pair_tool() {
   return {"edit_file",
-          "Replaces old_string, whole lines that occur once in the file, with new_string. An empty old_string creates "
-          "the file. Make all calls in one turn.",
-          closed_object({{"file_path", text_schema()}, {"old_string", text_schema()}, {"new_string", text_schema()}})};
+          "Replaces old_string, which must occur once in the file unless replace_all is set, with new_string. An empty "
+          "old_string creates the file. Make all calls in one turn.",
+          closed_object({{"file_path", text_schema()},
+                         {"old_string", text_schema()},
+                         {"new_string", text_schema()},
+                         {"replace_all", json::object{{"type", "boolean"}}}})};
+}
+
+model::Tool rewrite_tool(bool is_stretch) {
+  return {"write_file",
+          fmt::format("Replaces {} with content, which must leave nothing out. Use it only if most lines change.",
+                      is_stretch ? "the marked lines" : "the whole file"),
+          closed_object({{"file_path", text_schema()}, {"content", text_schema()}})};
 }
 
 std::string_view form_name(ReplyForm form) {
@@ -118,27 +117,41 @@ Result<model::Request> render_brief(const Services& services, ReplyForm form, st
 
 }  // namespace
 
-ReplyForm reply_form_for(const Plan& plan, const Sources& sources) {
+ReplyForm Assignment::reply_form() const {
   if (plan.type == RequestType::Question) return ReplyForm::Answer;
-  if (sources.size() > 1) return ReplyForm::Pairs;
+  if (sources.size() > 1 || is_part) return ReplyForm::Pairs;
   if (plan.type == RequestType::New || is_blank(sources.front().text)) return ReplyForm::Whole;
+  if (covers_whole(plan.request.message) && opens_whole_document(*this)) return ReplyForm::Pairs;
   // The tools cannot reach text above the first heading.
   const auto& blocks = sources.front().outline.blocks();
   const auto first = std::ranges::find(blocks, outline::BlockKind::Section, &outline::Block::kind);
   if (first == blocks.end()) return ReplyForm::Pairs;
-  const auto above = [&](const fence::Mark& mark) { return alters(mark) && mark.span.begin < first->span.begin; };
+  const auto above = [&](const fence::Mark& mark) {
+    return alters(mark) && (mark.span.begin < first->span.begin || mark.target == kWholeFile);
+  };
   return std::ranges::any_of(plan.marks, above) ? ReplyForm::Pairs : ReplyForm::Sections;
 }
 
-Result<Brief> write_brief(const Services& services, const Plan& plan, const Sources& sources, ReplyForm form,
-                          std::size_t budget, SecretMask& secrets, const Run& run) {
+const fence::Mark* Assignment::sole_stretch() const {
+  const bool is_stretch = is_part && work.size() == 1 && all_prose(sources) && alters(work.front().mark) &&
+                          work.front().shown == std::vector{work.front().mark.span};
+  return is_stretch ? &work.front().mark : nullptr;
+}
+
+Result<Brief> write_brief(const Services& services, const Assignment& assignment, ReplyForm form, std::size_t budget,
+                          SecretMask& secrets, const Run& run) {
+  const auto& [plan, sources, work, is_part] = assignment;
   Brief brief;
   std::string texts;
-  const std::size_t share = budget * kBytesPerToken * 3 / 4 / sources.size();
-  for (const auto& source : sources) {
-    const View view = view_for_main(source, plan, form, share, run);
+  bool shows_all = true;
+  const std::size_t room = room_for_files(budget);
+  std::size_t spare = room - std::min(room, bytes_of(work, sources));
+  for (std::size_t left = sources.size(); const Source& source : sources) {
+    View view = view_for_main(source, assignment, form, spare / left--, run);
+    spare -= std::min(spare, bytes_in(view.shown) - bytes_in(shown_for(work, source)));
+    shows_all = shows_all && bytes_in(view.shown) == source.text.size();
     texts += view.text;
-    keep_unseen(source, view, brief.unseen);
+    brief.shown[std::string(source.name)] = std::move(view.shown);
   }
   const auto is_order = [](const fence::Mark& mark) {
     return is_typed_order(mark) && mark.directive == fence::Directive::Delete;
@@ -154,15 +167,21 @@ Result<Brief> write_brief(const Services& services, const Plan& plan, const Sour
                     {"Prose", all_prose(sources)},
                     {"Form", form_name(form)},
                     {"File", sources.front().name},
+                    {"IsPart", is_part},
+                    {"Adds", std::ranges::count(marks, fence::Directive::Add, &fence::Mark::directive) > 0},
+                    {"Keeps", !std::ranges::all_of(marks, opens)},
                     {"Texts", texts},
                     {"Marks", marks_data(marks, sources)},
-                    {"History", history_data(plan.request.history, std::min(kBriefHistoryBytes, share / 4))}};
-  const bool lean = all_prose(sources) && !brief.unseen.empty();
+                    {"History", history_data(plan.request.history, std::min(kBriefHistoryBytes, room / 4))}};
+  const bool lean = all_prose(sources) && !shows_all;
   const std::size_t excerpt_bytes =
       lean ? kSectionBriefBytes - std::min(kSectionBriefBytes, texts.size()) : kExcerptBytes;
   const std::size_t tokens_left = budget - std::min(budget, context::tokens_in(texts) + budget / 8);
   brief.cuts = add_background(plan, tokens_left, excerpt_bytes, data);
   brief.request = STET_TRY(render_brief(services, form, language, data, secrets));
+  if (form == ReplyForm::Pairs && (assignment.sole_stretch() != nullptr || opens_whole_document(assignment))) {
+    brief.request.tools.push_back(rewrite_tool(assignment.sole_stretch() != nullptr));
+  }
   return brief;
 }
 

@@ -73,7 +73,33 @@ std::optional<std::size_t> sweeping_loss(const Plan& plan, const Source& source,
   return std::nullopt;
 }
 
+std::size_t sections_in(const Source& source, const ChangeSet& changes) {
+  return outline::Outline::of_sections(changes.apply(source.text), source.outline.format()).blocks().size();
+}
+
 }  // namespace
+
+void hold_back_omitted_sections(const Assignment& assignment, landing::Proposal& proposal) {
+  const Plan& plan = assignment.plan;
+  if (proposal.refused() || plan.type == RequestType::Delete || asks_to_cut_most(plan.request.message)) return;
+  for (const landing::FileChange& file : landing::file_changes(proposal, proposal.allowed())) {
+    const auto source = std::ranges::find(assignment.sources, file.before->name, &Source::name);
+    if (source == assignment.sources.end() || !source->language->is_prose()) continue;
+    const bool is_wide_open =
+        assignment.is_part || std::ranges::any_of(assignment.work, [&](const Task& task) {
+          return task.mark.file == source->name && task.mark.span == source->all() && by_model(task.mark);
+        });
+    const std::size_t sections = sections_in(*source, {});
+    if (!is_wide_open || sections_in(*source, file.changes) >= sections) continue;
+    for (landing::Change& change : proposal.changes) {
+      if (change.held_back || change.tie != 0 || &proposal.bases[change.file] != file.before) continue;
+      const std::size_t ink_after = ink_in(change.splices.apply(source->text));
+      if (ink_after + kSlightLoss >= ink_in(source->text) || sections_in(*source, change.splices) >= sections) continue;
+      change.held_back = true;
+      change.reason = "the reply leaves out a section, which the request does not ask for";
+    }
+  }
+}
 
 void hold_back_sweeping_loss(const Plan& plan, const Sources& sources, landing::Proposal& proposal) {
   if (proposal.refused() || std::ranges::any_of(plan.marks, opens_by_hand)) return;

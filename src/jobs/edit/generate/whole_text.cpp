@@ -53,4 +53,15 @@ std::optional<patch::Edit> declared_whole(const reply::ParsedReply& parsed, cons
                      patch::SketchEdit{with_endings(text, "\n"), patch::SketchEdit::Claim::Declared}};
 }
 
+std::optional<landing::PlacedEdit> rewritten_stretch(const reply::ParsedReply& parsed, const fence::Mark& stretch,
+                                                     const Source& source) {
+  const auto* block = parsed.edits.size() == 1 ? std::get_if<patch::SketchEdit>(&parsed.edits[0].action) : nullptr;
+  if (block == nullptr || block->claim != patch::SketchEdit::Claim::Declared || parsed.fault) return std::nullopt;
+  if (!parsed.edits[0].file.empty() && parsed.edits[0].file != source.name) return std::nullopt;
+  // The blank lines that set it off from its neighbours stay.
+  const Span inner = span_of(trim(stretch.span.in(source.text)), source.text);
+  return landing::PlacedEdit{stretch.file,
+                             {inner, with_endings(trim(block->text), ending_near(source.text, inner.begin))}};
+}
+
 }  // namespace stet::edit

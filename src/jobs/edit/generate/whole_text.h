@@ -5,6 +5,7 @@
 #include "core/reply/reply.h"
 #include "jobs/edit/plan/plan.h"
 #include "jobs/edit/source.h"
+#include "jobs/landing/landing.h"
 
 namespace stet::edit {
 
@@ -12,5 +13,9 @@ namespace stet::edit {
 /// are the file's own less exactly those marked for deletion.
 [[nodiscard]] std::optional<patch::Edit> declared_whole(const reply::ParsedReply& parsed, const Plan& plan,
                                                         const Source& source);
+
+/// A reply that gives a whole text, to a model that was shown only `stretch`, as the new text of that.
+[[nodiscard]] std::optional<landing::PlacedEdit> rewritten_stretch(const reply::ParsedReply& parsed,
+                                                                   const fence::Mark& stretch, const Source& source);
 
 }  // namespace stet::edit

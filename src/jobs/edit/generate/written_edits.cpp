@@ -26,6 +26,8 @@ WrittenEdits edits_in(const model::Reply& reply, const SecretMask& secrets) {
     if (call.arguments.is_string()) return {.transcript = std::string(call.arguments.get_string())};
     if (!call.arguments.is_object()) return {.transcript = reply.text};
     calls.push_back({call.name, call.arguments});
+    // Calls are read by their arguments, and only this one's name says that its text is whole.
+    if (call.name == "write_file") calls.back().arguments.get_object().emplace("tool", call.name);
   }
   const bool is_written = calls.empty();
   if (is_written) calls = written_section_calls(reply.text);

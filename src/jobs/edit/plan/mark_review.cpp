@@ -56,6 +56,7 @@ Result<> replace_marks(const Services& services, Plan& plan, const std::vector<M
     if (right) mark.source = old->source;
   }
   note_verdict(services, plan, right);
+  if (!right) plan.doubt.clear();
   plan.marks = std::move(marks);
   return {};
 }

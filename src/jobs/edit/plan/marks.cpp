@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/anchor/locator.h"
 #include "core/base/strings.h"
@@ -15,10 +16,10 @@ namespace {
 using fence::Directive;
 using fence::Mark;
 
-constexpr int kFullTrust = 9;
 constexpr int kMarksOfASureAnswer = 3;
 constexpr std::size_t kLeastReasonBytes = 10;
 constexpr std::size_t kTargetBytes = 80;
+constexpr std::size_t kStatementBytes = 600;
 
 struct Place {
   Span span;
@@ -92,20 +93,43 @@ std::optional<Place> place_below_prefix(const Source& source, const Annotation& 
   return Place{block_at(source, gap.end), 1};
 }
 
+/// What a number stands for. The title's is only the text that opens the document, lest one digit open all of it.
+Span numbered_block(const Source& source, std::size_t offset, Directive directive) {
+  if (const auto* function = short_function_around(source, line_around(source.text, offset))) return function->span;
+  Span span = block_at(source, offset);
+  const auto& blocks = source.outline.blocks();
+  auto sections =
+      blocks | std::views::filter([](const auto& block) { return block.kind == outline::BlockKind::Section; });
+  const bool is_title = directive != Directive::Add && std::ranges::distance(sections) > 1 &&
+                        sections.front().span == span &&
+                        std::ranges::all_of(sections, [&](const auto& section) { return span.contains(section.span); });
+  if (is_title) span.end = std::next(sections.begin())->span.begin;
+  return span;
+}
+
+std::optional<Place> place_by_number(const Source& source, const Annotation& annotation) {
+  const LineIndex index(source.text);
+  if (annotation.line > std::max<std::size_t>(index.count(), 1)) return std::nullopt;
+  const std::size_t last = std::max(annotation.line, std::min(annotation.last_line, index.count()));
+  const Span first = numbered_block(source, index.start_of(annotation.line), annotation.directive);
+  return Place{
+      {first.begin, std::max(first.end, numbered_block(source, index.start_of(last), annotation.directive).end)}};
+}
+
 std::optional<Place> place_in(const Source& source, const Annotation& annotation) {
+  if (annotation.is_whole_file || (source.text.empty() && annotation.file == source.name)) return Place{source.all()};
   if (!is_blank(annotation.anchor.quote)) {
     const auto place = find_place(source, annotation);
     return place ? place : place_below_prefix(source, annotation);
   }
-  if (annotation.directive == Directive::Rewrite) return Place{{0, source.text.size()}};
-  if (annotation.line != 0 && annotation.line <= LineIndex(source.text).count()) {
-    return Place{block_at(source, LineIndex(source.text).start_of(annotation.line))};
-  }
+  if (annotation.line != 0) return place_by_number(source, annotation);
+  if (annotation.directive == Directive::Rewrite) return Place{source.all()};
   if (annotation.directive != Directive::Add) return std::nullopt;
   return place_below_prefix(source, annotation).value_or(Place{{source.text.size(), source.text.size()}});
 }
 
 std::string target_of(const Source& source, Span span) {
+  if (source.text.empty()) return "a new file";
   if (span.empty()) return span.begin == source.text.size() ? "the end" : "between blocks";
   const auto* block = source.outline.innermost_around(span);
   const bool named = block != nullptr && block->span == span && !block->name.empty();
@@ -134,12 +158,17 @@ bool agree(const Mark& a, const Mark& b) { return opens(a) == opens(b) && alters
 }  // namespace
 
 std::optional<Mark> place_annotation(const Annotation& annotation, const Sources& sources) {
+  const bool is_exact = std::ranges::count(sources, annotation.file, &Source::name) > 0;
+  const auto is_meant = [&](const Source& source) {
+    return is_exact ? source.name == annotation.file : is_hinted(source, annotation.file);
+  };
+  // A quote can tell the file itself. A number fits any file.
   const bool hinted =
-      std::ranges::any_of(sources, [&](const auto& source) { return is_hinted(source, annotation.file); });
+      std::ranges::any_of(sources, is_meant) || (!annotation.file.empty() && is_blank(annotation.anchor.quote));
   std::optional<Mark> best;
   int best_strength = -1;
   for (const auto& source : sources) {
-    const auto place = !hinted || is_hinted(source, annotation.file) ? place_in(source, annotation) : std::nullopt;
+    const auto place = !hinted || is_meant(source) ? place_in(source, annotation) : std::nullopt;
     if (!place || place->strength < best_strength) continue;
     if (place->strength == best_strength) {
       best.reset();
@@ -151,7 +180,8 @@ std::optional<Mark> place_annotation(const Annotation& annotation, const Sources
                 .source = fence::MarkSource::Model,
                 .file = std::string(source.name),
                 .span = adds ? with_blank_lines(source.text, place->span) : place->span,
-                .target = target_of(source, place->span),
+                .target = annotation.is_whole_file && !source.text.empty() ? std::string(kWholeFile)
+                                                                           : target_of(source, place->span),
                 .reason = annotation.reason};
   }
   return best;
@@ -180,24 +210,34 @@ Result<std::vector<Mark>> place_choice(const MarkChoice& choice, const Sources& 
   return marks;
 }
 
-int confidence_in(const Opinion& opinion, bool broad) {
+Mark mark_of_line(const Source& source, std::size_t line) {
+  Span span = LineIndex(source.text).span_of({line, line});
+  // A longer name may need its statement wrapped anew.
+  const auto* block = source.outline.innermost_around(span);
+  if (block != nullptr && block->span.size() <= kStatementBytes) span = block->span;
+  return {Directive::Modify, fence::MarkSource::Model, std::string(source.name), span, target_of(source, span)};
+}
+
+int cost_of_many(const std::vector<Mark>& marks) {
+  return std::max(0, static_cast<int>(std::ranges::count_if(marks, opens)) - kMarksOfASureAnswer);
+}
+
+int confidence_in(const Opinion& opinion) {
   const auto& marks = opinion.marks;
-  const auto count = static_cast<int>(std::ranges::count_if(marks, opens));
-  if (count == 0) return 0;
+  if (std::ranges::none_of(marks, opens)) return 0;
   const auto is_vague = [](const Mark& mark) { return opens(mark) && mark.reason.size() < kLeastReasonBytes; };
   const auto is_contested = [&](const Mark& mark) {
     return std::ranges::any_of(marks, [&](const Mark& other) { return in_conflict(mark, other); });
   };
   int tenths = kFullTrust;
-  if (!broad) tenths -= std::max(0, count - kMarksOfASureAnswer);
   tenths -= static_cast<int>(std::ranges::count_if(marks, is_vague));
   tenths -= 2 * static_cast<int>(opinion.unresolved);
   if (std::ranges::any_of(marks, is_contested)) tenths -= 3;
   return std::max(tenths, 0);
 }
 
-Vote vote_on(const std::vector<Opinion>& opinions, bool broad) {
-  if (opinions.size() == 1) return {opinions.front().marks, confidence_in(opinions.front(), broad)};
+Vote vote_on(const std::vector<Opinion>& opinions) {
+  if (opinions.size() == 1) return {opinions.front().marks, confidence_in(opinions.front())};
   Opinion agreed;
   std::vector<Mark> voted_down;
   const auto among = [](const std::vector<Mark>& marks, const Mark& mark) {
@@ -212,7 +252,7 @@ Vote vote_on(const std::vector<Opinion>& opinions, bool broad) {
       if (!among(side, mark)) side.push_back(mark);
     }
   }
-  const int confidence = confidence_in(agreed, broad);
+  const int confidence = confidence_in(agreed);
   const int agreement = unanimous ? 1 : -static_cast<int>(voted_down.size());
   return {std::move(agreed.marks), confidence == 0 ? 0 : std::max(confidence + agreement, 0)};
 }

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
+#include <iterator>
 #include <random>
 
 #include "core/base/secrets.h"
@@ -14,11 +17,13 @@
 #include "infra/system/environment.h"
 #include "infra/system/fan_out.h"
 #include "infra/system/log.h"
-#include "infra/workspace/workspace.h"
 #include "jobs/edit/generate/background.h"
 #include "jobs/edit/plan/marks.h"
+#include "jobs/edit/plan/reach.h"
+#include "jobs/edit/plan/scope.h"
 #include "jobs/edit/plan/triage.h"
 #include "jobs/edit/plan/typed_deletion.h"
+#include "jobs/edit/prompting.h"
 #include "jobs/edit/stats/ledger.h"
 #include "jobs/landing/landing.h"
 
@@ -28,40 +33,9 @@ namespace {
 constexpr std::size_t kNotedRequestBytes = 160;
 constexpr std::size_t kNotedTargets = 3;
 
-Result<> check_missing_files(const Services& services, const Request& request) {
-  const bool mistaken = services.models.main() == nullptr ||
-                        (std::ranges::none_of(request.files, &Snapshot::exists) && presumes_text(request.message));
-  for (const auto& file : request.files) {
-    // Reading it gives the error, with the name that may have been meant.
-    if (mistaken && !file.exists) {
-      STET_TRY(services.workspace.read_typed(services.workspace.path_of(file.name).native()));
-    }
-  }
-  return {};
-}
-
-Result<> gather_files(const Services& services, Request& request, const Run& run) {
-  if (request.files.empty()) {
-    if (!request.on_disk || is_blank(request.message)) {
-      return fail(ErrorKind::Usage, "there is no file and no request", "Try: stet edit FILE -m REQUEST.");
-    }
-    request.files = STET_TRY(proposed_files(services, request, run));
-    std::vector<std::string> names;
-    names.reserve(request.files.size());
-    for (const auto& file : request.files) names.push_back(file.name);
-    run.notice("no file was named; search proposes " + join(names, ", "));
-  }
-  if (request.on_disk) {
-    STET_TRY(check_missing_files(services, request));
-    const auto rules = agent_rules(services, request);
-    request.context.insert(request.context.begin(), rules.begin(), rules.end());
-  }
-  return {};
-}
-
 /// The marks that hold whatever a model does.
-Result<std::vector<fence::Mark>> drawn_marks(const Services& services, const Request& request, const Sources& sources,
-                                             const Run& run) {
+Result<std::vector<fence::Mark>> drawn_marks(const Services& services, const Request& request, const FileScope& scope,
+                                             const Sources& sources, const Run& run) {
   std::vector<fence::Mark> marks;
   for (const auto& [blocks, directive] :
        {std::pair(&request.only, fence::Directive::Modify), std::pair(&request.keep, fence::Directive::Keep)}) {
@@ -79,15 +53,17 @@ Result<std::vector<fence::Mark>> drawn_marks(const Services& services, const Req
            });
   };
   for (const auto& file : request.files) {
-    const Source& source = sources[static_cast<std::size_t>(&file - request.files.data())];
+    const auto index = static_cast<std::size_t>(&file - request.files.data());
+    // The directives of a file that is only spoken of, or that search found, are not this request's.
+    const bool takes_orders = is_blank(request.message) || index < (scope.given > 0 ? scope.given : scope.named);
     for (auto& mark : STET_TRY(landing::locked_marks(services, file))) marks.push_back(std::move(mark));
     for (auto& mark : fence::typed_marks(file)) {
-      if (opens(mark) && !is_asked_for(mark, file)) continue;
+      if (opens(mark) && (!takes_orders || !is_asked_for(mark, file))) continue;
       if (is_put_off(mark) && !request.directive_line) {
         run.notice(fmt::format("the DELETE THIS at {}:{} stays, since its reason puts it off", file.name,
                                LineIndex(file.text).line_of(mark.comment.begin)));
       } else {
-        marks.push_back(narrowed_to_its_reason(std::move(mark), source));
+        marks.push_back(narrowed_to_its_reason(std::move(mark), sources[index]));
       }
     }
   }
@@ -118,11 +94,12 @@ RequestType settled_type(const Plan& plan, std::optional<RequestType> by_triage)
   return *by_triage == RequestType::New ? plan.type : *by_triage;
 }
 
-bool passes_threshold(const config::Annotation& settings, RequestType type, int tenths) {
+/// The least confidence that passes, in tenths.
+int threshold_for(const config::Annotation& settings, RequestType type) {
   const auto own = settings.thresholds.find(std::string(name_of(type)));
   const double threshold = own != settings.thresholds.end() ? own->second : settings.confidence_threshold;
   constexpr double kRounding = 1e-6;
-  return tenths > 0 && tenths + kRounding >= threshold * 10;
+  return std::max(1, static_cast<int>(std::ceil(threshold * 10 - kRounding)));
 }
 
 std::string why_unused(const Triage& found) {
@@ -133,7 +110,20 @@ std::string why_unused(const Triage& found) {
   return found.unresolved > 0 ? "they fit no place in the text" : "the annotator marked nothing";
 }
 
-void take_triage(const config::Annotation& settings, Triage found, Plan& plan) {
+/// What is kept in a file holds whoever opens it.
+Result<> add_opened_file(const Services& services, Snapshot file, Plan& plan) {
+  for (auto& mark : STET_TRY(landing::locked_marks(services, file))) plan.marks.push_back(std::move(mark));
+  std::ranges::copy_if(fence::typed_marks(file), std::back_inserter(plan.marks), std::not_fn(opens));
+  for (const std::string& block : plan.request.keep) {
+    const auto kept = place_choice({.directive = fence::Directive::Keep, .block = block}, {Source(file)});
+    if (kept) plan.marks.push_back(kept->front());
+  }
+  plan.request.files.push_back(std::move(file));
+  plan.type = classify(plan.request.message, all_empty(plan.request));
+  return {};
+}
+
+void take_triage(const config::Annotation& settings, const FileScope& scope, Triage found, Plan& plan) {
   plan.replies = found.replies;
   plan.questions = found.questions;
   plan.type = settled_type(plan, found.type);
@@ -142,13 +132,20 @@ void take_triage(const config::Annotation& settings, Triage found, Plan& plan) {
   if (std::ranges::any_of(plan.marks, is_typed_order)) return;
   // An addition has a fence without any mark, so it loses nothing when there are none.
   const bool none_given = found.failure.empty() && found.readings.front().marks.empty() && found.unresolved == 0;
-  if (none_given && plan.type == RequestType::Add) return;
+  if (none_given && !scope.uses.empty()) found.confidence = kFullTrust;
+  if (none_given && plan.type == RequestType::Add && scope.uses.empty()) return;
+  const int threshold = threshold_for(settings, plan.type);
   plan.confidence = found.confidence;
-  if (!passes_threshold(settings, plan.type, found.confidence)) {
+  if (found.confidence < threshold) {
     plan.fallback = why_unused(found);
     return;
   }
+  // A large edit needs its fence most, so many marks lower the confidence only as far as the threshold.
+  const int cost = is_broad(plan.request.message) ? 0 : cost_of_many(found.readings.front().marks);
+  plan.confidence = std::max(found.confidence - cost, threshold);
+  plan.doubt = doubt_about(found, scope, plan.request.message);
   for (auto& reading : found.readings) {
+    extend_to_request(plan.request, scope, reading.marks);
     reading.marks.insert(reading.marks.begin(), plan.marks.begin(), plan.marks.end());
   }
   plan.marks = found.readings.front().marks;
@@ -164,7 +161,7 @@ void complete_fence(Plan& plan) {
   for (const auto& file : plan.request.files) {
     if (fenced && !is_blank(file.text)) continue;
     plan.marks.push_back(
-        {fence::Directive::Add, fence::MarkSource::Model, file.name, {0, file.text.size()}, "anywhere"});
+        {fence::Directive::Add, fence::MarkSource::Model, file.name, {0, file.text.size()}, std::string(kAnywhere)});
   }
 }
 
@@ -185,12 +182,15 @@ Result<> check_fence(const config::Config& config, const Plan& plan) {
       "Name the block with --only, or say more exactly what should change.");
 }
 
-/// Gives the fields for the edit's record.
-Result<EditRecord> annotate(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
+/// Gives the fields for the edit's record. It adds to the plan's files, so `sources` is of no use afterwards.
+Result<EditRecord> annotate(const Services& services, const FileScope& scope, const Sources& sources, Plan& plan,
+                            const Run& run) {
   const auto started = now_ms();
-  auto found = STET_TRY(triage(services, plan.request, sources, plan.marks, run));
+  auto found = STET_TRY(triage(services, plan.request, scope, sources, plan.marks, run));
   EditRecord noted{.triage_ms = now_ms() - started, .triage = spend_note(found.spend)};
-  take_triage(services.config.annotation, std::move(found), plan);
+  plan.looked_at = tell_of_lookups(found.lookups, "planner", run);
+  for (Snapshot& file : found.opened) STET_TRY(add_opened_file(services, std::move(file), plan));
+  take_triage(services.config.annotation, scope, std::move(found), plan);
   if (plan.confidence) {
     noted.confidence = *plan.confidence / 10.0;
     noted.fell_back = plan.used_fallback();
@@ -210,11 +210,12 @@ Result<EditRecord> annotate(const Services& services, const Sources& sources, Pl
 }
 
 /// Triage, with search beside it.
-Result<EditRecord> consult_models(const Services& services, const Sources& sources, Plan& plan, const Run& run) {
+Result<EditRecord> consult_models(const Services& services, const FileScope& scope, const Sources& sources, Plan& plan,
+                                  const Run& run) {
   const bool marked = wants_marks(services.config, plan.request);
-  auto excerpts = in_background([&] { return related_excerpts(services, plan.request, run); });
+  auto excerpts = in_background([&, request = plan.request] { return related_excerpts(services, request, run); });
   EditRecord noted;
-  if (marked && !is_blank(plan.request.message)) noted = STET_TRY(annotate(services, sources, plan, run));
+  if (marked && !is_blank(plan.request.message)) noted = STET_TRY(annotate(services, scope, sources, plan, run));
   plan.excerpts = excerpts.get();
   noted.type = plan.type;
   noted.arm = marked ? Arm::Marks : Arm::Plain;
@@ -222,13 +223,28 @@ Result<EditRecord> consult_models(const Services& services, const Sources& sourc
   return noted;
 }
 
+/// A search hit in a file that is shown anyway is then needless.
+void add_agent_rules(const Services& services, Plan& plan) {
+  Request& request = plan.request;
+  const auto rules = agent_rules(services, request);
+  request.context.insert(request.context.begin(), rules.begin(), rules.end());
+  std::erase_if(plan.excerpts, [&](const Excerpt& excerpt) { return request.has(excerpt.file); });
+}
+
+std::string list_of_files(const std::vector<Snapshot>& files) {
+  std::vector<std::string> names;
+  names.reserve(files.size());
+  for (const Snapshot& file : files) names.push_back(file.name + (file.exists ? "" : " (new)"));
+  return join(names, ", ");
+}
+
 }  // namespace
 
 Result<Plan> plan(const Services& services, Request request, const Run& run) {
-  STET_TRY(gather_files(services, request, run));
+  const FileScope scope = STET_TRY(gather_files(services, request, run));
   Plan made{.id = request.remembered ? random_hex(16) : "", .request = std::move(request)};
   const Sources sources = sources_of(made.request.files);
-  made.marks = STET_TRY(drawn_marks(services, made.request, sources, run));
+  made.marks = STET_TRY(drawn_marks(services, made.request, scope, sources, run));
   made.builtin = services.models.main() == nullptr;
   made.type = classify(made.request.message, all_empty(made.request));
   if (is_blank(made.request.message)) {
@@ -239,7 +255,10 @@ Result<Plan> plan(const Services& services, Request request, const Run& run) {
     made.type = type_of_marks(made.marks).value_or(RequestType::Modify);
   }
 
-  if (!made.builtin) note_edit(services, made.id, STET_TRY(consult_models(services, sources, made, run)));
+  if (!made.builtin) note_edit(services, made.id, STET_TRY(consult_models(services, scope, sources, made, run)));
+  STET_TRY(settle_files(services, scope, made));
+  if (made.found_files) run.notice("the files for this request: " + list_of_files(made.request.files));
+  if (made.request.on_disk) add_agent_rules(services, made);
   complete_fence(made);
   STET_TRY(check_fence(services.config, made));
   if (made.used_fallback()) run.notice("editing without the model's marks: " + made.fallback);

@@ -32,7 +32,7 @@ BOOST_DESCRIBE_STRUCT(Excerpt, (), (file, first, last, text))
 
 struct Plan {
   std::string id;   ///< Of this edit's record in `stet stats`; empty if it has none.
-  Request request;  ///< With the files that search proposed, if it named none.
+  Request request;  ///< With the files that were found for it.
   RequestType type = RequestType::Modify;
   std::vector<std::string> questions;  ///< With any, ask them, and plan again with the answers.
   std::vector<fence::Mark> marks;      ///< The whole fence: the user's, the typed and the model's.
@@ -40,13 +40,19 @@ struct Plan {
   std::optional<int> confidence;       ///< In tenths. Nothing if no model was asked for marks.
   std::string fallback;                ///< Why the model's marks are not used, if they were asked for.
   std::vector<Excerpt> excerpts;
-  bool builtin = false;              ///< No model is set.
-  std::vector<std::string> replies;  ///< The annotators' own words. Not in the stored form.
+  bool builtin = false;                ///< No model is set.
+  std::vector<std::string> replies;    ///< The annotators' own words. Not in the stored form.
+  bool found_files = false;            ///< Not all of the files were given as arguments.
+  std::vector<std::string> looked_at;  ///< By the planner: "read pay.py:10-24".
+  /// Why the request may reach past the marks, if it may. Text that the main model is not shown then counts as undone.
+  std::string doubt;
 
   [[nodiscard]] bool actionable() const { return questions.empty(); }
   [[nodiscard]] bool used_fallback() const { return !fallback.empty(); }
 };
-BOOST_DESCRIBE_STRUCT(Plan, (), (id, request, type, questions, marks, options, confidence, fallback, excerpts, builtin))
+BOOST_DESCRIBE_STRUCT(Plan, (),
+                      (id, request, type, questions, marks, options, confidence, fallback, excerpts, builtin, looked_at,
+                       doubt))
 
 /// A small model that fails never fails this: rules stand in, and a notice says so.
 [[nodiscard]] Result<Plan> plan(const Services& services, Request request, const Run& run);

@@ -1,11 +1,15 @@
 #include "jobs/edit/plan/triage.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "core/base/glob.h"
 #include "core/base/secrets.h"
 #include "infra/config/config.h"
+#include "infra/context/lookup_loop.h"
 #include "infra/model/asking.h"
 #include "infra/model/models.h"
 #include "infra/model/prompts.h"
@@ -19,13 +23,17 @@ namespace stet::edit {
 namespace {
 
 // An outline says much about prose and little about code, so more of a code file is shown.
-constexpr std::size_t kTriageProseBytes = 3800;
+constexpr std::size_t kWholeProseBytes = 3800;
+constexpr std::size_t kTriageProseBytes = 2000;
 constexpr std::size_t kTriageCodeBytes = 12'000;
+constexpr std::size_t kGuessedFileBytes = 1600;
+constexpr std::size_t kFileListBytes = 3000;
 constexpr std::size_t kTriageHistoryBytes = 1200;
 
 struct Briefing {
   const Services& services;
   const Request& request;
+  const FileScope& scope;
   const Sources& sources;
   const std::vector<fence::Mark>& drawn;
   std::vector<EditRecord> rejected;
@@ -34,33 +42,52 @@ struct Briefing {
 struct AnnotatorAnswer {
   std::string text;
   model::Usage usage;
+  std::vector<context::Lookup> lookups;
+  bool saw_all = true;
 };
 
-json::value triage_schema(bool several_files) {
+/// The reason comes first, so that a small model has said what it is after by the time that it picks a number.
+json::value triage_schema(bool names_files) {
   const json::value text = text_schema();
-  json::object mark{
-      {"directive", choice_schema({"MODIFY", "DELETE", "ADD", "KEEP", "REWRITE"})}, {"quote", text}, {"reason", text}};
-  if (several_files) mark["file"] = text;
+  json::object mark{{"reason", text}};
+  if (names_files) mark["file"] = text;
+  mark["block"] = text;
+  mark["directive"] = choice_schema({"MODIFY", "DELETE", "ADD", "KEEP", "REWRITE"});
   return closed_object({{"type", choice_schema({"NEW", "ADD", "MODIFY", "DELETE", "QUESTION"})},
                         {"marks", list_schema(closed_object(mark))},
                         {"actionable", json::object{{"type", "boolean"}}},
                         {"questions", list_schema(text)}});
 }
 
-std::string texts_for_triage(const Briefing& briefing, std::size_t budget, const Run& run) {
-  std::string texts;
-  const std::size_t share = budget * kBytesPerToken * 3 / 4 / std::max<std::size_t>(briefing.sources.size(), 1);
-  for (const auto& source : briefing.sources) {
-    const std::size_t usual = source.language->is_prose() ? kTriageProseBytes : kTriageCodeBytes;
-    const std::size_t bytes = is_broad(briefing.request.message) ? share : std::min(usual, share);
-    std::vector<Span> open;
-    for (const auto& mark : briefing.drawn) {
-      if (opens(mark) && mark.file == source.name) open.push_back(mark.span);
-    }
-    const bool fits = source.text.size() <= bytes;
-    texts += (fits ? whole_view(source) : matching_view(source, query_of(briefing.request), open, bytes, run)).text;
+View view_for_triage(const Briefing& briefing, std::size_t index, std::size_t share, const Run& run) {
+  const Source& source = briefing.sources[index];
+  const std::string& message = briefing.request.message;
+  const bool is_prose = source.language->is_prose();
+  std::size_t bytes = is_prose ? kTriageProseBytes : kTriageCodeBytes;
+  if (is_prose && source.text.size() <= kWholeProseBytes) bytes = kWholeProseBytes;
+  if (index >= briefing.scope.named) bytes = kGuessedFileBytes;
+  // To find every place, it has to see them. What is marked whole anyway, or by its uses, it need not read.
+  const bool seeks_places = is_broad(message) && !covers_whole(message) && briefing.scope.uses.empty();
+  bytes = seeks_places && index < briefing.scope.sure ? share : std::min(bytes, share);
+  if (source.text.size() <= bytes) return whole_view(source, Numbers::OnBlocks);
+  std::vector<Span> open;
+  for (const auto& mark : briefing.drawn) {
+    if (opens(mark) && mark.file == source.name) open.push_back(mark.span);
   }
-  return texts;
+  return matching_view(source, query_of(briefing.request), open, bytes, run, Numbers::OnBlocks);
+}
+
+/// Those nearest the root, if not all fit.
+std::string file_list(const Briefing& briefing) {
+  auto names = names_in_reach(briefing.scope, briefing.request);
+  std::ranges::stable_sort(names, {}, [](const std::string& name) { return std::ranges::count(name, '/'); });
+  std::string list;
+  for (std::size_t left = names.size(); const std::string& name : names) {
+    if (list.size() > kFileListBytes) return fmt::format("{}and {} more\n", list, left);
+    list += name + "\n";
+    --left;
+  }
+  return list;
 }
 
 json::object rejection_data(const EditRecord& edit) {
@@ -68,31 +95,48 @@ json::object rejection_data(const EditRecord& edit) {
 }
 
 Result<AnnotatorAnswer> ask_annotator(model::Model& annotator, const Briefing& briefing, const Run& run) {
-  const auto& config = briefing.services.config;
-  const std::string_view language = briefing.sources.front().language->name;
+  const auto& [services, request, scope, sources, drawn, rejected] = briefing;
+  const auto& config = services.config;
+  const std::string_view language = sources.empty() ? "" : sources.front().language->name;
+  const bool names_files = scope.is_open || sources.size() > 1;
+  const std::size_t budget = model::prompt_budget(annotator, config.edit.max_context_tokens);
+  bool saw_all = true;
   SecretMask secrets;
-  const auto build = [&](std::size_t budget) -> Result<model::Request> {
-    const json::object data{{"Request", briefing.request.message},
+  const auto build = [&](std::size_t tokens) -> Result<model::Request> {
+    std::string texts;
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      const View view = view_for_triage(briefing, index, room_for_files(tokens) / sources.size(), run);
+      texts += view.text;
+      saw_all = saw_all && (index >= scope.sure || bytes_in(view.shown) == sources[index].text.size());
+    }
+    const json::object data{{"Request", request.message},
                             {"Language", language},
-                            {"Prose", all_prose(briefing.sources)},
-                            {"Texts", texts_for_triage(briefing, budget, run)},
-                            {"Marks", marks_data(briefing.drawn, briefing.sources)},
-                            {"History", history_data(briefing.request.history, kTriageHistoryBytes)},
-                            {"Rejections", json_array(briefing.rejected, rejection_data)}};
+                            {"Prose", all_prose(sources)},
+                            {"Texts", texts},
+                            {"Files", file_list(briefing)},
+                            {"NamesFiles", names_files},
+                            {"Renamed", scope.uses.empty() ? "" : renamed_in(request.message).value_or("")},
+                            {"Marks", marks_data(drawn, sources)},
+                            {"History", history_data(request.history, kTriageHistoryBytes)},
+                            {"Rejections", json_array(rejected, rejection_data)}};
     const auto system = STET_TRY(model::render_prompt(config, "edit/triage", data, annotator.info(), language));
     const auto user = STET_TRY(model::render_prompt(config, "edit/triage-request", data, annotator.info(), language));
     return model::Request{.purpose = "triage",
                           .system = secrets.mask(system),
                           .messages = {model::user_message(secrets.mask(user))},
-                          .schema = triage_schema(briefing.sources.size() > 1),
+                          .schema = triage_schema(names_files),
                           .plain_instructions = "Answer with the JSON object alone.",
                           .max_output_tokens = config.annotation.max_tokens,
                           .temperature = config.annotation.temperature};
   };
-  const auto reply = STET_TRY(model::ask_shrinking(annotator, config.edit.max_context_tokens, build, run));
+  // With all that it may mark in sight, look-ups would only distract a small model.
+  if (!scope.is_open) STET_TRY(build(budget));
+  context::LookingModel looking(annotator, scope.tree, secrets, "triage");
+  const auto reply =
+      STET_TRY(model::ask_shrinking(scope.is_open || !saw_all ? looking : annotator, budget, build, run));
   const bool called = reply.text.empty() && !reply.tool_calls.empty();
   return AnnotatorAnswer{secrets.unmask(called ? write_json(reply.tool_calls.front().arguments) : reply.text),
-                         reply.usage};
+                         reply.usage, looking.lookups(), saw_all};
 }
 
 std::vector<Result<AnnotatorAnswer>> ask_annotators(const Briefing& briefing, const Run& run) {
@@ -151,8 +195,38 @@ bool has_read_the_text(const Opinion& opinion) {
   return std::ranges::any_of(opinion.marks, opens) || (opinion.unresolved == 0 && !opinion.lost_a_keep);
 }
 
+/// A mark on all of a folder or a glob, or on all with no file, stands for one on each such file.
+void spread_over_files(std::vector<Annotation>& annotations, const Sources& sources) {
+  std::vector<Annotation> spread;
+  for (const Annotation& annotation : annotations) {
+    const std::size_t before = spread.size();
+    for (const Source& source : sources) {
+      if (!annotation.is_whole_file ||
+          !glob_matches(annotation.file.empty() ? "**" : "/" + annotation.file, source.name))
+        continue;
+      spread.push_back(annotation);
+      spread.back().file = source.name;
+    }
+    if (spread.size() == before) spread.push_back(annotation);
+  }
+  annotations = std::move(spread);
+}
+
+std::vector<Snapshot> files_opened_by(const std::vector<TriageReply>& replies, const Briefing& briefing) {
+  std::set<std::string> paths;
+  for (const TriageReply& reply : replies) {
+    for (const Annotation& annotation : reply.annotations) paths.insert(annotation.file);
+  }
+  std::vector<Snapshot> opened;
+  for (const std::string& path : paths) {
+    for (Snapshot& file : files_to_open(briefing.services, briefing.scope, briefing.request, path)) {
+      if (std::ranges::count(opened, file.name, &Snapshot::name) == 0) opened.push_back(std::move(file));
+    }
+  }
+  return opened;
+}
+
 void weigh_replies(const std::vector<TriageReply>& replies, const Briefing& briefing, Triage& result) {
-  const bool broad = is_broad(briefing.request.message);
   std::vector<Opinion> likeliest;
   std::vector<Opinion> others;
   std::vector<RequestType> types;
@@ -170,21 +244,22 @@ void weigh_replies(const std::vector<TriageReply>& replies, const Briefing& brie
   if (2 * std::ranges::count_if(replies, asks) > std::ssize(replies)) {
     result.questions = std::ranges::find_if(replies, asks)->questions;
   }
-  auto vote = vote_on(likeliest, broad);
+  auto vote = vote_on(likeliest);
   result.confidence = vote.confidence;
   result.readings.push_back(reading_of(std::move(vote.marks)));
   for (auto& other : others) {
-    if (confidence_in(other, broad) > 0) result.readings.push_back(reading_of(std::move(other.marks)));
+    if (confidence_in(other) > 0) result.readings.push_back(reading_of(std::move(other.marks)));
   }
 }
 
 }  // namespace
 
-Result<Triage> triage(const Services& services, const Request& request, const Sources& sources,
+Result<Triage> triage(const Services& services, const Request& request, const FileScope& scope, const Sources& sources,
                       const std::vector<fence::Mark>& drawn, const Run& run) {
   run.progress("triage", "Finding the place");
-  const Briefing briefing{services, request, sources, drawn,
-                          request.remembered ? recent_rejections(services) : std::vector<EditRecord>()};
+  const Briefing briefing{services, request,
+                          scope,    sources,
+                          drawn,    request.remembered ? recent_rejections(services) : std::vector<EditRecord>()};
   const auto answers = ask_annotators(briefing, run);
   STET_TRY(run.check());
 
@@ -193,6 +268,8 @@ Result<Triage> triage(const Services& services, const Request& request, const So
   for (const auto& answer : answers) {
     if (answer) {
       add_usage(result.spend, answer->usage);
+      result.lookups.insert(result.lookups.end(), answer->lookups.begin(), answer->lookups.end());
+      result.saw_all = result.saw_all && answer->saw_all;
       result.replies.push_back(answer->text);
       replies.push_back(read_triage_reply(answer->text, sources));
     } else {
@@ -204,7 +281,11 @@ Result<Triage> triage(const Services& services, const Request& request, const So
     return result;
   }
   if (!result.failure.empty()) run.notice("an annotator did not vote: " + std::exchange(result.failure, {}));
-  weigh_replies(replies, briefing, result);
+  result.opened = files_opened_by(replies, briefing);
+  Sources all = sources;
+  for (const Snapshot& file : result.opened) all.emplace_back(file);
+  for (TriageReply& reply : replies) spread_over_files(reply.annotations, all);
+  weigh_replies(replies, {services, request, scope, all, drawn, {}}, result);
   return result;
 }
 

@@ -39,16 +39,31 @@ std::size_t take_option(std::string& text) {
   return number;
 }
 
+/// A block is chosen by its number, a range of numbers, "all" or "end". Anything else is its name or its first line.
+void read_block(const json::value& block, Annotation& annotation) {
+  static const Regex numbers(R"(^\[?(\d+)(?:\]? ?- ?\[?(\d+))?(?:\]|$))");
+  const std::string text = block.is_string() ? std::string(trim(block.get_string())) : write_json(block);
+  if (const auto match = numbers.search(text)) {
+    annotation.line = parse_count((*match)[1]).value_or(0);
+    annotation.last_line = parse_count((*match)[2]).value_or(0);
+  } else if (text == "all") {
+    annotation.is_whole_file = true;
+  } else if (text != "end" && annotation.anchor.quote.empty()) {
+    annotation.anchor.quote = text;
+  }
+}
+
 void read_json_marks(const json::array& marks, TriageReply& reply) {
   for (const auto& mark : marks) {
     const auto directive = fence::directive_named(first_text(mark, {"directive", "action", "type"}));
     if (!directive) continue;
     Annotation annotation{.directive = *directive,
                           .file = first_text(mark, {"file", "path"}),
-                          .anchor = {.quote = first_text(mark, {"quote", "target", "block"})},
+                          .anchor = {.quote = first_text(mark, {"quote", "target"})},
                           .reason = std::string(trim(first_text(mark, {"reason"})))};
     const auto* line = first_field(mark, {"line", "lineNumber", "startLine"}).if_int64();
     if (line != nullptr && *line > 0) annotation.line = static_cast<std::size_t>(*line);
+    if (const auto& block = field(mark, "block"); !block.is_null()) read_block(block, annotation);
     annotation.option = take_option(annotation.reason);
     reply.annotations.push_back(std::move(annotation));
   }

@@ -15,9 +15,11 @@ namespace stet::edit {
 
 struct Annotation {
   fence::Directive directive = fence::Directive::Modify;
-  std::string file;       ///< A hint; may be empty.
-  anchor::Anchor anchor;  ///< The start of the block, or its name. Empty below the last line.
-  std::size_t line = 0;   ///< A hint; 0 for none.
+  std::string file;           ///< A hint; may be empty.
+  anchor::Anchor anchor;      ///< The start of the block, or its name. Empty below the last line.
+  std::size_t line = 0;       ///< The block's number, or beside a quote a hint; 0 for none.
+  std::size_t last_line = 0;  ///< Of a range of blocks.
+  bool is_whole_file = false;
   std::string reason;
   std::size_t option = 0;   ///< The reading that it belongs to, from 1; 0 for all.
   bool as_comment = false;  ///< It stood between the lines of the anchor's prefix and its quote.

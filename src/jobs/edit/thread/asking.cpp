@@ -132,6 +132,8 @@ class ExchangeRun {
     if (refined_ && !refined_->allowed().empty()) STET_TRY(follow_up_on(*refined_, request));
     std::ranges::stable_partition(request.files, [&](const Snapshot& each) { return each.name == file.name; });
     if (asking.selection) select(request, file, *asking.selection);
+    // A thread belongs to one file.
+    request.files_are_final = request.hides_dotfiles = true;
     Plan planned = STET_TRY(plan(services_, std::move(request), run_));
     const bool has_marks = std::ranges::any_of(planned.marks, by_model) && planned.type != RequestType::Question;
     // Marks on a draft, or within a selection, could not be shown where they lie.
@@ -143,10 +145,11 @@ class ExchangeRun {
   }
 
   Result<> generate_for(Plan planned) {
-    exchange_.questions = planned.questions;
     Outcome outcome = STET_TRY(generate(services_, std::move(planned), run_));
+    exchange_.questions = outcome.plan.questions;
+    for (const std::string& gap : outcome.unfinished) exchange_.notices.push_back("not finished: " + gap);
     // The built-in editor's account says what it did, and nothing is done yet.
-    if (!outcome.replies.empty() || !outcome.proposal) exchange_.answer = outcome.answer;
+    if (outcome.plan.actionable() && (!outcome.replies.empty() || !outcome.proposal)) exchange_.answer = outcome.answer;
     if (!outcome.proposal) return {};
     Proposal& proposal = *outcome.proposal;
     if (proposal.refused()) {
