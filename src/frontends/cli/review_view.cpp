@@ -62,8 +62,8 @@ void print_verification(frontend::Console& console, const review::Verification& 
 
 std::string labels_of(const review::Finding& finding) {
   std::vector<std::string> labels{finding.category, join(finding.providers(), ", "), finding.id};
-  if (finding.status == review::Status::Open) labels.emplace_back("still open");
-  if (finding.outdated) labels.emplace_back(finding.applied ? "fixed" : "outdated");
+  if (finding.status == review::Status::Open && !finding.refuted()) labels.emplace_back("still open");
+  if (finding.outdated) labels.emplace_back(finding.applied ? "applied" : "outdated");
   if (finding.verdict != review::Verdict::None) {
     labels.emplace_back(finding.verdict == review::Verdict::Accepted ? "accepted" : "rejected");
   }
@@ -178,7 +178,9 @@ void print_finding(frontend::Console& console, const review::Finding& finding) {
   if (!finding.suggestion.empty()) print_paragraphs(console, "Suggestion: " + finding.suggestion, "  ");
   for (const review::Source& source : finding.sources) {
     if (!review::says_more(source, finding)) continue;
-    print_paragraphs(console, trim(fmt::format("{}: {} {}", source.provider, source.description, source.suggestion)),
+    print_paragraphs(console,
+                     trim(fmt::format("In the words of {}: {} {}", source.provider,
+                                      trim(source.description + ' ' + source.failure), source.suggestion)),
                      "  ", Style::Dim);
   }
   if (finding.verification) print_verification(console, *finding.verification);

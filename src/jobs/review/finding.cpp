@@ -47,6 +47,12 @@ std::string Verification::sentence() const {
 
 std::string provider_of_reviewer(std::string_view name) { return std::string(name.substr(0, name.find('#'))); }
 
+void Finding::unplace(std::string_view reason) {
+  lines = {};
+  replacement.reset();
+  unplaced_reason = reason;
+}
+
 bool Finding::is_builtin() const {
   return std::ranges::any_of(sources, [](const Source& source) { return source.provider == config::kBuiltin; });
 }
@@ -145,7 +151,13 @@ std::vector<std::string> Review::omissions() const {
   for (const auto& [reason, files] : by_reason) {
     sentences.push_back(fmt::format("Skipped ({}): {}.", reason, some_of(files, 10)));
   }
-  if (quieted > 0) sentences.push_back(fmt::format("Left out: {} rejected before.", counted(quieted, "finding")));
+  if (quieted > 0) {
+    std::vector<std::string> names;
+    names.reserve(rejected.size());
+    for (const Finding& finding : rejected) names.push_back(finding.id + " at " + finding.place());
+    sentences.push_back(fmt::format("Left out: {} rejected before{}{}.", counted(quieted, "finding"),
+                                    names.empty() ? "" : ", as ", some_of(names, 10)));
+  }
   if (outvoted > 0) {
     sentences.push_back(fmt::format("Left out: {} that only one reviewer made.", counted(outvoted, "finding")));
   }

@@ -82,7 +82,9 @@ struct Finding {
   std::string prefix;
   std::string quote;
   std::string suffix;
-  bool has_twins = false;  ///< Its lines stood in the file more than once, or may have.
+  std::string block;        ///< The name of the function or section that it is in, if any.
+  bool beside_gap = false;  ///< It is about removed lines, and its own are only next to where those were.
+  bool has_twins = false;   ///< Its lines stood in the file more than once, or may have.
   /// The quote is whole lines with "[secret]" in them, and the replacement has "[secret 1]" for the first of those.
   /// Only propose_fix() can apply it.
   bool holds_secret = false;
@@ -101,6 +103,8 @@ struct Finding {
   [[nodiscard]] bool placed() const { return lines.first > 0; }
   [[nodiscard]] bool deletes() const { return replacement && replacement->empty(); }
   [[nodiscard]] bool refuted() const { return verification && verification->outcome == Verification::Outcome::Refuted; }
+  /// Takes away its lines, and with them its fix.
+  void unplace(std::string_view reason);
   /// Whether one of the built-in checks found it.
   [[nodiscard]] bool is_builtin() const;
   /// The distinct providers among the sources.

@@ -228,6 +228,36 @@ def test_the_small_model_settles_a_doubtful_pair_and_the_worse_one_leads(stet, m
     )
 
 
+def test_the_same_sentence_about_another_name_is_another_finding(stet, model):
+    change_cart(stet)
+    count, price = (finding(description=f"item.{name} may be None, which raises.") for name in ("count", "price"))
+    seat(stet, model, ann=opinion(count, price), bob=opinion(price))
+    both, lone = review(stet)["findings"]
+    assert [len(each["sources"]) for each in (both, lone)] == [2, 1]
+    stet.run("review", "feedback", lone["id"], "--reject")
+    assert [each["description"] for each in review(stet)["findings"]] == [price["description"]]
+    assert f"as {lone['id']} at cart.py:12" in stet.run("review", "show").out
+
+
+def test_a_copy_in_another_function_is_neither_fixed_nor_silenced(stet, model):
+    change_cart(stet)
+    found = only_finding(stet, model, finding(replacement=FIXED_LINE))
+    copy = CHANGED_CART[CHANGED_CART.index("def total") : CHANGED_CART.index("\n\ndef shipping")].replace(
+        "total", "refund"
+    )
+    stet.write("cart.py", CART + "\n\n" + copy)
+    assert "have changed" in stet.run("review", "fix", found["id"], "--yes", code=1).err
+    stet.run("review", "feedback", found["id"], "--reject")
+    assert only_finding(stet, model, finding())["id"] != found["id"]
+
+
+def test_a_fix_does_not_straighten_quotes_that_it_only_copies(stet, model):
+    commit(stet)
+    stet.write("cart.py", 'text = "it\u2019s\u00a0ok" + count\n')
+    found = only_finding(stet, model, finding('"it\'s ok" + count', replacement='"it\'s ok" + str(count)'))
+    assert (found["lineStart"], found["replacement"]) == (1, None)
+
+
 def test_the_small_model_can_keep_a_likely_pair_apart(stet, model):
     change_cart(stet)
     model.on("small", {"same": []})

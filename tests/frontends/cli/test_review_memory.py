@@ -91,6 +91,43 @@ def test_a_finding_whose_line_is_rewritten_stays_open_if_it_is_made_again(stet, 
     assert statuses(result) == {"Division": "open"} and not result["resolved"]
 
 
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        ({"cart.py": CHANGED_CART.replace(BUGGY_LINE, BUGGY_LINE + "  # Each.")}, ("cart.py", 12, 12)),
+        ({"cart.py": CHANGED_CART.replace(BUGGY_LINE, "        if item:\n    " + BUGGY_LINE)}, ("cart.py", 13, 13)),
+        ({"cart.py": "from sums import *\n", "sums.py": "# Sums.\n" + CHANGED_CART}, ("sums.py", 13, 13)),
+    ],
+)
+def test_a_finding_follows_lines_that_are_only_moved(stet, first, files, place):
+    commit(stet, files)
+    assert places(branch(stet, "--fail-on", "high", code=1)["findings"]) == [place]
+
+
+def test_a_milder_repeat_leaves_an_open_finding_as_it_was(stet, model, first):
+    commit(stet, {"tax.py": TAX})
+    model.on("ann", opinion(finding(severity="low", description="When item.count is zero the division fails.")))
+    (found,) = branch(stet)["findings"]
+    assert (found["id"], found["severity"], len(found["sources"])) == (first["findings"][0]["id"], "high", 2)
+
+
+def test_silence_resolves_no_finding_that_has_no_lines_of_its_own(stet, model, first):
+    cut = CHANGED_CART.replace("    if weight > 20:\n        return 15\n", "")
+    commit(stet, {"cart.py": cut})
+    removed = finding("if weight > 20:\n        return 15", fix="restore", description="Shipping is too cheap.")
+    model.on("ann", opinion(removed, finding("not there", description="Unplaced remark.")))
+    branch(stet)
+    commit(stet, {"cart.py": cut.replace("return 5", "return 6")})
+    model.on("ann", opinion())
+    assert statuses(branch(stet)) == {"Division": "open", "Shipping": "open", "Unplaced": "open"}
+
+
+def test_a_finding_is_not_resolved_while_its_reviewer_is_down(stet, model, first):
+    commit(stet, {"cart.py": CHANGED_CART.replace("item.price /", "item.cost /")})
+    seat(stet, model, ann=Fault(500), bob=opinion())
+    assert statuses(branch(stet, "--fail-on", "high", code=1)) == {"Division": "open"}
+
+
 def test_nothing_is_resolved_by_a_review_that_failed(stet, model, first):
     commit(stet, {"cart.py": CHANGED_CART.replace("item.price /", "item.cost /"), "tax.py": TAX})
     model.on("ann", Fault(500))

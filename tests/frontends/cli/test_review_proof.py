@@ -29,7 +29,7 @@ FAILURE = "An item with count 0 raises ZeroDivisionError."
 
 
 def checked(stet, model, answer, *arguments, **options):
-    change_cart(stet, {"till.py": TILL})
+    change_cart(stet, {"till.py": TILL + "# assert items\nfull = items.count > 0.5\n"})
     seat(stet, model, ann=opinion(finding(failure=FAILURE)), bob=opinion())
     model.on(is_check, answer)
     return review(stet, *arguments, **options)
@@ -93,6 +93,10 @@ def test_a_refuted_finding_is_listed_apart_and_fails_nothing(stet, model):
         [("till.py", "    if not item.count: continue")],
         [("till.py", GUARD.replace("> 0", "> 1"))],
         [("till.py", GUARD.replace("all", "any"))],
+        [("till.py", ":")],
+        [("till.py", "assert")],
+        [("till.py", "items.count > 0")],
+        [("till.py", "assert items")],
         [("cart.py", GUARD)],
         [("nowhere.py", GUARD)],
         [("till.py", GUARD), ("till.py", "check_counts(items)")],

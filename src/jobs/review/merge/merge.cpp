@@ -88,12 +88,19 @@ Links links_of(std::span<const Finding* const> findings, const Referee& referee)
       const Finding& other = *findings[b];
       if (!places_agree(one, other)) continue;
       const bool one_reviewer = provider_of(one) == provider_of(other);
-      const double likeness =
-          one.description == other.description ? 1 : words.between(a, b) * (one_reviewer ? kSameReviewerFactor : 1);
-      links[a][b] = links[b][a] = likeness >= kSure || kinds_agree(one, other) ? static_cast<float>(likeness) : 0;
+      const bool is_verbatim = one.description == other.description;
+      const double alike = is_verbatim ? 1 : words.between(a, b);
+      const double likeness = one_reviewer && !is_verbatim ? alike * kSameReviewerFactor : alike;
+      // One sentence with other names in it is about other things.
+      const bool is_parallel =
+          (alike >= kSure || one_reviewer) &&
+          name_different_things(one.description, other.description, texts[a].code + ' ' + texts[b].code);
+      const bool is_sure = likeness >= kSure && !is_parallel;
+      links[a][b] = links[b][a] =
+          is_sure || (kinds_agree(one, other) && !is_parallel) ? static_cast<float>(likeness) : 0;
       // On the same lines, two remarks may agree without a word in common.
       const bool is_possible = likeness >= kLikely / 2 || (one.placed() && other.placed());
-      if (!one_reviewer && is_possible && likeness < kSure) doubts.push_back({a, b, likeness});
+      if (!one_reviewer && is_possible && !is_sure) doubts.push_back({a, b, likeness});
     }
   }
   settle_doubts(findings, std::move(doubts), referee, links);

@@ -91,6 +91,22 @@ double Likeness::between(std::size_t a, std::size_t b) const {
   return std::min(sum, 1.0);
 }
 
+bool name_different_things(std::string_view a, std::string_view b, std::string_view code) {
+  const auto quoted = words_in(code);
+  const auto names_in = [&](std::string_view description) {
+    std::set<std::string_view> names;
+    for (const std::string_view word : words_in(description)) {
+      const bool is_code = std::ranges::count(quoted, word) > 0 || description.contains("`" + std::string(word) + "`");
+      if (is_code && !is_among(word, kStopWords)) names.insert(word);
+    }
+    return names;
+  };
+  if (quoted.empty()) return false;
+  const auto of_a = names_in(a);
+  const auto of_b = names_in(b);
+  return !std::ranges::includes(of_a, of_b) && !std::ranges::includes(of_b, of_a);
+}
+
 double likeness_for_threshold(double threshold) {
   return std::pow(threshold, std::log(kLikely) / std::log(kUsualThreshold));
 }

@@ -33,6 +33,10 @@ class Likeness {
   std::vector<std::vector<Term>> vectors_;  ///< Each sorted by id, and of length 1.
 };
 
+/// Whether each description names something, in `code` or in backticks, that the other does not, as two remarks on two
+/// of a line's variables do.
+[[nodiscard]] bool name_different_things(std::string_view a, std::string_view b, std::string_view code);
+
 /// The likeness that `merge.similarityThreshold` stands for. 0 and 1 stay, and 0.7 is kLikely.
 [[nodiscard]] double likeness_for_threshold(double threshold);
 

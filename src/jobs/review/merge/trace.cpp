@@ -37,14 +37,13 @@ std::vector<std::string> line_hashes_of(const Finding& finding) {
 }
 
 bool says_the_same(const Trace& earlier, const Source& source, const std::string& code, bool on_same_lines) {
-  const int steps_worse =
-      std::to_underlying(source.severity) - std::to_underlying(earlier.severity.value_or(source.severity));
-  const bool same_kind =
-      steps_worse <= 0 && std::ranges::count(earlier.finders, source.category, &Finder::category) > 0;
+  const bool is_worse = source.severity > earlier.severity.value_or(source.severity);
+  const bool same_kind = std::ranges::count(earlier.finders, source.category, &Finder::category) > 0;
   const std::string text = shortened(source.description, kWordingBytes);
   const auto is_alike = [&](const std::string& wording) {
-    return text == wording || (steps_worse <= 1 && Likeness({{wording, code}, {text, code}}).between(0, 1) >=
-                                                       (same_kind && on_same_lines ? kRepeated : kSure));
+    if (text == wording) return true;
+    return !is_worse && !name_different_things(wording, text, code) &&
+           Likeness({{wording, code}, {text, code}}).between(0, 1) >= (same_kind && on_same_lines ? kRepeated : kSure);
   };
   return is_alike(earlier.description) || std::ranges::any_of(earlier.wordings, is_alike);
 }
@@ -69,7 +68,8 @@ Trace trace_of(const Finding& finding) {
               .category = finding.category,
               .description = shortened(finding.description, kWordingBytes),
               .line_hashes = line_hashes_of(finding),
-              .severity = finding.severity};
+              .severity = finding.severity,
+              .block = finding.block};
   for (const Source& source : finding.sources) {
     trace.finders.insert({provider_of_reviewer(source.provider), source.category});
     if (source.description != finding.description && trace.wordings.size() < kMostWordings) {
@@ -80,8 +80,9 @@ Trace trace_of(const Finding& finding) {
 }
 
 bool is_same_finding(const Trace& earlier, const Finding& finding) {
-  if (earlier.file != finding.file) return false;
   if (!finding.id.empty() && earlier.id == finding.id) return true;
+  const bool in_other_block = !earlier.block.empty() && !finding.block.empty() && earlier.block != finding.block;
+  if (earlier.file != finding.file || in_other_block) return false;
   const auto hashes = line_hashes_of(finding);
   const bool both_placed = !hashes.empty() && !earlier.line_hashes.empty();
   if (both_placed && std::ranges::find_first_of(hashes, earlier.line_hashes) == hashes.end()) return false;
@@ -95,8 +96,8 @@ void name_findings(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
     const std::string code = finding.has_twins ? finding.prefix + finding.quote + finding.suffix : finding.own_lines();
     const std::string key =
-        fmt::format("{}\n{}\n{}\n{}\n{}", place_key(finding), name_of(finding.severity), finding.description, code,
-                    finding.replacement ? "+" + finding.fixed_lines() : "");
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}", place_key(finding), finding.block, name_of(finding.severity),
+                    finding.description, code, finding.replacement ? "+" + finding.fixed_lines() : "");
     finding.id = take_id(key, finding.description, taken);
   }
 }

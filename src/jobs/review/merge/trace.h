@@ -28,10 +28,11 @@ struct Trace {
   std::set<Finder> finders;
   std::optional<Severity> severity;   ///< The first release kept none.
   std::vector<std::string> wordings;  ///< Those of its other reviewers.
+  std::string block;
 
   static constexpr auto kFields = std::to_array<FieldNote>({{.member = "line_hashes", .key = "lines"}});
 };
-BOOST_DESCRIBE_STRUCT(Trace, (), (id, file, category, description, line_hashes, finders, severity, wordings))
+BOOST_DESCRIBE_STRUCT(Trace, (), (id, file, category, description, line_hashes, finders, severity, wordings, block))
 
 [[nodiscard]] Trace trace_of(const Finding& finding);
 /// Whether it is on the same code and each of its reviewers says the same. Another problem on that line is another

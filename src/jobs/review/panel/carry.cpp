@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <span>
 
 #include "jobs/review/merge/trace.h"
 #include "jobs/review/place/place.h"
@@ -11,18 +10,6 @@ namespace stet::review {
 namespace {
 
 constexpr std::string_view kAwaitsReview = "its lines have changed, and have not been reviewed since";
-
-/// Both ways, so that neither can pass for the other when it is the lesser. A built-in check need not repeat what a
-/// model added to it.
-bool is_found_again(const Finding& earlier, const Finding& now) {
-  return is_same_finding(trace_of(earlier), now) && (now.is_builtin() || is_same_finding(trace_of(now), earlier));
-}
-
-/// Its lines were rewritten, so only the words are left to go by.
-bool is_restated(Finding earlier, const Finding& now) {
-  earlier.lines = {};
-  return is_found_again(earlier, now);
-}
 
 bool is_said_to_be_fixed(const Finding& finding, const Plan& plan, const std::vector<Answer>& answers) {
   return !plan.memory.since_last.empty() && std::ranges::any_of(answers, [&](const Answer& answer) {
@@ -41,23 +28,39 @@ void renew_evidence(const Plan& plan, const context::Tree& tree, Finding& findin
   }
 }
 
-/// Marks the one of `found` that repeats `earlier`, if there is one.
-bool mark_repeat(const Finding& earlier, bool stands, std::span<Finding> found) {
-  const auto repeat = std::ranges::find_if(found, [&](const Finding& now) {
-    if (now.status != Status::New) return false;
-    if (now.id == earlier.id) return true;
-    if (!stands) return is_restated(earlier, now) || is_found_again(earlier, now);
-    // The same words on a twin of its line are another finding.
-    const bool overlaps = now.lines.first <= earlier.lines.last && earlier.lines.first <= now.lines.last;
-    return overlaps && is_found_again(earlier, now);
-  });
-  if (repeat == found.end()) return false;
-  repeat->status = Status::Open;
-  if (stands && repeat->lines == earlier.lines && repeat->quote == earlier.quote &&
-      repeat->replacement == earlier.replacement) {
-    repeat->id = earlier.id;
+/// `stands` is whether the earlier one's lines do. If they were rewritten, only the words are left to go by.
+bool repeats(const Finding& now, const Finding& earlier, bool stands) {
+  if (now.status != Status::New) return false;
+  Trace trace = trace_of(earlier);
+  if (!stands && is_same_finding(trace, now)) return true;
+  if (!stands) trace.line_hashes.clear();
+  // The same words on a twin of its line are another finding.
+  const bool overlaps = now.lines.first <= earlier.lines.last && earlier.lines.first <= now.lines.last;
+  return now.id == earlier.id || ((overlaps || !stands || !earlier.placed()) && is_same_finding(trace, now));
+}
+
+/// The earlier one keeps its id, so it also keeps its words, its severity and its fix. The new words go beside them.
+Finding with_repeat(Finding earlier, const Finding& now) {
+  for (const Source& source : now.sources) {
+    const auto is_it = [&](const Source& known) {
+      return known.provider == source.provider && known.description == source.description;
+    };
+    if (std::ranges::none_of(earlier.sources, is_it)) earlier.sources.push_back(source);
   }
-  return true;
+  if (now.verification) earlier.verification = now.verification;
+  return earlier;
+}
+
+/// Whether it means anything that no reviewer made the finding again.
+bool was_looked_at(const Finding& finding, const Plan& plan, const std::vector<Answer>& answers, const Review& review) {
+  const auto finders = finding.providers();
+  const bool finder_failed = std::ranges::any_of(answers, [&](const Answer& answer) {
+    return answer.result.error && std::ranges::count(finders, answer.result.name) > 0;
+  });
+  // What a new base has done to other files, no reviewer has seen.
+  const bool was_sent =
+      plan.memory.last->base == review.base || std::ranges::count(plan.change.paths(), finding.file) > 0;
+  return !answers.empty() && review.complete() && !finder_failed && was_sent;
 }
 
 }  // namespace
@@ -65,40 +68,32 @@ bool mark_repeat(const Finding& earlier, bool stands, std::span<Finding> found) 
 void carry_over(const Plan& plan, const context::Tree& tree, const std::vector<Answer>& answers,
                 std::vector<Finding>& findings, Review& review) {
   if (!plan.memory.last) return;
-  const auto sent = plan.change.paths();
-  // What a new base has done to other files, no reviewer has seen.
-  const auto is_reviewed = [&](const std::string& file) {
-    return !answers.empty() && review.complete() &&
-           (plan.memory.last->base == review.base || std::ranges::count(sent, file) > 0);
-  };
   Review last = *plan.memory.last;
   last.resolved.clear();
   // These are left out again, unless the verdict has been taken back.
   std::ranges::move(last.rejected, std::back_inserter(last.findings));
-  std::vector<Finding> carried;
   for (const Finding* before : last.listed_findings()) {
     Finding finding = *before;
     const bool stands = follow_finding(plan, tree, finding) && finding.unplaced_reason != kAwaitsReview;
-    if (mark_repeat(finding, stands, findings)) continue;
-    // The built-in checks have just read all of the branch.
-    const bool is_gone =
-        finding.is_builtin() || (!stands && is_reviewed(finding.file)) || is_said_to_be_fixed(finding, plan, answers);
-    if (is_gone || (!stands && finding.refuted())) {
-      if (!finding.refuted() && finding.verdict != Verdict::Rejected) {
-        review.resolved.emplace_back(*before).status = Status::Resolved;
-      }
+    const auto repeat =
+        std::ranges::find_if(findings, [&](const Finding& now) { return repeats(now, finding, stands); });
+    if (repeat != findings.end()) {
+      if (stands && repeat->id != finding.id && finding.placed()) *repeat = with_repeat(std::move(finding), *repeat);
+      repeat->status = Status::Open;
       continue;
     }
-    if (!stands && finding.placed()) {
-      finding.lines = {};
-      finding.replacement.reset();
-      finding.unplaced_reason = kAwaitsReview;
+    // The built-in checks have just read all of the branch.
+    if (finding.is_builtin() || is_said_to_be_fixed(finding, plan, answers) ||
+        (!stands && (finding.refuted() || was_looked_at(finding, plan, answers, review)))) {
+      if (finding.refuted() || finding.verdict == Verdict::Rejected) continue;
+      review.resolved.emplace_back(*before).status = Status::Resolved;
+      continue;
     }
+    if (!stands) finding.unplace(kAwaitsReview);
     renew_evidence(plan, tree, finding);
     finding.status = Status::Open;
-    carried.push_back(std::move(finding));
+    findings.push_back(std::move(finding));
   }
-  std::ranges::move(carried, std::back_inserter(findings));
   std::ranges::stable_sort(findings, std::greater(), &Finding::score);
 }
 

@@ -108,7 +108,7 @@ std::string summary_of(const Services& services, const Plan& plan, const Review&
   }
   const std::string facts =
       (review.complete() ? "" : "Incomplete. ") + tally_of(review) + (plan.memory.last ? progress_of(review) : "") +
-      (review.refuted.empty() ? "" : fmt::format(" The second pass refuted {} more.", review.refuted.size())) +
+      (review.refuted.empty() ? "" : fmt::format(" The second pass refuted {}, listed apart.", review.refuted.size())) +
       (panel > 1 && settings.synthesize_summary ? agreement_of(review) : "");
   return account.empty() ? facts : account + "\n\n" + facts;
 }

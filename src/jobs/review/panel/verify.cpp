@@ -69,6 +69,9 @@ Result<> verify_batch(const Plan& plan, const context::Tree& tree, model::Model&
         findings[number - 1]->verification.emplace(with_evidence_found(plan, tree, mask, std::move(claimed)));
     verification.provider = checker.info().provider;
   }
+  if (std::ranges::any_of(findings, [](const Finding* finding) { return !finding->verification; })) {
+    return fail(ErrorKind::Reply, "its reply leaves some out");
+  }
   return {};
 }
 

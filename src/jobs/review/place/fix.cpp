@@ -51,12 +51,18 @@ bool is_applied_already(std::string_view text, Span span, std::string_view repla
   return false;
 }
 
-fence::Mark mark_around(const Snapshot& file, Span span) {
-  const outline::Outline blocks(file.name, file.text);
+fence::Mark mark_around(const Snapshot& file, const outline::Outline& blocks, Span span) {
   const outline::Block* block = blocks.named_around(span);
   return {.file = file.name,
           .span = block != nullptr ? block->span : whole_lines(file.text, span),
           .target = block != nullptr ? block->label() : ""};
+}
+
+/// Whether `span` is a copy of the finding's lines elsewhere. A block that is gone may only have been renamed.
+bool is_outside_its_block(const Finding& finding, const outline::Outline& blocks, Span span) {
+  const outline::Block* around = blocks.named_around(span);
+  return !finding.block.empty() && (around == nullptr || around->name != finding.block) &&
+         std::ranges::count(blocks.blocks(), finding.block, &outline::Block::name) > 0;
 }
 
 /// Whether the fix stands between the lines that were around the finding.
@@ -109,17 +115,48 @@ std::optional<LineRange> lines_still_removed(const Plan& plan, const Finding& fi
   return std::nullopt;
 }
 
+/// Puts the finding on new lines of any file that are its own but for their indentation or a comment after them.
+bool follow_moved_lines(const Plan& plan, Finding& finding) {
+  for (const git::FileDiff& diff : plan.memory.since_last) {
+    const Excerpt added(diff, false);
+    const anchor::Location there = anchor::locate(added.text(), {finding.own_lines()});
+    if (!there.writable() || !added.lines_of(there.span) || !added.is_changed(there.span)) continue;
+    Finding moved = finding;
+    moved.file = diff.path;
+    moved.block.clear();
+    moved.replacement.reset();
+    added.anchor(moved, there.span);
+    const std::string_view comment = outline::language_of(diff.path).line_comment;
+    const std::string_view tail = trim(moved.tail());
+    if (!is_blank(moved.head()) || !(tail.empty() || (!comment.empty() && tail.starts_with(comment)))) continue;
+    finding = std::move(moved);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool follow_finding(const Plan& plan, const context::Tree& tree, Finding& finding) {
   const auto diff = std::ranges::find(plan.memory.since_last, finding.file, &git::FileDiff::old_path);
   if (diff == plan.memory.since_last.end()) return true;
   finding.file = diff->path;
-  if (!finding.placed()) return diff->hunks.empty();
+  if (!finding.placed()) return diff->status != git::FileDiff::Status::Deleted;
   auto lines = finding.removed ? lines_still_removed(plan, finding) : lines_after(*diff, finding.lines);
-  if (const auto file = tree.read(finding.file); file && !finding.removed) {
-    if (!lines) lines = unchanged_lines(finding, redact(file->text));
-    if (lines && is_fixed(finding, file->text, quote_within(finding, file->text, *lines))) return false;
+  if (!finding.removed) {
+    const std::string text = tree.read(finding.file).value_or(Snapshot{}).text;
+    if (!lines) lines = unchanged_lines(finding, redact(text));
+    if (lines && !text.empty() && is_fixed(finding, text, quote_within(finding, text, *lines))) return false;
+    if (!lines && finding.beside_gap) {
+      finding.unplace("the lines beside the removed ones have changed");
+      return true;
+    }
+    if (!lines) {
+      // A fix that wraps the lines in a guard indents them too.
+      const std::string fixed = finding.replacement ? fold(finding.fixed_lines()) : "";
+      const bool is_wrapped = fixed.contains(fold(trim(finding.own_lines()))) && fold(text).contains(fixed);
+      return !is_wrapped && follow_moved_lines(plan, finding);
+    }
   }
   finding.lines = lines.value_or(finding.lines);
   return lines.has_value();
@@ -165,7 +202,8 @@ Result<landing::Proposal> propose_fix(const Services& services, const Finding& f
                 "Make the change yourself, or ask for it with `stet edit`.");
   }
   const auto lines = unchanged_lines(finding, redact(current.text));
-  if (!lines) {
+  const outline::Outline blocks(current.name, current.text);
+  if (!lines || is_outside_its_block(finding, blocks, quote_within(finding, current.text, *lines))) {
     return fail(ErrorKind::Refused,
                 fmt::format("the lines of finding {} have changed in {}, or can no longer be told from others",
                             finding.id, current.name),
@@ -188,7 +226,8 @@ Result<landing::Proposal> propose_fix(const Services& services, const Finding& f
     return fail(ErrorKind::Refused, fmt::format("the fix of finding {} is in {} already", finding.id, current.name));
   }
   return landing::propose(
-      services, {.placed = {{current.name, {span, std::move(replacement)}}}, .marks = {mark_around(current, span)}},
+      services,
+      {.placed = {{current.name, {span, std::move(replacement)}}}, .marks = {mark_around(current, blocks, span)}},
       landing::snapshot_reader({current}));
 }
 

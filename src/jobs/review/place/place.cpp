@@ -6,7 +6,9 @@
 #include "core/anchor/locator.h"
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/outline/outline.h"
 #include "core/text/lines.h"
+#include "jobs/review/merge/similarity.h"
 #include "jobs/review/place/excerpt.h"
 #include "jobs/review/place/gap.h"
 #include "jobs/review/place/replacement.h"
@@ -119,6 +121,22 @@ std::optional<Span> nearest_copy(const Excerpt& excerpt, const std::string& quot
   return nearest == location.candidates.end() ? std::nullopt : std::optional(nearest->span);
 }
 
+/// As "count > 0" is in "count > 0.5".
+bool is_cut_in_a_token(const Finding& there) {
+  static const Regex begins_inside(R"(\w$)");
+  static const Regex ends_inside(R"(^(?:\w|\.[0-9]))");
+  return (is_alnum(there.quote.front()) && begins_inside.search(there.head())) ||
+         (is_alnum(there.quote.back()) && ends_inside.search(there.tail()));
+}
+
+/// A scrap such as `return` is in any file, and code that is commented out shows nothing.
+bool is_telling(const Finding& there) {
+  const std::string_view comment = outline::language_of(there.file).line_comment;
+  if (!comment.empty() && trim_start(there.head()).starts_with(comment)) return false;
+  const bool is_whole = is_blank(there.head()) && is_blank(there.tail());
+  return words_in(there.quote).size() >= (is_whole ? 1U : 2U) && !is_cut_in_a_token(there);
+}
+
 /// A reviewer asks for removed lines back by giving them as their own replacement.
 bool asks_to_restore(const Finding& finding) {
   return finding.replacement && !finding.deletes() && trim(*finding.replacement) == trim(finding.quote);
@@ -135,8 +153,9 @@ class Placer {
         const Excerpt& now = sides.whole ? *sides.whole : sides.added;
         const auto span = is_blank(quote) ? std::nullopt : nearest_copy(now, quote, claimed.line_start);
         if (!span) continue;
-        Finding there;
+        Finding there{.file = file->diff.path};
         now.anchor(there, *span);
+        if (!is_telling(there)) continue;
         return Evidence{file->diff.path, there.lines.first, there.lines.last, there.own_lines()};
       }
     }
@@ -162,14 +181,12 @@ class Placer {
       if (elsewhere.sure) spot = {elsewhere.excerpt, elsewhere.span};
     }
     if (spot.excerpt != nullptr) return settle(finding, *file, spot, mask);
-    finding.unplaced_reason = is_blank(quote)  ? "it has no quote"
-                              : named.empty()  ? "its file was not found"
-                              : spot.ambiguous ? "its quote fits several places"
-                                               : "its quote was not found";
+    finding.unplace(is_blank(quote)  ? "it has no quote"
+                    : named.empty()  ? "its file was not found"
+                    : spot.ambiguous ? "its quote fits several places"
+                                     : "its quote was not found");
     if (named.size() == 1) finding.file = named.front()->diff.path;
-    finding.lines = {};
     finding.quote = redact(finding.quote);
-    finding.replacement.reset();
   }
 
  private:
@@ -217,6 +234,8 @@ class Placer {
     finding.replacement = restores ? gap->restored : std::nullopt;
     const Excerpt& whole = *sides_of(file).whole;
     whole.anchor(finding, gap->neighbour);
+    finding.beside_gap = true;
+    finding.block = block_at(file, gap->neighbour);
     // Concealing a secret moves the quote's edges, which the restored lines depend on.
     if (finding.holds_secret) finding.replacement.reset();
     return true;
@@ -252,12 +271,20 @@ class Placer {
       finding.replacement = fitted_replacement(finding, mask, spot.excerpt->text(), spot.span);
     }
     spot.excerpt->anchor(finding, spot.span);
+    if (sides.whole && spot.excerpt == &*sides.whole) finding.block = block_at(file, spot.span);
+  }
+
+  std::string block_at(const ChangedFile& file, Span span) {
+    const outline::Block* block =
+        outlines_.try_emplace(&file, file.diff.path, *file.after).first->second.named_around(span);
+    return block != nullptr ? redact(block->name) : "";
   }
 
   const Plan& plan_;
   const context::Tree& tree_;
   std::map<std::string, ChangedFile> unchanged_;
   std::map<const ChangedFile*, Sides> sides_;
+  std::map<const ChangedFile*, outline::Outline> outlines_;
 };
 
 }  // namespace

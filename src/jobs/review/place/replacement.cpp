@@ -61,6 +61,11 @@ bool same_inner_indents(std::string_view quote, std::string_view real) {
                     [](auto a, auto b) { return is_blank(a) || indent_of(a) == indent_of(b); });
 }
 
+/// Else the replacement, which has the reviewer's quotes and gaps, would change more than it means to.
+bool is_copied_exactly(std::string_view quote, std::string_view real) {
+  return std::ranges::equal(split_lines(trim(quote)), split_lines(real), {}, trim, trim);
+}
+
 }  // namespace
 
 std::optional<std::string> fitted_replacement(const Finding& finding, const SecretMask& mask, std::string_view text,
@@ -71,7 +76,8 @@ std::optional<std::string> fitted_replacement(const Finding& finding, const Secr
   const auto written = mask.unmask_for_writing(*finding.replacement);
   const std::string_view real = span.in(text);
   if (!written || brings_in_a_mask(*finding.replacement, finding.quote) || has_gutter(*written, real) ||
-      leaves_code_out(*written, real) || !same_inner_indents(trim(finding.quote), real)) {
+      leaves_code_out(*written, real) || !same_inner_indents(trim(finding.quote), real) ||
+      !is_copied_exactly(mask.unmask(finding.quote), real)) {
     return std::nullopt;
   }
   auto lines = split_lines(trim_end(*written));

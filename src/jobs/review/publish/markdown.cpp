@@ -35,6 +35,10 @@ std::string report_heading(const Review& review, std::string_view whose) {
   return text;
 }
 
+std::string label_of(const ReviewerResult& reviewer) {
+  return reviewer.model.empty() ? reviewer.name : fmt::format("{} ({})", reviewer.name, reviewer.model);
+}
+
 std::string code_markdown(const Finding& finding) {
   if (!finding.replacement) return is_blank(finding.quote) ? "" : fenced(finding.own_lines()) + "\n\n";
   std::string diff;
@@ -55,7 +59,9 @@ std::string verification_markdown(const Verification& verification) {
 
 std::string section_of(std::string_view title, const std::vector<Finding>& findings) {
   std::string text = findings.empty() ? "" : fmt::format("## {}\n\n", title);
-  for (const Finding& finding : findings) text += finding_markdown(finding, true);
+  for (const Finding& finding : findings) {
+    text += fmt::format("### {}\n\n{}", inert_markdown(finding.place()), finding_markdown(finding, false));
+  }
   return text;
 }
 
@@ -92,7 +98,7 @@ std::string finding_markdown(const Finding& finding, bool with_place) {
   if (with_place && !finding.file.empty()) {
     text += " · " + inert_markdown(finding.place()) + (finding.removed ? " (removed)" : "");
   }
-  if (finding.status != Status::New) text += finding.status == Status::Open ? " · still open" : " · resolved";
+  if (finding.status == Status::Open && !finding.refuted()) text += " · still open";
   if (!finding.placed()) text += " · not placed: " + finding.unplaced_reason;
   text += "\n\n" + inert_markdown(shortened(finding.description, 4000)) + "\n\n";
   if (!finding.failure.empty()) text += "How it fails: " + inert_markdown(shortened(finding.failure, 4000)) + "\n\n";
@@ -126,21 +132,20 @@ std::string merged_report(const Review& review) {
   std::string text = report_heading(review, "merged") + overview_markdown(review);
   for (std::size_t rank = 0; const Finding* finding : review.all_findings()) {
     text += fmt::format("## {}. {}\n\n", ++rank, inert_markdown(finding->placed() ? finding->place() : "Not placed"));
-    text += finding_markdown(*finding, !finding->placed() || finding->removed) + code_markdown(*finding);
+    text += code_markdown(*finding) + finding_markdown(*finding, !finding->placed() || finding->removed);
   }
   text += section_of("Refuted by the second pass", review.refuted) + section_of("Resolved", review.resolved);
   text += "## Reviewers\n\n";
   for (const ReviewerResult& reviewer : review.reviewers) {
-    text += fmt::format("- {}: {}{}, {}\n", inert_markdown(reviewer.name + ' ' + reviewer.model),
-                        reviewer.error ? "failed, " : "", counted(reviewer.finding_count, "finding"),
-                        cost_of(reviewer.spend));
+    text += fmt::format("- {}: {}{}, {}\n", inert_markdown(label_of(reviewer)), reviewer.error ? "failed, " : "",
+                        counted(reviewer.finding_count, "finding"), cost_of(reviewer.spend));
     if (!reviewer.lookups.empty()) text += "  - Looked up: " + inert_markdown(join(reviewer.lookups, ", ")) + '\n';
   }
   return text + fmt::format("\nTotal: {}\n", cost_of(review.spend));
 }
 
 std::string reviewer_report(const Review& review, const ReviewerResult& reviewer) {
-  std::string text = report_heading(review, reviewer.name + ' ' + reviewer.model);
+  std::string text = report_heading(review, label_of(reviewer));
   for (const std::string& failure : review.failures()) text += "> **Warning:** " + inert_markdown(failure) + "\n\n";
   if (!reviewer.summary.empty()) text += inert_markdown(reviewer.summary) + "\n\n";
   std::size_t shown = 0;
@@ -156,7 +161,7 @@ std::string reviewer_report(const Review& review, const ReviewerResult& reviewer
       own.failure = source.failure;
       own.suggestion = source.suggestion;
       own.sources = {source};
-      text += fmt::format("## Finding {}\n\n{}{}", ++shown, finding_markdown(own, true), code_markdown(own));
+      text += fmt::format("## Finding {}\n\n{}{}", ++shown, code_markdown(own), finding_markdown(own, true));
     }
   }
   if (shown < reviewer.finding_count) {

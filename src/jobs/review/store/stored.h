@@ -20,7 +20,7 @@ struct StoredFinding : Finding {
 BOOST_DESCRIBE_STRUCT(StoredFinding, (),
                       (id, file, line_start, line_end, removed, severity, category, description, suggestion, prefix,
                        quote, suffix, has_twins, holds_secret, replacement, unplaced_reason, score, sources, failure,
-                       verification, status))
+                       verification, status, block, beside_gap))
 
 /// With its measures among its own fields, and without the diff, which is large and has a record of its own.
 struct StoredReview : Review, Measures {};
