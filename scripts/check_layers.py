@@ -9,11 +9,11 @@ from pathlib import Path
 # From the top down. A part may include its own line and the lines below.
 LINES = [
     ["main.cpp"],
-    ["frontends/cli", "frontends/http", "frontends/mcp", "frontends/lsp"],
+    ["frontends/cli", "frontends/http", "frontends/mcp", "frontends/lsp", "frontends/hooks"],
     ["frontends/operations"],
     ["frontends/shared"],
     ["jobs/edit"],
-    ["jobs/review", "jobs/gadfly"],
+    ["jobs/review", "jobs/gadfly", "jobs/watch"],
     ["jobs/admin"],
     ["jobs/landing"],
     ["jobs"],
@@ -30,7 +30,7 @@ LINES = [
     ["core/base"],
 ]
 DEPTH = {part: depth for depth, line in enumerate(LINES) for part in line}
-STRANGERS = [set(LINES[1]), {"jobs/edit", "jobs/review", "jobs/gadfly"}]
+STRANGERS = [set(LINES[1]), {"jobs/edit", "jobs/review", "jobs/gadfly", "jobs/watch"}]
 # Gadfly never writes for anyone, so it may not even reach the code that does.
 OUT_OF_GADFLYS_REACH = {"core/reply", "core/patch", "core/fence", "jobs/landing"}
 IMPURE_HEADERS = {"chrono", "ctime", "cstdio", "fcntl.h", "filesystem", "fstream", "iostream", "random", "unistd.h"}

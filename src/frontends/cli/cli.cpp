@@ -140,6 +140,7 @@ Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::str
     console.print(help_for(command, commands));
     return Exit::Done;
   }
+  if (arguments && command.run_alone) return command.run_alone(*arguments, console);
   if (arguments) return invoke(command, *arguments, console, stop);
   if (arguments.error().hint.empty()) arguments.error().hint = usage_hint(command, commands, words);
   return std::unexpected(std::move(arguments.error()));
@@ -147,12 +148,12 @@ Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::str
 
 }  // namespace
 
-int run(std::vector<std::string> words, std::vector<Command> servers) {
+int run(std::vector<std::string> words, std::vector<Command> others, frontend::MoreChecks more_checks) {
   frontend::fill_closed_streams();
   const Interrupts interrupts;
   Console console(interrupts.token());
-  std::vector<Command> commands = all_commands();
-  std::ranges::move(servers, std::back_inserter(commands));
+  std::vector<Command> commands = all_commands(more_checks);
+  std::ranges::move(others, std::back_inserter(commands));
   add_reference_commands(commands);
   move_options_back(commands, words);
   const bool json = std::ranges::find(words, "--json") != words.end();

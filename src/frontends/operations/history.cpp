@@ -8,6 +8,7 @@
 #include "frontends/operations/hunks.h"
 #include "frontends/operations/operations.h"
 #include "infra/system/environment.h"
+#include "jobs/watch/watch.h"
 
 namespace stet::operations {
 namespace {
@@ -38,6 +39,7 @@ BOOST_DESCRIBE_STRUCT(HistoryRequest, (), (path))
 
 Outcome<History> list_history(const HistoryRequest& request, const Call& call) {
   constexpr std::size_t kShown = 200;
+  watch::record_quiet_turns(call.services);
   return history_of(STET_TRY(landing::history(call.services, kShown, request.path)));
 }
 

@@ -61,6 +61,8 @@ struct Command {
   std::string root_argument;         ///< The option that names the workspace's root, if any: "--root", "DIR".
   bool survives_bad_config = false;  ///< Runs with the defaults when the config cannot be read.
   std::string examples;              ///< Shown under the help.
+  /// In place of `run`, for a command that finds its own workspace, and that no broken store or config may stop.
+  std::function<Result<Exit>(const Arguments&, Console&)> run_alone;
 };
 
 }  // namespace stet::frontend

@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "core/base/strings.h"
 #include "core/text/diff.h"
+#include "core/text/lines.h"
 #include "core/text/notebook/cell_text.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
 #include "infra/system/process.h"
+#include "infra/system/work_tree.h"
 
 namespace stet::git {
 namespace {
@@ -87,7 +90,7 @@ std::optional<std::pair<std::string, std::size_t>> take_blob_entry(std::string_v
 Result<Repository> Repository::open(const fs::path& root, Run run, std::optional<Encoding> encoding) {
   std::error_code ignored;
   for (fs::path around = fs::absolute(root, ignored);; around = around.parent_path()) {
-    if (fs::exists(around / ".git", ignored)) return Repository(root, std::move(run), std::move(encoding));
+    if (is_work_tree_top(around)) return Repository(root, std::move(run), std::move(encoding));
     if (!around.has_relative_path()) break;
   }
   return fail(ErrorKind::Usage, fmt::format("{} is not in a git repository", root.string()),
@@ -96,7 +99,8 @@ Result<Repository> Repository::open(const fs::path& root, Run run, std::optional
 
 Result<std::string> Repository::git(std::vector<std::string> arguments, std::string_view input) const {
   const std::string command = arguments.front();
-  arguments.insert(arguments.begin(), {"git", "-c", "diff.suppressBlankEmpty=false", "-c", "core.quotePath=true"});
+  arguments.insert(arguments.begin(), {"git", "-c", "diff.suppressBlankEmpty=false", "-c", "core.quotePath=true", "-c",
+                                       "core.fsmonitor=false"});
   auto done = STET_TRY(run_process({.arguments = std::move(arguments),
                                     .folder = root_,
                                     .variables = {"GIT_DIFF_OPTS", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
@@ -293,6 +297,104 @@ Result<Repository::Contents> Repository::read_at(const std::string& commit,
     names.push_back(inside ? commit + ":./" + path : "");
   }
   return read(names);
+}
+
+Result<std::string> Repository::read_filtered(const std::string& id, const std::string& path) const {
+  return git({"cat-file", "--filters", "--path=" + path, id});
+}
+
+Result<std::vector<std::string>> Repository::ids_of(const std::vector<std::string>& paths, Filters filters) const {
+  if (paths.empty()) return paths;
+  std::string quoted;
+  for (const std::string& path : paths) {
+    quoted += '"' + replace_all(replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + "\"\n";
+  }
+  return split_listing(
+      STET_TRY(git({"hash-object", "--stdin-paths", filters == Filters::On ? "--filters" : "--no-filters"}, quoted)),
+      '\n');
+}
+
+Result<std::vector<ChangedBlob>> Repository::raw_diff(std::vector<std::string> arguments,
+                                                      std::string_view input) const {
+  arguments.insert(arguments.begin() + 1,
+                   {"--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--ignore-submodules"});
+  const std::vector<std::string> fields = split_listing(STET_TRY(git(std::move(arguments), input)), '\0');
+  const auto id_in = [](std::string_view id) {
+    return std::string(id.find_first_not_of('0') == std::string_view::npos ? "" : id);
+  };
+  std::vector<ChangedBlob> changed;
+  // ":OLD_MODE MODE OLD_BLOB BLOB STATUS", and then the path.
+  for (std::size_t i = 0; i + 1 < fields.size(); ++i) {
+    const auto words = split(trim(fields[i]), ' ');
+    if (words.size() == 5) changed.push_back({fields[++i], id_in(words[2]), id_in(words[3])});
+  }
+  return changed;
+}
+
+Result<std::vector<ChangedBlob>> Repository::blobs_changed(const std::string& base, const std::string& head) const {
+  return raw_diff({"diff-tree", "-r", base, head, "--"});
+}
+
+Result<std::vector<ChangedBlob>> Repository::blobs_staged(const std::string& base) const {
+  return raw_diff({"diff-index", "--cached", "--ita-invisible-in-index", base, "--"});
+}
+
+Result<std::vector<ChangedBlob>> Repository::blobs_touched(const std::string& base) const {
+  auto changed = STET_TRY(raw_diff({"diff-index", base, "--"}));
+  std::set<std::string> seen;
+  for (const ChangedBlob& file : changed) seen.insert(file.path);
+  for (std::string& path : split_listing(STET_TRY(git({"ls-files", "-z", "--others", "--exclude-standard"})), '\0')) {
+    if (!path.ends_with('/') && !seen.contains(path)) changed.push_back({std::move(path)});
+  }
+  return changed;
+}
+
+Result<std::vector<ChangedBlob>> Repository::blobs_in_log(const std::vector<std::string>& commits,
+                                                          const std::vector<std::string>& paths, bool ancestors) const {
+  if (commits.empty()) return std::vector<ChangedBlob>();
+  std::string input = join(commits, "\n") + "\n--\n";
+  for (const std::string& path : paths) {
+    if (!path.contains('\n')) input += ":(literal)" + path + '\n';
+  }
+  return raw_diff({"log", "--format=", "--no-show-signature", "--no-follow", "--root", "--diff-merges=separate",
+                   "--full-history", ancestors ? "--do-walk" : "--no-walk", "--ignore-missing", "--stdin"},
+                  input);
+}
+
+Result<fs::path> Repository::own_folder() const {
+  return fs::path(without_ending(STET_TRY(git({"rev-parse", "--absolute-git-dir"}))));
+}
+
+Result<std::vector<std::string>> Repository::unmerged_files() const {
+  auto names = split_listing(STET_TRY(git({"ls-files", "-z", "--unmerged"})), '\0');
+  for (std::string& name : names) name.erase(0, name.find('\t') + 1);
+  return names;
+}
+
+Result<std::vector<std::string>> Repository::tips() const {
+  return split_listing(STET_TRY(git({"rev-list", "--no-walk=unsorted", "--ignore-missing", "--all", "--reflog"})),
+                       '\n');
+}
+
+Result<std::vector<std::string>> Repository::latest_among(const std::string& head,
+                                                          const std::vector<std::string>& tips) const {
+  std::string input = head + '\n';
+  for (const std::string& tip : tips) input += '^' + tip + '\n';
+  auto commits = split_listing(STET_TRY(git({"rev-list", "--boundary", "--ignore-missing", "--stdin"}, input)), '\n');
+  if (commits.empty()) return std::vector{head};
+  std::erase_if(commits, [](const std::string& commit) { return !commit.starts_with('-'); });
+  for (std::string& commit : commits) commit.erase(0, 1);
+  return commits;
+}
+
+Result<std::vector<RefUpdate>> Repository::reflog(const std::string& refs) const {
+  std::vector<RefUpdate> updates;
+  for (const std::string& line : split_listing(
+           STET_TRY(git({"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", refs, "--"})), '\n')) {
+    const std::size_t space = line.find(' ');
+    updates.push_back({line.substr(0, space), line.substr(space + 1)});
+  }
+  return updates;
 }
 
 std::optional<std::string> Repository::remote_url(std::string_view remote) const {

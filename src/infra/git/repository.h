@@ -14,6 +14,18 @@
 
 namespace stet::git {
 
+/// One file that differs between two trees. An id is empty where the file is absent.
+struct ChangedBlob {
+  std::string path;
+  std::string old_blob;
+  std::string blob;
+};
+
+struct RefUpdate {
+  std::string commit;
+  std::string reason;  ///< "commit: Add x", "update by push".
+};
+
 /// Immutable, so safe to share between threads. Paths are relative to the root.
 class Repository {
  public:
@@ -54,6 +66,33 @@ class Repository {
   /// The same by path, following symlinks that stay inside the commit.
   [[nodiscard]] Result<Contents> read_at(const std::string& commit, const std::vector<std::string>& paths) const;
 
+  /// The bytes that a checkout would give an object at this path.
+  [[nodiscard]] Result<std::string> read_filtered(const std::string& id, const std::string& path) const;
+  enum class Filters { Off, On };
+  /// The ids that these regular files would have. Nothing is stored.
+  [[nodiscard]] Result<std::vector<std::string>> ids_of(const std::vector<std::string>& paths, Filters filters) const;
+
+  // These read no file's text, see no renames, and leave out submodules.
+  [[nodiscard]] Result<std::vector<ChangedBlob>> blobs_changed(const std::string& base, const std::string& head) const;
+  [[nodiscard]] Result<std::vector<ChangedBlob>> blobs_staged(const std::string& base) const;
+  /// The files of the work tree that may differ from `base`, untracked ones too. `blob` means nothing.
+  [[nodiscard]] Result<std::vector<ChangedBlob>> blobs_touched(const std::string& base) const;
+  /// What `commits`, and with `ancestors` all before them, did to these paths, the latest first.
+  [[nodiscard]] Result<std::vector<ChangedBlob>> blobs_in_log(const std::vector<std::string>& commits,
+                                                              const std::vector<std::string>& paths,
+                                                              bool ancestors) const;
+
+  /// The folder that holds this work tree's HEAD and index.
+  [[nodiscard]] Result<std::filesystem::path> own_folder() const;
+  [[nodiscard]] Result<std::vector<std::string>> unmerged_files() const;
+  /// The commits that any ref, stash or reflog points to. Every other commit lies before one of them.
+  [[nodiscard]] Result<std::vector<std::string>> tips() const;
+  /// The latest commits at or before `head` that are at or before one of `tips`.
+  [[nodiscard]] Result<std::vector<std::string>> latest_among(const std::string& head,
+                                                              const std::vector<std::string>& tips) const;
+  /// `refs` is "HEAD" or "--remotes".
+  [[nodiscard]] Result<std::vector<RefUpdate>> reflog(const std::string& refs) const;
+
   [[nodiscard]] std::optional<std::string> remote_url(std::string_view remote) const;
   [[nodiscard]] Result<> fetch(std::string_view remote, const std::vector<std::string>& refs) const;
 
@@ -63,6 +102,8 @@ class Repository {
   /// What the command printed. Any exit code but 0 is an error.
   [[nodiscard]] Result<std::string> git(std::vector<std::string> arguments, std::string_view input = {}) const;
   [[nodiscard]] Result<std::vector<FileDiff>> diff(std::vector<std::string> arguments, bool of_work_tree) const;
+  [[nodiscard]] Result<std::vector<ChangedBlob>> raw_diff(std::vector<std::string> arguments,
+                                                          std::string_view input = {}) const;
   [[nodiscard]] Result<> decode_hunks(std::vector<FileDiff>& files, bool of_work_tree) const;
 
   std::filesystem::path root_;

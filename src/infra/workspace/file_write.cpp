@@ -14,6 +14,8 @@
 namespace stet::workspace {
 namespace {
 
+constexpr std::string_view kLinkPrefix{"\0stet link\0", 11};
+
 fs::path temporary_for(const FileWrite& write, std::string_view token, std::size_t index) {
   return write.path.parent_path() / fmt::format(".stet-{}-{}.tmp", token, index);
 }
@@ -37,7 +39,9 @@ std::set<fs::path> folders_changed_by(std::span<const FileWrite> writes) {
   return folders;
 }
 
-bool is_written_in_place(const FileWrite& write) { return write.before && write.after && is_mount_point(write.path); }
+bool is_written_in_place(const FileWrite& write) {
+  return write.before && write.after && !link_target(write.before) && is_mount_point(write.path);
+}
 
 /// Whether `bytes` is what overwriting the file in place leaves when that is interrupted, in either direction.
 bool is_torn(const FileWrite& write, std::string_view bytes) {
@@ -77,9 +81,18 @@ void remove_temporaries(std::span<const FileWrite> writes, std::string_view toke
 
 }  // namespace
 
+std::optional<std::string_view> link_target(const Content& content) {
+  if (!content || !content->starts_with(kLinkPrefix)) return std::nullopt;
+  return std::string_view(*content).substr(kLinkPrefix.size());
+}
+
 Result<Content> content_of(const fs::path& path) {
+  std::error_code no_link;
+  if (const fs::path target = fs::read_symlink(path, no_link); !no_link)
+    return std::string(kLinkPrefix) + target.native();
   auto bytes = read_bytes(path);
   if (!bytes && bytes.error().kind == ErrorKind::NotFound) return std::nullopt;
+  if (bytes && bytes->starts_with(kLinkPrefix)) return system_failure("read", path, EINVAL);
   return STET_TRY(std::move(bytes));
 }
 
@@ -90,10 +103,12 @@ std::optional<FileMode> mode_of(const fs::path& path) {
 }
 
 Result<> prepare(FileWrite& write) {
-  if (real_path(write.path) != write.path) {
+  const bool is_link = link_target(write.before).has_value();
+  if (const fs::path plain = is_link ? write.path.parent_path() : write.path; real_path(plain) != plain) {
     return fail(ErrorKind::Refused, fmt::format("{} now leads through a symbolic link", write.path.string()),
                 "Nothing was written. Run the command again.");
   }
+  if (is_link) return {};
   if (const auto mode = mode_of(write.path)) {
     // A rename would get past the file's own permissions, and root gets past any.
     if ((mode->bits & 0222) == 0 || access(write.path.c_str(), W_OK) != 0) {
@@ -118,7 +133,12 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
     std::error_code error;
     if (!write.before) fs::create_directories(write.path.parent_path(), error);
     if (error) return system_failure("create", write.path.parent_path(), error.value());
-    STET_TRY(write_temporary(temporary_for(write, token, i), *write.after, write.mode));
+    if (const auto target = link_target(write.after)) {
+      fs::create_symlink(*target, temporary_for(write, token, i), error);
+      if (error) return system_failure("write in", write.path.parent_path(), error.value());
+    } else {
+      STET_TRY(write_temporary(temporary_for(write, token, i), *write.after, write.mode));
+    }
   }
   // An editor takes no lock, and the syncs above are slow, so look once more at the last moment.
   for (const FileWrite& write : writes) {
@@ -142,13 +162,15 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
 
 std::size_t links_split_by(const FileWrite& write) {
   struct stat status{};
-  if (!write.before || is_written_in_place(write) || stat(write.path.c_str(), &status) != 0) return 0;
+  if (!write.before || is_written_in_place(write) || lstat(write.path.c_str(), &status) != 0) return 0;
   return std::max<std::size_t>(status.st_nlink, 1) - 1;
 }
 
 bool has_temporaries(std::span<const FileWrite> writes, std::string_view token, const fs::path& folder) {
   for (std::size_t i = 0; i < writes.size(); ++i) {
-    if (is_within(writes[i].path, folder) && access(temporary_for(writes[i], token, i).c_str(), F_OK) == 0) return true;
+    struct stat status{};
+    if (is_within(writes[i].path, folder) && lstat(temporary_for(writes[i], token, i).c_str(), &status) == 0)
+      return true;
   }
   return false;
 }

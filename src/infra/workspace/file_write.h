@@ -15,9 +15,11 @@ namespace stet::workspace {
 
 /// A file's bytes as stored, or nothing if there is no such file.
 using Content = std::optional<std::string>;
+/// A symbolic link is a Content too, since another program's turn may make or remove one. Nothing for any other.
+[[nodiscard]] std::optional<std::string_view> link_target(const Content& content);
 
 struct FileWrite {
-  fs::path path;  ///< Absolute, without symlinks.
+  fs::path path;  ///< Absolute, with no symlink among its folders.
   Content before;
   Content after;
   std::optional<FileMode> mode;  ///< For a file that must be created. One that exists keeps its own.

@@ -207,14 +207,6 @@ Result<std::vector<std::string>> Journal::write(const JournalEntry& entry, std::
   return notices;
 }
 
-Result<> Journal::record(const JournalEntry& entry, std::span<const FileWrite> writes) {
-  const std::string token = random_hex(12);
-  STET_TRY(begin(entry, writes, token));
-  STET_TRY(end(token, true));
-  unlink((folder_ / kPendingMarker).c_str());
-  return {};
-}
-
 Result<> Journal::forget(std::string_view change_id) {
   return database_.run("DELETE FROM writes WHERE change_id = ? AND NOT pending", {change_id});
 }
@@ -226,50 +218,62 @@ Result<> Journal::begin(const JournalEntry& entry, std::span<const FileWrite> wr
     return system_failure("write", marker, errno);
   }
   STET_TRY(database_.script("PRAGMA synchronous = FULL"));
-  Result<> begun = database_.transaction([&]() -> Result<> {
-    STET_TRY(database_.run("INSERT INTO writes VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0, ?, NULL)",
-                           {token, entry.change_id, root_.native(), entry.time_ms, entry.summary,
-                            std::int64_t{entry.undone}, scopes_.front().key}));
-    std::size_t size = kLeastEntryBytes;
-    for (const auto& [path, before, after, mode, made_folder] : writes) {
-      const std::string_view old_bytes = before ? *before : std::string_view();
-      const auto [head, tail] = shared_ends(old_bytes, after ? *after : std::string_view());
-      const std::string_view middle = old_bytes.substr(head, old_bytes.size() - head - tail);
-      store::Parameters row{token,   path.native(),    made_folder.native(), nullptr, nullptr,
-                            nullptr, as_integer(head), as_integer(tail),     nullptr, nullptr,
-                            nullptr, nullptr};
-      const std::string attributes = mode && mode->attributes ? packed(*mode->attributes) : "";
-      const auto outside_folder = is_within(path, root_) ? std::nullopt : identity_of(path.parent_path());
-      if (mode) {
-        std::tie(row[3], row[4], row[5]) =
-            std::tuple(as_integer(mode->bits), as_integer(mode->owner), as_integer(mode->group));
-      }
-      if (before) row[8] = Blob{middle};
-      if (after) row[9] = Blob{*after};
-      if (mode && mode->attributes) row[10] = Blob{attributes};
-      if (outside_folder) row[11] = outside_folder->name;
-      STET_TRY(database_.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row));
-      size += attributes.size() + middle.size() + (after ? after->size() : 0);
-    }
-    return database_.run("UPDATE writes SET size = ? WHERE token = ?", {as_integer(size), token});
-  });
+  Result<> begun = database_.transaction([&] { return add_pending(entry, writes, token); });
   std::ignore = database_.script("PRAGMA synchronous = NORMAL");
   return begun;
 }
 
 Result<> Journal::end(std::string_view token, bool finished) {
+  return database_.transaction(
+      [&] { return finished ? keep(token) : database_.run("DELETE FROM writes WHERE token = ?", {token}); });
+}
+
+Result<> Journal::record(const JournalEntry& entry, std::span<const FileWrite> writes) {
+  const std::string token = random_hex(12);
   return database_.transaction([&]() -> Result<> {
-    if (!finished) return database_.run("DELETE FROM writes WHERE token = ?", {token});
-    STET_TRY(database_.run("UPDATE writes SET pending = 0 WHERE token = ?", {token}));
-    STET_TRY(
-        database_.run("DELETE FROM writes WHERE NOT pending AND (change_id = '' OR (token != ?1 AND change_id = "
-                      "(SELECT change_id FROM writes WHERE token = ?1)))",
-                      {token}));
-    return database_.run(
-        "DELETE FROM writes WHERE token != ? AND sequence IN (SELECT sequence FROM (SELECT sequence, "
-        "sum(size) OVER (ORDER BY sequence DESC) AS total FROM writes) WHERE total > ?)",
-        {token, as_integer(kHistoryBytes)});
+    STET_TRY(add_pending(entry, writes, token));
+    return keep(token);
   });
+}
+
+Result<> Journal::add_pending(const JournalEntry& entry, std::span<const FileWrite> writes, std::string_view token) {
+  STET_TRY(database_.run("INSERT INTO writes VALUES (NULL, ?, ?, ?, ?, ?, ?, 1, 0, ?, NULL)",
+                         {token, entry.change_id, root_.native(), entry.time_ms, entry.summary,
+                          std::int64_t{entry.undone}, scopes_.front().key}));
+  std::size_t size = kLeastEntryBytes;
+  for (const auto& [path, before, after, mode, made_folder] : writes) {
+    const std::string_view old_bytes = before ? *before : std::string_view();
+    const auto [head, tail] = shared_ends(old_bytes, after ? *after : std::string_view());
+    const std::string_view middle = old_bytes.substr(head, old_bytes.size() - head - tail);
+    store::Parameters row{token,   path.native(),    made_folder.native(), nullptr, nullptr,
+                          nullptr, as_integer(head), as_integer(tail),     nullptr, nullptr,
+                          nullptr, nullptr};
+    const std::string attributes = mode && mode->attributes ? packed(*mode->attributes) : "";
+    const auto outside_folder = is_within(path, root_) ? std::nullopt : identity_of(path.parent_path());
+    if (mode) {
+      std::tie(row[3], row[4], row[5]) =
+          std::tuple(as_integer(mode->bits), as_integer(mode->owner), as_integer(mode->group));
+    }
+    if (before) row[8] = Blob{middle};
+    if (after) row[9] = Blob{*after};
+    if (mode && mode->attributes) row[10] = Blob{attributes};
+    if (outside_folder) row[11] = outside_folder->name;
+    STET_TRY(database_.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row));
+    size += attributes.size() + middle.size() + (after ? after->size() : 0);
+  }
+  return database_.run("UPDATE writes SET size = ? WHERE token = ?", {as_integer(size), token});
+}
+
+Result<> Journal::keep(std::string_view token) {
+  STET_TRY(database_.run("UPDATE writes SET pending = 0 WHERE token = ?", {token}));
+  STET_TRY(
+      database_.run("DELETE FROM writes WHERE NOT pending AND (change_id = '' OR (token != ?1 AND change_id = "
+                    "(SELECT change_id FROM writes WHERE token = ?1)))",
+                    {token}));
+  return database_.run(
+      "DELETE FROM writes WHERE token != ? AND sequence IN (SELECT sequence FROM (SELECT sequence, "
+      "sum(size) OVER (ORDER BY sequence DESC) AS total FROM writes) WHERE total > ?)",
+      {token, as_integer(kHistoryBytes)});
 }
 
 Result<> Journal::settle_pending() {

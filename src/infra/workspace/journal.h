@@ -56,6 +56,9 @@ class Journal {
   [[nodiscard]] std::optional<fs::path> root_of(std::string_view project) const;
   [[nodiscard]] Result<> begin(const JournalEntry& entry, std::span<const FileWrite> writes, std::string_view token);
   [[nodiscard]] Result<> end(std::string_view token, bool finished);
+  [[nodiscard]] Result<> add_pending(const JournalEntry& entry, std::span<const FileWrite> writes,
+                                     std::string_view token);
+  [[nodiscard]] Result<> keep(std::string_view token);
   [[nodiscard]] Result<> settle_pending();
   [[nodiscard]] Result<bool> settle_in(const fs::path& root, std::string_view token, std::string_view summary);
   [[nodiscard]] Result<std::vector<FileWrite>> files_of(std::string_view token, const fs::path& root);

@@ -10,6 +10,7 @@
 #include "core/text/lines.h"
 #include "infra/system/files.h"
 #include "infra/system/process.h"
+#include "infra/system/work_tree.h"
 
 namespace stet::workspace {
 namespace {
@@ -39,8 +40,8 @@ struct IgnoreRule {
 /// Lists a tree as git would, for where git is absent or has no repository.
 class IgnoringWalk {
  public:
-  IgnoringWalk(const Workspace& workspace, std::string_view wanted, std::vector<std::string>& names)
-      : workspace_(workspace), wanted_(wanted), names_(names) {}
+  IgnoringWalk(const Workspace& workspace, std::string_view wanted, std::vector<UnignoredFile>& files)
+      : workspace_(workspace), wanted_(wanted), files_(files) {}
 
   /// `folder` is empty or ends in a slash. Paths are bounded in length, and so the recursion is too.
   void visit(const std::string& folder) {
@@ -52,13 +53,14 @@ class IgnoringWalk {
          entry.increment(error)) {
       const std::string name = folder + entry->path().filename().string();
       std::error_code unreadable;
-      if (entry->is_symlink(unreadable) || !(lies_within(name, wanted_) || lies_within(wanted_, name))) continue;
-      const bool is_folder = entry->is_directory(unreadable);
+      if (!lies_within(name, wanted_) && !lies_within(wanted_, name)) continue;
+      const bool is_link = entry->is_symlink(unreadable);
+      const bool is_folder = !is_link && entry->is_directory(unreadable);
       if (base_name(name) == ".git" || base_name(name) == "node_modules" || is_ignored(name, is_folder)) continue;
       if (is_folder) {
         visit(name + "/");
-      } else if (entry->is_regular_file(unreadable)) {
-        names_.push_back(name);
+      } else if (is_link || entry->is_regular_file(unreadable)) {
+        files_.push_back({name});
       }
     }
     rules_.resize(outer_rules);
@@ -102,7 +104,7 @@ class IgnoringWalk {
 
   const Workspace& workspace_;
   std::string_view wanted_;
-  std::vector<std::string>& names_;
+  std::vector<UnignoredFile>& files_;
   std::vector<IgnoreRule> rules_;
 };
 
@@ -119,29 +121,42 @@ std::optional<bool> ignored_by_git(const Workspace& workspace, const std::string
 /// A folder inside a repository keeps its rules, unless they ignore that very folder, which the user then chose.
 bool follows_git(const Workspace& workspace) {
   const fs::path top = Workspace::root_around(workspace.root());
-  std::error_code error;
-  return fs::exists(top / ".git", error) && (top == workspace.root() || !ignored_by_git(workspace, "").value_or(true));
+  return is_work_tree_top(top) && (top == workspace.root() || !ignored_by_git(workspace, "").value_or(true));
 }
 
 /// Git also knows the user's global excludes, and which ignored files are tracked all the same.
-std::optional<std::vector<std::string>> listed_by_git(const Workspace& workspace, std::string_view folder) {
+std::optional<std::vector<UnignoredFile>> listed_by_git(const Workspace& workspace,
+                                                        std::span<const std::string> within) {
   if (!follows_git(workspace)) return std::nullopt;
-  std::error_code error;
-  const auto listed = run_process({.arguments = {"git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached",
-                                                 "--others", "--exclude-standard", "--exclude=node_modules/"},
-                                   .folder = workspace.root(),
-                                   .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}});
-  if (!listed || listed->exit_code != 0) return std::nullopt;
-  std::vector<std::string> names;
-  for (std::string_view name : split(listed->output, '\0')) {
-    if (name.ends_with('/')) name.remove_suffix(1);
-    if (name.empty() || !(lies_within(name, folder) || lies_within(folder, name))) continue;
-    const fs::file_status status = fs::symlink_status(workspace.path_of(name), error);
-    if (fs::is_regular_file(status)) names.emplace_back(name);
-    // A submodule or a nested repository.
-    if (fs::is_directory(status)) IgnoringWalk(workspace, folder, names).visit(std::string(name) + "/");
+  ProcessCall call{.arguments = {"git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "-z", "-t",
+                                 "--stage", "--others", "--exclude-standard", "--exclude=node_modules/", "--"},
+                   .folder = workspace.root(),
+                   .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}};
+  for (const std::string& wanted : within) {
+    // Git says nothing of a path inside a submodule or a nested repository, so it is asked about that as a whole.
+    fs::path asked = wanted;
+    for (fs::path above = asked.parent_path(); !above.empty(); above = above.parent_path()) {
+      if (is_work_tree_top(workspace.path_of(above.native()))) asked = above;
+    }
+    call.arguments.push_back(asked);
   }
-  return names;
+  const auto listed = run_process(call);
+  if (!listed || listed->exit_code != 0) return std::nullopt;
+  std::vector<UnignoredFile> files;
+  // "? NAME" for an untracked file, and else "H MODE BLOB STAGE\tNAME".
+  for (const std::string_view line : split(listed->output, '\0')) {
+    if (line.empty()) continue;
+    const bool is_tracked = !line.starts_with('?');
+    const std::string_view name = line.substr(is_tracked ? line.find('\t') + 1 : 2);
+    if (name.ends_with('/') || (is_tracked && line.substr(2).starts_with("160000"))) {
+      const std::string nested = std::string(name) + (name.ends_with('/') ? "" : "/");
+      if (within.empty()) IgnoringWalk(workspace, "", files).visit(nested);
+      for (const std::string& wanted : within) IgnoringWalk(workspace, wanted, files).visit(nested);
+    } else {
+      files.push_back({std::string(name), std::string(is_tracked ? line.substr(9, line.find(' ', 9) - 9) : "")});
+    }
+  }
+  return files;
 }
 
 }  // namespace
@@ -169,10 +184,18 @@ bool is_never_listed(std::string_view name) {
   return may_hold_secrets(name) || name.starts_with("node_modules/") || name.contains("/node_modules/");
 }
 
+std::vector<UnignoredFile> list_unignored(const Workspace& workspace, std::span<const std::string> within) {
+  if (auto listed = listed_by_git(workspace, within)) return *std::move(listed);
+  std::vector<UnignoredFile> files;
+  if (within.empty()) IgnoringWalk(workspace, "", files).visit("");
+  for (const std::string& wanted : within) IgnoringWalk(workspace, wanted, files).visit("");
+  return files;
+}
+
 bool would_list(const Workspace& workspace, const std::string& name) {
   if (is_never_listed(name)) return false;
   if (const auto ignored = follows_git(workspace) ? ignored_by_git(workspace, name) : std::nullopt) return !*ignored;
-  std::vector<std::string> unused;
+  std::vector<UnignoredFile> unused;
   return !IgnoringWalk(workspace, name, unused).ignores_wanted();
 }
 
@@ -183,22 +206,26 @@ Result<std::vector<std::string>> list_files(const Workspace& workspace, std::str
   if (fs::directory_iterator(workspace.path_of(folder), error); error) {
     return system_failure("list", workspace.path_of(folder), error.value());
   }
-  auto names = listed_by_git(workspace, folder);
-  if (!names) IgnoringWalk(workspace, folder, names.emplace()).visit("");
+  std::vector<std::string> names;
+  for (UnignoredFile& file :
+       list_unignored(workspace, folder.empty() ? std::vector<std::string>() : std::vector{std::string(folder)})) {
+    if (fs::is_regular_file(fs::symlink_status(workspace.path_of(file.name), error)))
+      names.push_back(std::move(file.name));
+  }
 
   // Confining a name costs a system call for each folder in it, so one file speaks for its neighbours, unless it
   // could be Stet's own config or database.
   std::map<std::string, bool, std::less<>> allowed;
-  std::erase_if(*names, [&](const std::string& name) {
+  std::erase_if(names, [&](const std::string& name) {
     if (is_never_listed(name)) return true;
     const bool on_its_own = name.contains(".db") || name.ends_with(".yaml") || name.ends_with(".yml");
     const auto [verdict, is_new] = allowed.try_emplace(on_its_own ? name : name.substr(0, name.rfind('/') + 1));
     if (is_new) verdict->second = workspace.confine(name).value_or("") == name;
     return !verdict->second;
   });
-  std::ranges::sort(*names);
-  names->erase(std::unique(names->begin(), names->end()), names->end());
-  return *std::move(names);
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
 }
 
 }  // namespace stet::workspace

@@ -1,5 +1,6 @@
 // Which files a workspace has.
 #pragma once
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,15 @@ namespace stet::workspace {
 /// with or without git. Leaves out symlinks, `.git`, `node_modules`, Stet's own files and those that may hold secrets.
 /// Binary files are listed.
 [[nodiscard]] Result<std::vector<std::string>> list_files(const Workspace& workspace, std::string_view folder = {});
+
+struct UnignoredFile {
+  std::string name;
+  std::string blob;  ///< Its object in git's index. Empty if it has none.
+};
+/// The files and symlinks that are not ignored, secret ones too, in no order. They may no longer exist. `within` are
+/// canonical names of files and folders; with none, it is the whole workspace.
+[[nodiscard]] std::vector<UnignoredFile> list_unignored(const Workspace& workspace,
+                                                        std::span<const std::string> within = {});
 
 /// Whether list_files() has a file of this canonical name, or would have once it is made.
 [[nodiscard]] bool would_list(const Workspace& workspace, const std::string& name);

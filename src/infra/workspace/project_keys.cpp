@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "infra/store/store.h"
+#include "infra/system/work_tree.h"
 #include "infra/workspace/project_register.h"
 #include "infra/workspace/workspace.h"
 
@@ -37,8 +38,7 @@ Result<std::set<fs::path>> possible_parts(const ProjectRegister& projects, const
 
 Result<std::vector<ProjectScope>> parts_of(const ProjectRegister& projects, const Registration& project,
                                            const fs::path& root) {
-  std::error_code ignored;
-  const bool has_git = fs::exists(root / ".git", ignored);
+  const bool has_git = is_work_tree_top(root);
   std::vector<ProjectScope> parts;
   std::vector<std::string> names;
   for (const fs::path& folder : has_git ? STET_TRY(possible_parts(projects, project, root)) : std::set<fs::path>()) {

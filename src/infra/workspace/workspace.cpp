@@ -10,6 +10,7 @@
 #include "core/text/encoding.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
+#include "infra/system/work_tree.h"
 #include "infra/workspace/lookalikes.h"
 
 namespace stet::workspace {
@@ -53,9 +54,8 @@ Result<Workspace> Workspace::open(const fs::path& root, const std::vector<fs::pa
 }
 
 fs::path Workspace::root_around(const fs::path& folder) {
-  std::error_code ignored;
   for (fs::path around = real_path(folder); around.has_relative_path(); around = around.parent_path()) {
-    if (fs::exists(around / ".git", ignored)) return around;
+    if (is_work_tree_top(around)) return around;
   }
   return folder;
 }

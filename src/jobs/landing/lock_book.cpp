@@ -9,6 +9,7 @@
 #include "infra/git/repository.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/files.h"
+#include "infra/system/work_tree.h"
 
 namespace stet::landing {
 namespace {
@@ -18,18 +19,19 @@ bool is_there(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
-/// The path, or the folders of a glob that come before its first wildcard.
+}  // namespace
+
 std::string fixed_part_of(const fence::Lock& lock) {
   if (!lock.is_glob()) return lock.path;
   const std::size_t slash = lock.path.rfind('/', lock.path.find_first_of("*?[{"));
   return slash == std::string::npos ? "" : lock.path.substr(0, slash);
 }
 
-Result<std::optional<LockFile>> lock_file_in(const fs::path& folder, const fs::path& root) {
+Result<std::optional<LockFile>> LockBook::lock_file_in(const fs::path& folder) const {
   const fs::path path = folder / fence::kLocksFile;
-  if (!is_there(path)) return std::nullopt;
-  LockFile file{folder, path.lexically_relative(root).native()};
-  auto text = read_text(path);
+  if (past_ ? !past_->texts.contains(folder) : !is_there(path)) return std::nullopt;
+  LockFile file{folder, path.lexically_relative(workspace_.root()).native()};
+  auto text = past_ ? Result<std::string>(past_->texts.at(folder)) : read_text(path);
   if (!text) return fail(ErrorKind::Config, text.error().message, "Nothing is changed until its locks can be read.");
   auto locks = fence::read_locks(*text);
   if (!locks) return std::unexpected(about(file.name, locks.error()));
@@ -43,14 +45,15 @@ Result<std::optional<LockFile>> lock_file_in(const fs::path& folder, const fs::p
   return file;
 }
 
-}  // namespace
-
 /// Files are known by their real paths, so a lock that is spelled through a symbolic link must be too.
 bool LockFile::covers(const fence::Lock& lock, const fs::path& path) const {
   if (lock.covers(path.lexically_relative(folder).native())) return true;
   const std::string fixed = fixed_part_of(lock);
   if (fixed.empty()) return false;
-  const fs::path rest = path.lexically_relative(real_path(folder / fixed));
+  const auto [real, is_new] = real_paths.try_emplace(fixed);
+  if (is_new) real->second = real_path(folder / fixed);
+  if (!path.native().starts_with(real->second.native())) return false;
+  const fs::path rest = path.lexically_relative(real->second);
   if (rest.empty() || *rest.begin() == "..") return false;
   return !lock.is_glob() || lock.covers(fixed + '/' + rest.native());
 }
@@ -59,13 +62,12 @@ Result<std::vector<const LockFile*>> LockBook::files_from(fs::path folder) {
   std::vector<const LockFile*> files;
   for (;; folder = folder.parent_path()) {
     auto known = by_folder_.find(folder);
-    if (known == by_folder_.end())
-      known = by_folder_.emplace(folder, STET_TRY(lock_file_in(folder, workspace_.root()))).first;
+    if (known == by_folder_.end()) known = by_folder_.emplace(folder, STET_TRY(lock_file_in(folder))).first;
     if (known->second) files.push_back(&*known->second);
     // A submodule's files are bound by the workspace's locks too.
     const bool is_inside_workspace =
         folder != workspace_.root() && folder.native().starts_with((workspace_.root() / "").native());
-    if (folder == folder.root_path() || (!is_inside_workspace && is_there(folder / ".git"))) return files;
+    if (folder == folder.root_path() || (!is_inside_workspace && is_work_tree_top(folder))) return files;
   }
 }
 
@@ -75,7 +77,7 @@ Result<std::vector<LockBook::Entry>> LockBook::entries_on(const std::string& nam
   for (const LockFile* file : STET_TRY(files_from(path.parent_path()))) {
     for (const fence::Lock& lock : file->locks) {
       if (!file->covers(lock, path)) continue;
-      entries.push_back({file, &lock, real_path(file->folder / lock.path) == path});
+      entries.push_back({file, &lock, !lock.block.empty() && real_path(file->folder / lock.path) == path});
     }
   }
   return entries;
@@ -107,7 +109,7 @@ Result<fence::FileLocks> LockBook::locks_in(const Snapshot& file, const outline:
       for (fence::Mark& mark : marks) std::tie(mark.source, mark.reason) = std::pair(fence::MarkSource::Lock, origin);
       locks.marks.insert(locks.marks.end(), marks.begin(), marks.end());
       locks.names.push_back({lock->block, std::move(marks), names_the_file});
-    } else if (const auto committed = committed_text(file)) {
+    } else if (const auto committed = past_ ? past_->committed(file) : committed_text(file)) {
       if (marks.empty()) locks.add_only.push_back({*committed, std::nullopt, origin});
       for (const fence::Mark& mark : marks) locks.add_only.push_back({*committed, mark.span, origin});
     }

@@ -1,6 +1,7 @@
 // The `.stetlocks` that bear on a file: those of its folder and of each above it, up to the top of the project.
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -18,15 +19,27 @@ struct LockFile {
   std::string name;  ///< From the workspace's root: ".stetlocks", "../.stetlocks".
   std::string text;
   std::vector<fence::Lock> locks;
+  mutable std::map<std::string, std::filesystem::path> real_paths;  ///< Of the locks' fixed parts, once looked up.
 
   [[nodiscard]] bool covers(const fence::Lock& lock, const std::filesystem::path& path) const;
   [[nodiscard]] std::string origin_of(const fence::Lock& lock) const { return name + ':' + std::to_string(lock.line); }
 };
 
+/// The path, or the folders of a glob that come before its first wildcard.
+[[nodiscard]] std::string fixed_part_of(const fence::Lock& lock);
+
+/// The locks of another moment, such as a commit or the start of an agent's call.
+struct PastLocks {
+  std::map<std::filesystem::path, std::string> texts;  ///< Of each `.stetlocks`, by its folder.
+  /// The text that counts as existing under `add-only`; nothing if the file is new.
+  std::function<std::optional<std::string>(const Snapshot&)> committed;
+};
+
 /// Reads each lock file once. One that cannot be read fails every call that needs it, since its locks are unknown.
 class LockBook {
  public:
-  explicit LockBook(const workspace::Workspace& workspace) : workspace_(workspace) {}
+  explicit LockBook(const workspace::Workspace& workspace, std::optional<PastLocks> past = {})
+      : workspace_(workspace), past_(std::move(past)) {}
 
   struct Entry {
     const LockFile* file = nullptr;
@@ -47,9 +60,11 @@ class LockBook {
   [[nodiscard]] std::string revision() const;
 
  private:
+  [[nodiscard]] Result<std::optional<LockFile>> lock_file_in(const std::filesystem::path& folder) const;
   [[nodiscard]] std::optional<std::string> committed_text(const Snapshot& file) const;
 
   const workspace::Workspace& workspace_;
+  std::optional<PastLocks> past_;
   std::map<std::filesystem::path, std::optional<LockFile>> by_folder_;
 };
 

@@ -12,7 +12,9 @@
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/commit.h"
 #include "jobs/landing/diffs.h"
+#include "jobs/landing/file_states.h"
 #include "jobs/landing/later_needs.h"
+#include "jobs/landing/outside.h"
 #include "jobs/landing/propose.h"
 #include "jobs/landing/reversal.h"
 
@@ -22,7 +24,8 @@ namespace {
 using workspace::JournalEntry;
 
 std::string name_in(const Services& services, const fs::path& path) {
-  return services.workspace.name_of_typed(path.native());
+  // The file itself may be a link.
+  return (fs::path(services.workspace.name_of_typed(path.parent_path().native())) / path.filename()).lexically_normal();
 }
 
 HistoryEntry history_entry(const Services& services, const JournalEntry& entry) {
@@ -38,8 +41,12 @@ std::unexpected<Error> no_such_change(std::string_view id) {
 
 Result<JournalEntry> entry_to_reverse(const std::vector<JournalEntry>& entries, std::string_view id, bool undone) {
   const std::string_view verb = undone ? "redo" : "undo";
+  // Going back turn by turn must not bring back what an agent did to locked text.
+  const auto is_next = [&](const JournalEntry& entry) {
+    return entry.undone == undone && (undone || &entry == entries.data() || !entry.summary.starts_with(kPutBack));
+  };
   const auto found = std::ranges::find_if(
-      entries, [&](const JournalEntry& entry) { return id.empty() ? entry.undone == undone : entry.change_id == id; });
+      entries, [&](const JournalEntry& entry) { return id.empty() ? is_next(entry) : entry.change_id == id; });
   const std::string hint = "`stet log` lists this workspace's changes.";
   if (found == entries.end()) {
     if (id.empty()) {
@@ -53,33 +60,12 @@ Result<JournalEntry> entry_to_reverse(const std::vector<JournalEntry>& entries, 
   return *found;
 }
 
-/// Several states of one file. They share one guess, or the same bytes would seem to have changed, and one that is
-/// plain ASCII shares it too.
-Result<std::vector<Snapshot>> decoded(const Services& services, const std::string& name,
-                                      const std::vector<const workspace::Content*>& contents) {
-  std::vector<Snapshot> states;
-  std::optional<Encoding> shared;
-  for (const workspace::Content* content : contents) {
-    states.push_back(
-        STET_TRY(snapshot_of(name, *content, services.workspace.encoding_for(name, content->value_or("")))));
-    const Encoding& encoding = states.back().storage.encoding;
-    if (!shared && encoding.basis == Encoding::Basis::Guessed)
-      shared = {.name = encoding.name, .basis = Encoding::Basis::Declared};
-  }
-  for (std::size_t i = 0; shared && i < states.size(); ++i) {
-    if (states[i].storage.encoding.basis == Encoding::Basis::Guessed ||
-        std::ranges::all_of(states[i].bytes(), is_ascii)) {
-      states[i] = STET_TRY(snapshot_of(name, *contents[i], shared));
-    }
-  }
-  return states;
-}
-
 struct FileUndo {
   workspace::FileWrite write;
   workspace::Content found;
   Snapshot original;
   Reversal reversal;
+  bool is_text = true;
 };
 
 Result<std::vector<FileUndo>> file_undos(const Services& services, std::vector<workspace::FileWrite> writes) {
@@ -87,9 +73,12 @@ Result<std::vector<FileUndo>> file_undos(const Services& services, std::vector<w
   for (workspace::FileWrite& write : writes) {
     const std::string name = name_in(services, write.path);
     FileUndo file{.found = STET_TRY(workspace::content_of(write.path))};
-    auto states = STET_TRY(decoded(services, name, {&write.before, &write.after, &file.found}));
+    auto [states, is_text] = states_of(services.workspace, name, {&write.before, &write.after, &file.found});
+    file.is_text = is_text;
     file.original = std::move(states[0]);
     file.reversal = reversal_of(file.original, std::move(states[1]), std::move(states[2]));
+    if (!is_text && file.found != write.after && file.found != write.before)
+      file.reversal.obstacle = "has changed since";
     file.write = std::move(write);
     files.push_back(std::move(file));
   }
@@ -105,7 +94,7 @@ std::vector<const Reversal*> reversals_in(const std::vector<FileUndo>& files) {
 Result<workspace::FileWrite> reversed_write(FileUndo file) {
   const Reversal& reversal = file.reversal;
   workspace::FileWrite& write = file.write;
-  if (file.found == write.after || !reversal.wanted.exists) {
+  if (file.found == write.after || !reversal.wanted.exists || !file.is_text) {
     write.after = std::move(write.before);
   } else {
     auto bytes = bytes_after(reversal.now, reversal.changes, &file.original);
@@ -120,6 +109,10 @@ Result<Proposal> as_proposal(const Services& services, const std::vector<FileUnd
   patch::Resolution resolution;
   for (const FileUndo& file : files) {
     const auto& [written, now, wanted, changes, obstacle] = file.reversal;
+    if (!file.is_text) {
+      resolution.notices.push_back(fmt::format("{} is no text, so it is left out", now.name));
+      continue;
+    }
     if (!obstacle.empty())
       resolution.notices.push_back(fmt::format("{} {}, so that part is left out", now.name, obstacle));
     if (now.exists || wanted.exists)
@@ -143,6 +136,10 @@ Result<> check_reversible(const Services& services, const std::vector<FileUndo>&
     }
   }
   if (!terms.by_model) return {};
+  if (!std::ranges::all_of(files, &FileUndo::is_text)) {
+    return fail(ErrorKind::NeedsUser, "that change has a file that is no text",
+                "Nothing was written. Ask the user to run `stet undo`.");
+  }
   const Proposal proposal = STET_TRY(as_proposal(services, files, terms));
   if (proposal.held_back().empty()) return {};
   return fail(ErrorKind::NeedsUser, proposal.changes[*proposal.held_back().begin()].reason,
@@ -154,7 +151,7 @@ Result<workspace::Content> content_without(const Services& services, const works
                                            const workspace::FileWrite& later) {
   if (earlier.after == later.before) return earlier.before;
   const std::string name = name_in(services, later.path);
-  const auto states = STET_TRY(decoded(services, name, {&earlier.before, &earlier.after, &later.before}));
+  const auto states = states_of(services.workspace, name, {&earlier.before, &earlier.after, &later.before}).each;
   const Reversal reversal = reversal_of(states[0], states[1], states[2]);
   if (!reversal.obstacle.empty()) return fail(ErrorKind::Refused, fmt::format("{} {}", name, reversal.obstacle));
   return STET_TRY(bytes_after(reversal.now, reversal.changes, states.data()));
@@ -250,7 +247,7 @@ Result<Reverted> show(const Services& services, std::string_view change_id) {
   for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(entry->change_id))) {
     const std::string name = name_in(services, write.path);
     // The journal has the latest write, which for an undone change is its undo.
-    const auto states = STET_TRY(decoded(services, name, {&write.before, &write.after}));
+    const auto states = states_of(services.workspace, name, {&write.before, &write.after}).each;
     const Snapshot& before = states[entry->undone ? 1 : 0];
     const Snapshot& after = states[entry->undone ? 0 : 1];
     shown.diff += diff_of(FileChange{&before, name, after.exists, diff_lines(before.text, after.text)});

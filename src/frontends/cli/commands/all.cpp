@@ -11,7 +11,8 @@ frontend::Command eval_command();
 frontend::Command stats_command();
 frontend::Command suggest_command();
 frontend::Command apply_command();
-frontend::Command doctor_command();
+frontend::Command check_command();
+frontend::Command doctor_command(frontend::MoreChecks more_checks);
 frontend::Command init_command();
 frontend::Command locate_command();
 frontend::Command gadfly_command();
@@ -25,12 +26,13 @@ std::vector<frontend::Command> review_history_commands();
 frontend::Command search_command();
 frontend::Command references_command();
 
-std::vector<frontend::Command> all_commands() {
+std::vector<frontend::Command> all_commands(frontend::MoreChecks more_checks) {
   std::vector<frontend::Command> commands;
   const auto add = [&](std::vector<frontend::Command> more) { std::ranges::move(more, std::back_inserter(commands)); };
   add({edit_command(), suggest_command(), apply_command()});
   add(history_commands());
   add(lock_commands());
+  add({check_command()});
   add({outline_command(), search_command(), references_command()});
   add({locate_command()});
   add(review_commands());
@@ -38,7 +40,7 @@ std::vector<frontend::Command> all_commands() {
   add({gadfly_command()});
   add(gadfly_feedback_commands());
   add({store_copy_command()});
-  add({init_command(), doctor_command()});
+  add({init_command(), doctor_command(more_checks)});
   add({stats_command(), eval_command()});
   return commands;
 }

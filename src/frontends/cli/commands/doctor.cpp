@@ -76,8 +76,9 @@ admin::Check as_check(const admin::ProviderCheck& check) {
                       check.reply->usage.dollars ? "" : " (unpriced)")};
 }
 
-Result<frontend::Exit> run_doctor(const frontend::Invocation& call) {
-  const admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, frontend::job_config_checks(), call.run));
+Result<frontend::Exit> run_doctor(const frontend::Invocation& call, frontend::MoreChecks more_checks) {
+  admin::Diagnosis diagnosis = STET_TRY(admin::diagnose(call.services, frontend::job_config_checks(), call.run));
+  for (admin::Check& check : more_checks(call.services)) diagnosis.checks.push_back(std::move(check));
   if (call.json) {
     call.console.json(diagnosis_json(diagnosis, call.run.budget->spent()));
   } else {
@@ -93,10 +94,10 @@ Result<frontend::Exit> run_doctor(const frontend::Invocation& call) {
 
 }  // namespace
 
-frontend::Command doctor_command() {
+frontend::Command doctor_command(frontend::MoreChecks more_checks) {
   return {.name = "doctor",
-          .summary = "Check the config, the store, git and each provider",
-          .run = run_doctor,
+          .summary = "Check the config, the store, git, the hooks and each provider",
+          .run = [more_checks](const frontend::Invocation& call) { return run_doctor(call, more_checks); },
           .calls_models = true,
           .survives_bad_config = true,
           .examples = "stet doctor\nstet doctor --provider ollama --verbose"};

@@ -7,6 +7,7 @@
 #include "frontends/shared/command.h"
 #include "infra/system/environment.h"
 #include "jobs/landing/landing.h"
+#include "jobs/watch/watch.h"
 
 namespace stet::cli {
 namespace {
@@ -32,6 +33,7 @@ Result<frontend::Exit> undo_by_hunks(const frontend::Invocation& invocation) {
 }
 
 Result<frontend::Exit> run_undo(const frontend::Invocation& invocation) {
+  watch::record_quiet_turns(invocation.services);
   if (invocation.arguments.has("--patch")) return undo_by_hunks(invocation);
   const landing::UndoTerms terms{.check = !invocation.arguments.has("--no-check")};
   return report_reverted(invocation,
@@ -51,6 +53,7 @@ void print_entry(frontend::Console& console, const landing::HistoryEntry& entry)
 }
 
 Result<frontend::Exit> run_show(const frontend::Invocation& invocation) {
+  watch::record_quiet_turns(invocation.services);
   const landing::Reverted shown = STET_TRY(landing::show(invocation.services, invocation.arguments.text("CHANGE_ID")));
   if (invocation.json) {
     invocation.console.json(to_json(operations::reverted_of(shown)));
@@ -64,6 +67,7 @@ Result<frontend::Exit> run_show(const frontend::Invocation& invocation) {
 Result<frontend::Exit> run_log(const frontend::Invocation& invocation) {
   constexpr std::size_t kDefaultEntries = 20;
   const std::size_t most = STET_TRY(invocation.arguments.count("--limit")).value_or(kDefaultEntries);
+  watch::record_quiet_turns(invocation.services);
   const auto entries = STET_TRY(landing::history(invocation.services, most));
   frontend::Console& console = invocation.console;
   if (invocation.json) {

@@ -1,0 +1,263 @@
+#include "jobs/landing/outside.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/strings.h"
+#include "core/fence/directives.h"
+#include "core/fence/fence.h"
+#include "core/text/diff.h"
+#include "core/text/lines.h"
+#include "infra/system/environment.h"
+#include "infra/workspace/journal.h"
+#include "jobs/landing/block_pairs.h"
+#include "jobs/landing/file_states.h"
+#include "jobs/landing/gating.h"
+#include "jobs/landing/reversal.h"
+
+namespace stet::landing {
+namespace {
+
+using outline::Block;
+using outline::OutlinedText;
+
+/// Empty if its lines end in several ways, or it has only one.
+std::string_view only_ending_of(std::string_view text) {
+  const std::string_view first = ending_of(line_around(text, 0).in(text));
+  return !first.empty() && with_endings(text, first) == text ? first : "";
+}
+
+/// With a last line end, so that adding below the last line does not count as changing it.
+std::string with_last_ending(std::string text) {
+  if (!text.empty() && ending_of(text).empty()) text += std::string(ending_near(text, text.size()));
+  return text;
+}
+
+/// Takes out of `locks` the KEEP AS-IS comments that `after` no longer has, and gives them.
+std::vector<Breach> lift_comments(fence::FileLocks& locks, const Snapshot& after) {
+  const std::vector<fence::Mark> left = fence::typed_locks({after.name, after.text});
+  std::vector<Breach> lifted;
+  if (std::ssize(left) >= std::ranges::count(locks.marks, fence::MarkSource::Typed, &fence::Mark::source))
+    return lifted;
+  std::erase_if(locks.marks, [&](const fence::Mark& mark) {
+    if (mark.source != fence::MarkSource::Typed || std::ranges::count(left, mark.target, &fence::Mark::target) > 0)
+      return false;
+    lifted.push_back({fmt::format("the KEEP AS-IS of {} was removed", mark.target)});
+    return true;
+  });
+  return lifted;
+}
+
+/// `before`, in which each block that has become what it is in a precedent already is so.
+std::string with_precedents(const FencedFile& before, const OutlinedText& after,
+                            const std::vector<std::string>& texts) {
+  std::vector<OutlinedText> precedents;
+  precedents.reserve(texts.size());
+  for (const std::string& text : texts) precedents.emplace_back(after.name(), text);
+  const BlockPairs pairs(before.outlined, after, before.locks.marks);
+  const std::string_view old_text = before.outlined.text();
+  const auto comments_in = [&](std::string_view text) { return fence::typed_locks({after.name(), text}).size(); };
+  ChangeSet excused;
+  for (const Block& old : before.outlined.blocks()) {
+    const Block* now = pairs.of(old);
+    if (now == nullptr || (!excused.empty() && old.span.begin < excused.splices().back().span.end)) continue;
+    const std::string plain = with_endings(now->span.in(after.text()), "\n");
+    const auto has_it = [&](const OutlinedText& text) {
+      return text.text().contains(plain) && std::ranges::any_of(text.blocks(), [&](const Block& block) {
+               return block.name == now->name && block.span.in(text.text()) == plain;
+             });
+    };
+    if (plain == with_endings(old.span.in(old_text), "\n") || std::ranges::none_of(precedents, has_it)) continue;
+    // A class that has lost its newest test is as it once was, but that test is in no precedent's text.
+    const bool is_one_piece =
+        old.kind == outline::BlockKind::Function || old.kind == outline::BlockKind::Method ||
+        std::ranges::any_of(before.locks.marks, [&](const fence::Mark& mark) { return mark.span.contains(old.span); });
+    const Splice splice{old.span, std::string(now->span.in(after.text()))};
+    if ((is_one_piece || pairs.has_all_parts(old)) &&
+        comments_in(ChangeSet(splice).apply(old_text)) >= comments_in(old_text)) {
+      excused.append(splice);
+    }
+  }
+  return excused.apply(old_text);
+}
+
+/// The blank lines that set a block off go and stay with it. False if none was left to hold back.
+bool hold_gaps(Proposal& proposal, Accepted& chosen) {
+  const auto splice_of = [&](std::size_t index) -> const Splice& {
+    return proposal.changes[index].splices.splices().front();
+  };
+  return std::erase_if(chosen, [&](std::size_t index) {
+           const Splice& gap = splice_of(index);
+           if (!is_blank(gap.text) || !is_blank(gap.span.in(proposal.bases.front().text))) return false;
+           const auto is_beside = [&](std::size_t other) {
+             return other < proposal.changes.size() && proposal.changes[other].held_back &&
+                    splice_of(other).span.touches(gap.span) && splice_of(other).span.empty() == gap.span.empty();
+           };
+           return proposal.changes[index].held_back = is_beside(index - 1) || is_beside(index + 1);
+         }) > 0;
+}
+
+/// The change as a Proposal of small parts, in which those that break a lock are held back.
+Result<Proposal> gated(const Snapshot& before, const std::vector<FencedFile>& fenced, LockBook& book,
+                       const ChangeSet& change) {
+  Proposal proposal{.bases = {before}};
+  for (auto& [splice, verdict] : fence::Fence(before, fenced.front().locks.marks).judge(change)) {
+    proposal.changes.push_back({.splices = ChangeSet(std::move(splice))});
+  }
+  Accepted chosen = proposal.all();
+  STET_TRY(hold_locked(proposal, chosen, fenced, book));
+  hold_gaps(proposal, chosen);
+  do {
+    hold_breaches(proposal, chosen, fenced);
+  } while (hold_gaps(proposal, chosen));
+  return proposal;
+}
+
+std::vector<Breach> breaches_in(const Proposal& proposal, std::string_view after) {
+  const ChangeSet whole = file_changes(proposal, proposal.all()).front().changes;
+  const LineIndex lines(after);
+  std::vector<Breach> breaches;
+  for (const Change& change : proposal.changes) {
+    const auto says_the_same = [&](const Breach& other) {
+      return change.reason.starts_with(other.reason) || other.reason.starts_with(change.reason);
+    };
+    if (change.reason.empty() || std::ranges::any_of(breaches, says_the_same)) continue;
+    const std::size_t at = whole.map(change.splices.splices().front().span.begin, Side::Before);
+    breaches.push_back(
+        {change.reason, std::clamp<std::size_t>(lines.line_of(at), 1, std::max<std::size_t>(lines.count(), 1))});
+  }
+  return breaches;
+}
+
+class Judge {
+ public:
+  Judge(LockBook& book, const Rewrite& rewrite, const Leniency& leniency, FileStates states)
+      : book_(book),
+        rewrite_(rewrite),
+        leniency_(leniency),
+        before_(std::move(states.each[0])),
+        after_(std::move(states.each[1])),
+        are_text_(states.are_text) {}
+
+  Result<Judgement> run() && {
+    STET_TRY(start_from(before_.text));
+    const fence::FileLocks& locks = fenced_.front().locks;
+    if (!locks.closed.empty()) return as_a_whole(locks.closed);
+    if (locks.marks.empty() && locks.add_only.empty()) return std::move(judgement_);
+    const std::string why = locks.marks.empty()
+                                ? fmt::format("{} is add-only by {}", before_.name, locks.add_only.front().origin)
+                                : why_kept(locks.marks.front());
+    if (!after_.exists) return as_a_whole(why + ", and the file is gone");
+    if (!are_text_) return as_a_whole(why + ", and this replaces the file");
+
+    // Putting back only the locked lines' ends would leave the file with two kinds.
+    std::string text = with_last_ending(after_.text);
+    const std::string_view ending = only_ending_of(before_.text);
+    const bool has_new_endings = !ending.empty() && !only_ending_of(text).empty() && only_ending_of(text) != ending;
+    if (has_new_endings) text = with_endings(text, ending);
+    const Proposal proposal = STET_TRY(least_held_back(text));
+    if (proposal.held_back().empty() && !has_new_endings) return std::move(judgement_);
+    if (!proposal.held_back().empty()) judgement_.breaches = breaches_in(proposal, text);
+    if (has_new_endings) judgement_.breaches.push_back({why + ", and this changes the file's line ends"});
+    judgement_.repaired = bytes_of(proposal);
+    return std::move(judgement_);
+  }
+
+ private:
+  Result<> start_from(std::string text) {
+    base_ = {before_.name, with_last_ending(std::move(text)), before_.storage, before_.exists};
+    fenced_ = {FencedFile{{base_.name, base_.text}}};
+    fenced_.front().locks = STET_TRY(book_.locks_in(base_, fenced_.front().outlined));
+    if (leniency_.may_lift_comments) judgement_.lifted = lift_comments(fenced_.front().locks, after_);
+    return {};
+  }
+
+  Judgement as_a_whole(std::string reason) {
+    return {{{std::move(reason)}}, rewrite_.before, std::move(judgement_.lifted)};
+  }
+
+  /// The line diff is quick, and a change that passes by it is harmless. But it may blame too much.
+  Result<Proposal> least_held_back(std::string_view text) {
+    Proposal proposal = STET_TRY(gated(base_, fenced_, book_, diff_lines(base_.text, text)));
+    if (proposal.held_back().empty()) return proposal;
+    const OutlinedText after(after_.name, text);
+    if (!leniency_.precedents.empty())
+      STET_TRY(start_from(with_precedents(fenced_.front(), after, leniency_.precedents)));
+    return gated(base_, fenced_, book_,
+                 BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff());
+  }
+
+  [[nodiscard]] workspace::Content bytes_of(const Proposal& proposal) const {
+    const auto allowed = file_changes(proposal, proposal.allowed());
+    std::string text = allowed.empty() ? base_.text : allowed.front().changes.apply(base_.text);
+    if (text == with_last_ending(before_.text)) return rewrite_.before;
+    const bool ends_as_before =
+        allowed.empty() || allowed.front().changes.splices().back().span.end < base_.text.size();
+    if (ending_of(ends_as_before ? before_.text : after_.text).empty()) text.resize(without_ending(text).size());
+    auto bytes = bytes_after(after_, diff_lines(after_.text, text), &before_);
+    return bytes ? workspace::Content(std::move(*bytes)) : rewrite_.before;
+  }
+
+  LockBook& book_;
+  const Rewrite& rewrite_;
+  const Leniency& leniency_;
+  Snapshot before_;
+  Snapshot after_;
+  bool are_text_;
+  Snapshot base_;  ///< What `after_` is held against.
+  std::vector<FencedFile> fenced_;
+  Judgement judgement_;
+};
+
+}  // namespace
+
+Result<Judgement> judge(const workspace::Workspace& workspace, LockBook& book, const Rewrite& rewrite,
+                        const Leniency& leniency) {
+  if (rewrite.before == rewrite.after) return Judgement();
+  return Judge(book, rewrite, leniency, states_of(workspace, rewrite.name, {&rewrite.before, &rewrite.after})).run();
+}
+
+workspace::Content without(const workspace::Workspace& workspace, const Rewrite& rewrite,
+                           const workspace::Content& now) {
+  if (now == rewrite.after) return rewrite.before;
+  const auto [states, are_text] = states_of(workspace, rewrite.name, {&rewrite.before, &rewrite.after, &now});
+  const Reversal reversal = reversal_of(states[0], states[1], states[2]);
+  if (!are_text || reversal.changes.empty()) return now;
+  auto bytes = bytes_after(reversal.now, reversal.changes, &states.front());
+  return bytes ? workspace::Content(std::move(*bytes)) : now;
+}
+
+Result<std::string> put_back(const Services& services, std::string_view what,
+                             std::vector<workspace::FileWrite> writes) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  std::map<fs::path, unsigned> read_only;
+  for (const workspace::FileWrite& write : writes) {
+    const auto mode = workspace::link_target(write.before) ? std::nullopt : workspace::mode_of(write.path);
+    if (mode && (mode->bits & S_IWUSR) == 0 && chmod(write.path.c_str(), mode->bits | S_IWUSR) == 0)
+      read_only[write.path] = mode->bits;
+  }
+  std::string id = random_hex(10);
+  const auto written =
+      journal.write({id, now_ms(), shortened(fmt::format("{}{}", kPutBack, what), 200)}, std::move(writes));
+  for (const auto& [path, bits] : read_only) fchmodat(AT_FDCWD, path.c_str(), bits, AT_SYMLINK_NOFOLLOW);
+  STET_TRY(written);
+  return id;
+}
+
+Result<std::string> record(const Services& services, std::string change_id, const std::string& summary,
+                           const std::vector<workspace::FileWrite>& writes) {
+  auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
+  // An undone entry holds the only copy of what a redo would write.
+  const auto is_it_undone = [&](const workspace::JournalEntry& entry) {
+    return entry.change_id == change_id && entry.undone;
+  };
+  if (change_id.empty() || std::ranges::any_of(STET_TRY(journal.entries()), is_it_undone)) change_id = random_hex(10);
+  STET_TRY(journal.record({change_id, now_ms(), summary}, writes));
+  return change_id;
+}
+
+}  // namespace stet::landing

@@ -1,0 +1,69 @@
+#include "jobs/watch/turn_record.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "core/base/strings.h"
+#include "infra/workspace/journal.h"
+#include "jobs/landing/landing.h"
+
+namespace stet::watch {
+namespace {
+
+Result<workspace::FileWrite> write_of(Desk& desk, const Turn& turn, const std::vector<const Step*>& steps,
+                                      const Version& now) {
+  const fs::path& root = desk.services.workspace.root();
+  workspace::FileWrite write{root / steps.front()->name};
+  if (now.mode == 0 && (stamp_of(write.path).mode != 0 || is_below_a_file(write.path)))
+    return fail(ErrorKind::Refused, "has something else in its place");
+  write.after = STET_TRY(desk.versions.content_of(now));
+  write.before = STET_TRY(desk.versions.without(steps, write.after));
+  if (const unsigned mode = steps.front()->before.mode; S_ISREG(mode)) write.mode = FileMode{mode & 07777U};
+  for (fs::path folder = write.path.parent_path(); !write.before && folder != root && birth_of(folder) > turn.began_ns;
+       folder = folder.parent_path()) {
+    write.made_folder = folder;
+  }
+  return write;
+}
+
+}  // namespace
+
+Result<std::string> record_turn(Desk& desk, Turn& turn) {
+  // One turn must not push all the others out of the history.
+  constexpr std::size_t kMostBytes = workspace::kHistoryBytes / 2;
+  std::map<std::string, std::vector<const Step*>> by_file;
+  std::vector<const Step*> all;
+  for (const Step& step : desk.ledger.steps) {
+    if (step.owner == turn.session) by_file[step.name].push_back(all.emplace_back(&step));
+  }
+  desk.versions.fetch(all);
+  std::vector<workspace::FileWrite> writes;
+  std::vector<std::string> left_out;
+  std::size_t total = 0;
+  for (const auto& [name, steps] : by_file) {
+    const Entry* entry = desk.table.find(name);
+    const bool is_there = entry != nullptr && entry->kind != Entry::Kind::Folder &&
+                          (entry->kind == Entry::Kind::Ignored || entry->stamp.mode != 0);
+    if (is_there ? !entry->is_listed : !steps.front()->was_listed) continue;
+    auto write = write_of(desk, turn, steps, is_there ? entry->version() : Version());
+    if (write && write->before == write->after) continue;
+    const std::size_t size = write ? write->before.value_or("").size() + write->after.value_or("").size() : 0;
+    if (write && total + size <= kMostBytes) {
+      total += size;
+      writes.push_back(std::move(*write));
+    } else {
+      left_out.push_back(fmt::format("{}, which {}", name, write ? "would make it too large" : write.error().message));
+    }
+  }
+  if (!writes.empty()) turn.change_id = STET_TRY(landing::record(desk.services, turn.change_id, turn.summary, writes));
+  turn.has_news = false;
+  return left_out.empty()
+             ? ""
+             : fmt::format("`stet undo` of this turn will leave out {}.\n", shortened(join(left_out, "; "), 600));
+}
+
+}  // namespace stet::watch
