@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/build/node/bin:$(CURDIR)/build/venv/bin:$(PATH)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model lint format api-types fuzz bench install package clean
+.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model test-agents lint format api-types fuzz bench install package clean
 
 # $(call build,PRESET,TARGETS,OPTIONS)
 build = cmake --preset $(1) $(3) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
@@ -46,7 +46,7 @@ test-sanitizers: export UBSAN_OPTIONS = exitcode=99
 test-sanitizers:
 	@scripts/setup build test clang
 	@$(call build,sanitizers,stet unit_tests,-DSTET_TESTS=ON)
-	@$(call run_tests,sanitizers,-m 'not model and not optimised')
+	@$(call run_tests,sanitizers,-m 'not model and not agents and not optimised')
 
 # ThreadSanitizer, on the servers.
 test-threads:
@@ -57,6 +57,10 @@ test-threads:
 
 test-model: test-setup all
 	@scripts/test-model
+
+test-agents: test-setup all
+	@scripts/setup agents
+	@scripts/test-agents
 
 # Each parser in turn. What a run finds goes to build/fuzz/findings.
 fuzz:

@@ -71,7 +71,7 @@ class SettingsText {
                                                                                    : indent_at(top.front().key.begin));
     const std::string outer = std::string(ending_near(text_, 0)).append(indent_at(container.begin));
     const std::string gap = is_one_line ? " " : outer + unit;
-    std::string added = key.empty() ? "" : write_json(key) + ": ";
+    std::string added = key.empty() ? "" : fmt::format("\"{}\": ", key);
     for (const std::string written = write_json_indented(value); const std::string_view line : split(written, '\n')) {
       if (line.data() != written.data()) added += is_one_line ? "" : gap + replace_all(indent_of(line), "  ", unit);
       added += trim_start(line);

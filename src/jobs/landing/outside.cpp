@@ -95,7 +95,7 @@ bool hold_gaps(Proposal& proposal, Accepted& chosen) {
            if (!is_blank(gap.text) || !is_blank(gap.span.in(proposal.bases.front().text))) return false;
            const auto is_beside = [&](std::size_t other) {
              return other < proposal.changes.size() && proposal.changes[other].held_back &&
-                    splice_of(other).span.touches(gap.span) && splice_of(other).span.empty() == gap.span.empty();
+                    splice_of(other).span.touches(gap.span);
            };
            return proposal.changes[index].held_back = is_beside(index - 1) || is_beside(index + 1);
          }) > 0;
