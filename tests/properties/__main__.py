@@ -8,10 +8,10 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from properties import following, gate
+from properties import following, gate, turns
 from properties.rounds import driving, play_all, report, seeds_from_environment
 
-PROPERTIES = {"gate": gate, "following": following}
+PROPERTIES = {"gate": gate, "following": following, "turns": turns}
 
 
 def main():

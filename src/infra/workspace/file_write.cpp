@@ -111,7 +111,7 @@ Result<> prepare(FileWrite& write) {
   if (is_link) return {};
   if (const auto mode = mode_of(write.path)) {
     // A rename would get past the file's own permissions, and root gets past any.
-    if ((mode->bits & 0222) == 0 || access(write.path.c_str(), W_OK) != 0) {
+    if (!write.new_bits && ((mode->bits & 0222) == 0 || access(write.path.c_str(), W_OK) != 0)) {
       return fail(ErrorKind::Io, fmt::format("{} is read-only", write.path.string()),
                   "Nothing was written. Make it writable (chmod u+w), or work on a copy.");
     }
@@ -137,7 +137,9 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
       fs::create_symlink(*target, temporary_for(write, token, i), error);
       if (error) return system_failure("write in", write.path.parent_path(), error.value());
     } else {
-      STET_TRY(write_temporary(temporary_for(write, token, i), *write.after, write.mode));
+      std::optional<FileMode> mode = write.mode;
+      if (mode) mode->bits = write.new_bits.value_or(mode->bits);
+      STET_TRY(write_temporary(temporary_for(write, token, i), *write.after, mode));
     }
   }
   // An editor takes no lock, and the syncs above are slow, so look once more at the last moment.

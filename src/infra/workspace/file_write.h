@@ -22,8 +22,9 @@ struct FileWrite {
   fs::path path;  ///< Absolute, with no symlink among its folders.
   Content before;
   Content after;
-  std::optional<FileMode> mode;  ///< For a file that must be created. One that exists keeps its own.
-  fs::path made_folder;          ///< The topmost folder made for the file. It goes with the file, if empty by then.
+  std::optional<FileMode> mode;      ///< For a file that must be created. One that exists keeps its own.
+  fs::path made_folder;              ///< The topmost folder made for the file. It goes with the file, if empty by then.
+  std::optional<unsigned> new_bits;  ///< Its permissions afterwards. With them, it may be read-only before.
 };
 
 [[nodiscard]] Result<Content> content_of(const fs::path& path);

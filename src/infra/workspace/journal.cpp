@@ -22,7 +22,7 @@ using store::Row;
 
 // A file's old bytes are stored as what lies between the `head` and `tail` bytes that it shares with the new ones.
 // Paths are absolute, as they were when the project was at `root`. A file outside it has its folder's identity too.
-constexpr std::array<std::string_view, 2> kJournalMigrations = {R"(
+constexpr std::array<std::string_view, 3> kJournalMigrations = {R"(
 CREATE TABLE writes (
   sequence INTEGER PRIMARY KEY, token TEXT NOT NULL UNIQUE, change_id TEXT NOT NULL, root TEXT NOT NULL,
   time_ms INTEGER NOT NULL, summary TEXT NOT NULL, undone INTEGER NOT NULL, pending INTEGER NOT NULL,
@@ -36,7 +36,8 @@ CREATE INDEX files_by_token ON files (token))",
 ALTER TABLE writes ADD COLUMN project TEXT;
 ALTER TABLE writes ADD COLUMN written_by_ns INTEGER;
 ALTER TABLE files ADD COLUMN attributes BLOB;
-ALTER TABLE files ADD COLUMN outside_folder TEXT)"};
+ALTER TABLE files ADD COLUMN outside_folder TEXT)",
+                                                                "ALTER TABLE files ADD COLUMN new_mode INTEGER"};
 
 /// Exists while a write is under way, so that other commands need not open the database to find out.
 constexpr std::string_view kPendingMarker = "writing";
@@ -241,13 +242,23 @@ Result<> Journal::add_pending(const JournalEntry& entry, std::span<const FileWri
                          {token, entry.change_id, root_.native(), entry.time_ms, entry.summary,
                           std::int64_t{entry.undone}, scopes_.front().key}));
   std::size_t size = kLeastEntryBytes;
-  for (const auto& [path, before, after, mode, made_folder] : writes) {
+  for (const auto& [path, before, after, mode, made_folder, new_bits] : writes) {
     const std::string_view old_bytes = before ? *before : std::string_view();
     const auto [head, tail] = shared_ends(old_bytes, after ? *after : std::string_view());
     const std::string_view middle = old_bytes.substr(head, old_bytes.size() - head - tail);
-    store::Parameters row{token,   path.native(),    made_folder.native(), nullptr, nullptr,
-                          nullptr, as_integer(head), as_integer(tail),     nullptr, nullptr,
-                          nullptr, nullptr};
+    store::Parameters row{token,
+                          path.native(),
+                          made_folder.native(),
+                          nullptr,
+                          nullptr,
+                          nullptr,
+                          as_integer(head),
+                          as_integer(tail),
+                          nullptr,
+                          nullptr,
+                          nullptr,
+                          nullptr,
+                          nullptr};
     const std::string attributes = mode && mode->attributes ? packed(*mode->attributes) : "";
     const auto outside_folder = is_within(path, root_) ? std::nullopt : identity_of(path.parent_path());
     if (mode) {
@@ -258,7 +269,8 @@ Result<> Journal::add_pending(const JournalEntry& entry, std::span<const FileWri
     if (after) row[9] = Blob{*after};
     if (mode && mode->attributes) row[10] = Blob{attributes};
     if (outside_folder) row[11] = outside_folder->name;
-    STET_TRY(database_.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row));
+    if (new_bits) row[12] = as_integer(*new_bits);
+    STET_TRY(database_.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row));
     size += attributes.size() + middle.size() + (after ? after->size() : 0);
   }
   return database_.run("UPDATE writes SET size = ? WHERE token = ?", {as_integer(size), token});
@@ -346,7 +358,7 @@ Result<std::vector<FileWrite>> Journal::files_of(std::string_view token, const f
   std::vector<FileWrite> writes;
   STET_TRY(database_.run(
       "SELECT path, made_folder, mode, owner, owner_group, head, tail, old_middle, new_bytes, attributes, "
-      "outside_folder, root FROM files JOIN writes USING (token) WHERE token = ? ORDER BY files.rowid",
+      "outside_folder, root, new_mode FROM files JOIN writes USING (token) WHERE token = ? ORDER BY files.rowid",
       {token}, [&](const Row& row) {
         const auto moved = [&](int column) { return moved_path(row.text(column), row.text(11), root, row.text(10)); };
         FileWrite& write = writes.emplace_back(FileWrite{.path = moved(0)});
@@ -354,6 +366,7 @@ Result<std::vector<FileWrite>> Journal::files_of(std::string_view token, const f
         const auto number = [&](int column) { return static_cast<unsigned>(row.integer(column)); };
         if (!row.is_null(2)) write.mode = FileMode{number(2), number(3), number(4)};
         if (write.mode && !row.is_null(9)) write.mode->attributes = unpacked(row.bytes(9));
+        if (!row.is_null(12)) write.new_bits = number(12);
         if (!row.is_null(8)) write.after = row.text(8);
         if (row.is_null(7)) return;
         const std::string_view after = write.after ? *write.after : std::string_view();

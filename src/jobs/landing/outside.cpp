@@ -1,11 +1,8 @@
 #include "jobs/landing/outside.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <map>
 
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
@@ -221,30 +218,26 @@ Result<Judgement> judge(const workspace::Workspace& workspace, LockBook& book, c
   return Judge(book, rewrite, leniency, states_of(workspace, rewrite.name, {&rewrite.before, &rewrite.after})).run();
 }
 
-workspace::Content without(const workspace::Workspace& workspace, const Rewrite& rewrite,
-                           const workspace::Content& now) {
-  if (now == rewrite.after) return rewrite.before;
+Reversed without(const workspace::Workspace& workspace, const Rewrite& rewrite, const workspace::Content& now) {
+  if (now == rewrite.after || now == rewrite.before) return {rewrite.before};
+  if (rewrite.before == rewrite.after) return {now};
   const auto [states, are_text] = states_of(workspace, rewrite.name, {&rewrite.before, &rewrite.after, &now});
+  if (!are_text) return {now, false};
   const Reversal reversal = reversal_of(states[0], states[1], states[2]);
-  if (!are_text || reversal.changes.empty()) return now;
+  if (reversal.changes.empty()) return {now, reversal.obstacle.empty()};
   auto bytes = bytes_after(reversal.now, reversal.changes, &states.front());
-  return bytes ? workspace::Content(std::move(*bytes)) : now;
+  return bytes ? Reversed{std::move(*bytes), reversal.obstacle.empty()} : Reversed{now, false};
 }
 
 Result<std::string> put_back(const Services& services, std::string_view what,
                              std::vector<workspace::FileWrite> writes) {
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
-  std::map<fs::path, unsigned> read_only;
-  for (const workspace::FileWrite& write : writes) {
+  for (workspace::FileWrite& write : writes) {
     const auto mode = workspace::link_target(write.before) ? std::nullopt : workspace::mode_of(write.path);
-    if (mode && (mode->bits & S_IWUSR) == 0 && chmod(write.path.c_str(), mode->bits | S_IWUSR) == 0)
-      read_only[write.path] = mode->bits;
+    if (mode) write.new_bits = mode->bits;
   }
   std::string id = random_hex(10);
-  const auto written =
-      journal.write({id, now_ms(), shortened(fmt::format("{}{}", kPutBack, what), 200)}, std::move(writes));
-  for (const auto& [path, bits] : read_only) fchmodat(AT_FDCWD, path.c_str(), bits, AT_SYMLINK_NOFOLLOW);
-  STET_TRY(written);
+  STET_TRY(journal.write({id, now_ms(), shortened(fmt::format("{}{}", kPutBack, what), 200)}, std::move(writes)));
   return id;
 }
 

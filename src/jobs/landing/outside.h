@@ -36,9 +36,13 @@ struct Judgement {
 [[nodiscard]] Result<Judgement> judge(const workspace::Workspace& workspace, LockBook& book, const Rewrite& rewrite,
                                       const Leniency& leniency = {});
 
-/// What the file would hold had the rewrite never been made. Where later edits are in the way, it stays.
-[[nodiscard]] workspace::Content without(const workspace::Workspace& workspace, const Rewrite& rewrite,
-                                         const workspace::Content& now);
+struct Reversed {
+  workspace::Content content;
+  bool is_whole = true;  ///< Else later edits were in the way of some of it, which stays.
+};
+/// What the file would hold had the rewrite never been made.
+[[nodiscard]] Reversed without(const workspace::Workspace& workspace, const Rewrite& rewrite,
+                               const workspace::Content& now);
 
 /// How the summary of a put_back() begins.
 inline constexpr std::string_view kPutBack = "Stet put back ";

@@ -102,6 +102,10 @@ Result<workspace::FileWrite> reversed_write(FileUndo file) {
     write.after = std::move(*bytes);
   }
   write.before = std::move(file.found);
+  // Permissions go back only if they are still as the change left them.
+  const auto mode = workspace::mode_of(write.path);
+  const bool is_as_left = write.mode && write.new_bits && (!mode || mode->bits == *write.new_bits);
+  write.new_bits = is_as_left ? std::optional(write.mode->bits) : std::nullopt;
   return std::move(write);
 }
 

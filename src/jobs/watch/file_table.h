@@ -43,6 +43,7 @@ void wait_for_tick_after(std::int64_t time_ns);
 struct Entry {
   enum class Kind : std::uint8_t { File, Folder, Ignored };
   Stamp stamp;
+  std::int64_t came_ns = 0;  ///< When a folder was first seen.
   std::array<char, 64> id_digits{};
   Kind kind = Kind::File;
   bool is_listed = false;

@@ -35,7 +35,8 @@ BOOST_DESCRIBE_STRUCT(Step, (), (name, before, after, when_ns, was_locked, was_l
 struct Call {
   std::string id;
   std::int64_t begin_ns = 0;
-  /// While it is open, this is the session's next hook: a call that fails or is refused may never report back.
+  /// 0 until the next look. While it is open, this is the session's next hook: a call that fails or is refused may
+  /// never report back.
   std::int64_t end_ns = 0;
   bool is_open = true;
   bool reaches_anything = true;

@@ -99,14 +99,14 @@ class Repairer {
     const Entry* entry = desk_.table.find(name);
     const workspace::Content now = STET_TRY(
         desk_.versions.content_of(entry != nullptr && entry->kind == Entry::Kind::File ? entry->version() : Version()));
-    Case opened{.rewrite = {name, STET_TRY(desk_.versions.without(viewed(steps_[name]), now)), now},
+    Case opened{.rewrite = {name, STET_TRY(desk_.versions.without(viewed(steps_[name]), now)).content, now},
                 .is_on_disk = true};
     std::vector<const Step*> earlier;
     for (const Step& step : desk_.ledger.steps) {
       if (step.name == name && step.owner == turn_.session) earlier.push_back(&step);
     }
     if (!earlier.empty() && turn_.git.head == turn_.first_head)
-      opened.original = desk_.versions.without(earlier, opened.rewrite.before).value_or(std::nullopt);
+      opened.original = desk_.versions.without(earlier, opened.rewrite.before).value_or(landing::Reversed()).content;
     return opened;
   }
 

@@ -126,7 +126,7 @@ void Survey::read_folder(const std::string& name, Stamp stamp) {
     const std::string child = *present.insert(prefix + each->path().filename().native()).first;
     if (table_.find(child) == nullptr) unknown_.insert(child);
   }
-  table_.at(name) = {.stamp = stamp, .kind = Kind::Folder};
+  table_.at(name).stamp = stamp;
   if (error) return;
   for (auto below = table_.entries.upper_bound(prefix);
        below != table_.entries.end() && below->first.starts_with(prefix);) {
@@ -196,6 +196,7 @@ bool Survey::add_folder(std::string_view name) {
   if (known != nullptr && known->kind == Kind::Ignored) once_ignored_.push_back(std::string(name) + '/');
   if (known != nullptr && known->kind == Kind::File) note_step(std::string(name), {}, *known, {});
   findings_.erase(std::string(name));
+  table_.at(name) = {.came_ns = known == nullptr ? last_look_ns_ : 0, .kind = Kind::Folder};
   read_folder(std::string(name), stamp);
   return true;
 }

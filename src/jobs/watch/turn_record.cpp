@@ -14,19 +14,34 @@
 namespace stet::watch {
 namespace {
 
+/// The topmost folder of a new file that came in this turn.
+fs::path folder_made_for(Desk& desk, const Turn& turn, const std::string& name) {
+  fs::path made;
+  for (fs::path folder = fs::path(name).parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    const Entry* entry = desk.table.find(folder.native());
+    if (entry != nullptr && entry->came_ns > turn.began_ns) made = desk.services.workspace.root() / folder;
+  }
+  return made;
+}
+
 Result<workspace::FileWrite> write_of(Desk& desk, const Turn& turn, const std::vector<const Step*>& steps,
-                                      const Version& now) {
-  const fs::path& root = desk.services.workspace.root();
-  workspace::FileWrite write{root / steps.front()->name};
+                                      const Version& now, std::vector<std::string>& left_out) {
+  const Step& first = *steps.front();
+  workspace::FileWrite write{desk.services.workspace.path_of(first.name)};
   if (now.mode == 0 && (stamp_of(write.path).mode != 0 || is_below_a_file(write.path)))
     return fail(ErrorKind::Refused, "has something else in its place");
   write.after = STET_TRY(desk.versions.content_of(now));
-  write.before = STET_TRY(desk.versions.without(steps, write.after));
-  if (const unsigned mode = steps.front()->before.mode; S_ISREG(mode)) write.mode = FileMode{mode & 07777U};
-  for (fs::path folder = write.path.parent_path(); !write.before && folder != root && birth_of(folder) > turn.began_ns;
-       folder = folder.parent_path()) {
-    write.made_folder = folder;
-  }
+  auto [before, is_whole] = STET_TRY(desk.versions.without(steps, write.after));
+  if (!is_whole) left_out.push_back(fmt::format("the part of {} that was edited again between calls", first.name));
+  write.before = std::move(before);
+  if (!write.before) write.made_folder = folder_made_for(desk, turn, first.name);
+  const bool has_set_mode =
+      std::ranges::any_of(steps, [](const Step* step) { return step->before.mode != step->after.mode; });
+  if (const unsigned mode =
+          (has_set_mode || now.mode == 0) && S_ISREG(first.before.mode) ? first.before.mode : now.mode;
+      S_ISREG(mode))
+    write.mode = FileMode{mode & 07777U};
+  if (S_ISREG(now.mode)) write.new_bits = now.mode & 07777U;
   return write;
 }
 
@@ -49,8 +64,8 @@ Result<std::string> record_turn(Desk& desk, Turn& turn) {
     const bool is_there = entry != nullptr && entry->kind != Entry::Kind::Folder &&
                           (entry->kind == Entry::Kind::Ignored || entry->stamp.mode != 0);
     if (is_there ? !entry->is_listed : !steps.front()->was_listed) continue;
-    auto write = write_of(desk, turn, steps, is_there ? entry->version() : Version());
-    if (write && write->before == write->after) continue;
+    auto write = write_of(desk, turn, steps, is_there ? entry->version() : Version(), left_out);
+    if (write && write->before == write->after && (!write->new_bits || write->new_bits == write->mode->bits)) continue;
     const std::size_t size = write ? write->before.value_or("").size() + write->after.value_or("").size() : 0;
     if (write && total + size <= kMostBytes) {
       total += size;

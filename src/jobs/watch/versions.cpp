@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/base/hash.h"
-#include "jobs/landing/landing.h"
 
 namespace stet::watch {
 
@@ -51,15 +50,18 @@ Result<workspace::Content> Versions::content_of(const Version& version) {
   return fetched_[version.id];
 }
 
-Result<workspace::Content> Versions::without(std::span<const Step* const> steps, workspace::Content now) {
+Result<landing::Reversed> Versions::without(std::span<const Step* const> steps, workspace::Content now) {
+  landing::Reversed reversed{std::move(now)};
   for (std::size_t end = steps.size(); end > 0;) {
     // Steps with nobody else's change between them go back as one, whatever state the file passed through.
     const Step& last = *steps[--end];
     while (end > 0 && steps[end - 1]->after == steps[end]->before) --end;
-    now = landing::without(
-        workspace_, {last.name, STET_TRY(content_of(steps[end]->before)), STET_TRY(content_of(last.after))}, now);
+    const landing::Rewrite rewrite{last.name, STET_TRY(content_of(steps[end]->before)),
+                                   STET_TRY(content_of(last.after))};
+    auto [content, is_whole] = landing::without(workspace_, rewrite, reversed.content);
+    reversed = {std::move(content), reversed.is_whole && is_whole};
   }
-  return now;
+  return reversed;
 }
 
 }  // namespace stet::watch

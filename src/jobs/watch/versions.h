@@ -10,6 +10,7 @@
 #include "infra/git/repository.h"
 #include "infra/workspace/file_write.h"
 #include "infra/workspace/workspace.h"
+#include "jobs/landing/landing.h"
 #include "jobs/watch/ledger.h"
 
 namespace stet::watch {
@@ -30,7 +31,7 @@ class Versions {
   /// The error reads well after the file's name.
   [[nodiscard]] Result<workspace::Content> content_of(const Version& version);
   /// What a file that is `now` would hold had these steps of it never been made.
-  [[nodiscard]] Result<workspace::Content> without(std::span<const Step* const> steps, workspace::Content now);
+  [[nodiscard]] Result<landing::Reversed> without(std::span<const Step* const> steps, workspace::Content now);
 
  private:
   static constexpr std::size_t kCopyDigits = 32;  ///< Fewer than an id of git's has.

@@ -29,9 +29,9 @@ std::string summary_of(const Event& event) {
   return fmt::format("{}: {}", event.agent, words.empty() ? "a turn" : shortened(words, 160));
 }
 
-/// Without git's rules to go by, it would copy all that the user has.
+/// It is no project, and would be copied whole.
 bool is_too_wide(const fs::path& root) {
-  return is_within(real_path(environment_variable("HOME").value_or("/")), root) && !is_work_tree_top(root);
+  return (root == "/" || root == real_path(environment_variable("HOME").value_or("/"))) && !is_work_tree_top(root);
 }
 
 /// Why the edit must not be made. Empty if it may.
@@ -83,8 +83,8 @@ class Hook {
       STET_TRY(change_turns());
     }
     Turn& turn = *ledger_.turn_of(session_);
-    if (event_.kind == Asking || event_.kind == CallsOver) return set_aside_calls(turn);
-    return check(turn);
+    if (event_.kind == Asking) return await_permission(turn);
+    return event_.kind == CallsOver ? end_batch(turn) : check(turn);
   }
 
   [[nodiscard]] bool has_judged_edit() const { return has_judged_edit_; }
@@ -129,30 +129,46 @@ class Hook {
   }
 
   /// While the user decides on a call, or after refusing it, what changes is the user's own doing.
-  Result<> set_aside_calls(Turn& turn) const {
+  static Result<> await_permission(Turn& turn) {
     const auto latest =
         std::find_if(turn.calls.rbegin(), turn.calls.rend(), [](const Call& call) { return call.is_open; });
-    if (event_.kind == Event::Kind::Asking && latest != turn.calls.rend()) latest->end_ns = latest->begin_ns;
-    std::erase_if(turn.calls,
-                  [&](const Call& call) { return call.is_open && std::ranges::count(event_.over, call.id) > 0; });
+    if (latest != turn.calls.rend()) latest->end_ns = latest->begin_ns;
     return {};
+  }
+
+  Result<> end_batch(Turn& turn) {
+    const auto is_over = [&](const Call& call) { return std::ranges::count(event_.over, call.id) > 0; };
+    const bool has_all_run =
+        std::erase_if(turn.calls, [&](const Call& call) { return call.is_open && is_over(call); }) == 0;
+    // The user's other hooks have run since the last edit, and what a formatter among them wrote is part of it.
+    Call* last = has_all_run && !turn.calls.empty() ? &turn.calls.back() : nullptr;
+    if (last == nullptr || !is_over(*last) || last->reaches_anything || last->end_ns != turn.last_hook_ns) return {};
+    last->end_ns = 0;
+    return look_and_repair(turn, last->named);
   }
 
   Result<> check(Turn& turn) {
     using enum Event::Kind;
-    const std::vector<std::string> named = files_named(desk_.services.workspace, event_);
     const bool may_write = event_.kind != TurnEnd && event_.call.reach != ToolCall::Reach::Nothing;
     const Call call{.id = event_.call.id,
                     .begin_ns = turn.last_hook_ns,
                     .reaches_anything = event_.call.reach == ToolCall::Reach::Anything,
-                    .named = named};
-    const auto closed = may_write && event_.kind == AfterCall ? std::optional(close_call(turn, call)) : std::nullopt;
+                    .named = files_named(desk_.services.workspace, event_)};
+    if (may_write && event_.kind == AfterCall) close_call(turn, call);
+    STET_TRY(look_and_repair(turn, call.named));
+    if (event_.kind != BeforeCall) answer_.for_agent = trim(std::exchange(turn.untold, {}));
+    if (may_write && event_.kind == BeforeCall) open_call(turn, call);
+    return {};
+  }
+
+  Result<> look_and_repair(Turn& turn, const std::vector<std::string>& named) {
+    using enum Event::Kind;
     auto asked = in_background([&] { return git_state(desk_.versions.repository(), turn.git); });
     auto seen =
         STET_TRY(desk_.look(event_.kind == TurnEnd && turn.has_news ? Desk::Look::Full : Desk::Look::Quick, named));
     const GitState git = asked.get();
-    for (std::size_t i = 0; i < turn.calls.size(); ++i) {
-      if (turn.calls[i].end_ns == 0 || i == closed) turn.calls[i].end_ns = ledger_.last_look_ns;
+    for (Call& call : turn.calls) {
+      if (call.end_ns == 0) call.end_ns = ledger_.last_look_ns;
     }
     ledger_.note(std::move(seen));
     answer_.for_user += STET_TRY(repair(desk_, turn, git, event_.kind == TurnEnd ? Repair::Now : Repair::WhenSettled));
@@ -166,8 +182,6 @@ class Hook {
     };
     if (std::ranges::none_of(ledger_.steps, is_put_off)) turn.git = git;
     turn.last_hook_ns = ledger_.last_look_ns;
-    if (event_.kind != BeforeCall) answer_.for_agent = trim(std::exchange(turn.untold, {}));
-    if (event_.kind == BeforeCall && may_write) open_call(turn, call);
     return {};
   }
 
@@ -182,18 +196,18 @@ class Hook {
     turn.has_news = true;
   }
 
-  /// Gives its index. One whose start was missed has run since the session's last hook.
-  std::size_t close_call(Turn& turn, const Call& told) const {
+  /// One whose start was missed has run since the session's last hook.
+  void close_call(Turn& turn, const Call& told) const {
     // The agent may take a while to start this hook.
     constexpr std::int64_t kDelayNs = 5 * kSecondNs;
     const auto open = std::find_if(turn.calls.rbegin(), turn.calls.rend(),
                                    [&](const Call& call) { return call.is_open && call.id == told.id; });
     Call& call = open != turn.calls.rend() ? *open : turn.calls.emplace_back(told);
     call.is_open = false;
+    call.end_ns = 0;
     if (event_.call.ran_ms)
       call.begin_ns = std::max(call.begin_ns, now_ns() - *event_.call.ran_ms * 1'000'000 - kDelayNs);
     turn.has_news = true;
-    return &call - turn.calls.data();
   }
 
   void report(const Result<>& done) const {

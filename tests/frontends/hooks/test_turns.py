@@ -78,6 +78,34 @@ def test_one_undo_restores_files_of_every_kind_and_git_is_not_written(stet, agen
     assert git_files == {path: path.stat().st_ctime_ns for path in (stet.root / ".git").rglob("*")}
 
 
+def test_permissions_go_back_too(stet, agent):
+    def modes():
+        return {name: (stet.root / name).stat().st_mode for name in stet.tree()}
+
+    before = modes()
+    agent.start()
+    agent.runs("chmod +x a.txt; echo new | tee b.txt new.txt; chmod 444 b.txt new.txt")
+    agent.stop()
+    after = modes()
+    stet.run("undo")
+    assert modes() == before
+    stet.run("redo")
+    assert modes() == after
+
+
+def test_a_formatter_that_runs_after_an_edit_is_part_of_it_and_a_persons_change_there_is_not(stet, agent):
+    agent.start()
+    for name in ("a.txt", "b.txt"):
+        call = agent.edit_call(name, "line 3", "x=1")
+        agent.does(lambda name=name: stet.write(name, LINES.replace("line 3", "x=1")), call)
+        stet.write(name, LINES.replace("line 3", "y = 1"))
+        if name == "a.txt":
+            agent.send("PostToolBatch", tool_calls=[call])
+    assert "leave out the part of b.txt" in agent.stop().user
+    stet.run("undo")
+    assert stet.read("a.txt") == LINES and "y = 1" in stet.read("b.txt")
+
+
 def test_a_clean_file_is_not_copied_and_a_converted_one_comes_back_exactly(stet, agent):
     stet.git("config", "filter.strip.clean", "grep -v output")
     commit(stet, {".gitattributes": "*.crlf text\n*.nb filter=strip\n", "a.crlf": "a\r\nb\n", "a.nb": "a\noutput\n"})
