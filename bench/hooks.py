@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -17,16 +18,22 @@ def source(number: int, stem: str) -> str:
     return "\n\n".join(f"def {stem}{each}(request):\n    return step(request, {number})\n" for each in range(20))
 
 
+def clocks_ms() -> tuple[float, float]:
+    """The wall clock, and the CPU time of all processes that have ended."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1000 * time.perf_counter(), 1000 * (used.ru_utime + used.ru_stime)
+
+
 class Bench:
     def __init__(self, stet: str, scratch: Path) -> None:
         self.stet, self.root = stet, scratch / "work"
         self.env = {"PATH": os.environ["PATH"], "HOME": str(scratch), "STET_HOME": str(scratch / "state")}
-        self.times: dict[str, list[float]] = defaultdict(list)
+        self.times: dict[str, list[list[float]]] = defaultdict(list)
 
     def run(self, label: str, *command: str, stdin: str = "") -> str:
-        start = time.perf_counter()
+        start = clocks_ms()
         done = subprocess.run(command, cwd=self.root, env=self.env, input=stdin, text=True, capture_output=True)
-        self.times[label].append(1000 * (time.perf_counter() - start))
+        self.times[label].append([end - begin for begin, end in zip(start, clocks_ms(), strict=True)])
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -78,11 +85,12 @@ def main() -> None:
         bench.make_repository(arguments.files)
         for number in range(arguments.runs):
             bench.turn(number)
-    peer = statistics.median(bench.times["git status"])
-    print(f"{'':<30}{'median ms':>10}{'ratio':>8}")
-    for label, times in bench.times.items():
+    medians = {label: [*map(statistics.median, zip(*times, strict=True))] for label, times in bench.times.items()}
+    peer_wall, peer_cpu = medians["git status"]
+    print(f"{'':<30}{'wall ms':>9}{'ratio':>7}{'CPU ms':>9}{'ratio':>7}")
+    for label, (wall, cpu) in medians.items():
         if label:
-            print(f"{label:<30}{statistics.median(times):>10.1f}{statistics.median(times) / peer:>8.2f}")
+            print(f"{label:<30}{wall:>9.1f}{wall / peer_wall:>7.2f}{cpu:>9.1f}{cpu / peer_cpu:>7.2f}")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ def script(stet, name, *arguments):
 def test_the_demo_edits_and_undoes(stet):
     shown = script(stet, "demo")
     assert "Memcached" in shown
-    assert "Every byte of design.md is back" in shown
+    assert "Stet denied this edit" in shown and "Stet put back" in shown
+    assert "Every byte is back" in shown
 
 
 @pytest.mark.optimised

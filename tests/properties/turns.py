@@ -9,10 +9,9 @@ import re
 import tempfile
 from pathlib import Path
 
+from properties.rounds import Round
 from support.agents import AGENTS, Agent, commit
 from support.stet import Stet
-
-from properties.rounds import Round
 
 FORMS = {
     "py": "def {0}(x):\n    y = step(x, {1})\n    return y\n",

@@ -19,7 +19,7 @@
 
 namespace stet::landing {
 
-/// Both texts end in a line break, and must outlive it.
+/// Both texts must outlive it.
 class BlockPairs {
  public:
   /// Where blocks have changed places, those of `locks` count as the ones that stayed.

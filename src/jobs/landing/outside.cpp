@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
 #include "core/fence/fence.h"
+#include "core/fence/follower.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
 #include "infra/system/environment.h"
@@ -130,6 +131,20 @@ std::vector<Breach> breaches_in(const Proposal& proposal, std::string_view after
   return breaches;
 }
 
+/// Where blocks look alike, the line diff may spread one change over several. A part of that would be nonsense.
+void reverse_by_blocks(Reversal& reversal, const Snapshot& original) {
+  const std::string& name = original.name;
+  fence::Follower follower(name, reversal.written.text, reversal.now.text);
+  const ChangeSet back =
+      follower.not_yet_made(BlockPairs({name, reversal.written.text}, {name, original.text}, {}).diff());
+  std::vector<Splice> carried;
+  for (auto& splice : follower.carry(back, SamePoint::Clashes)) {
+    if (splice) carried.push_back(std::move(*splice));
+  }
+  reversal.changes = ChangeSet::from(std::move(carried)).value_or(ChangeSet());
+  if (reversal.changes.splices().size() == back.splices().size()) reversal.obstacle.clear();
+}
+
 class Judge {
  public:
   Judge(LockBook& book, const Rewrite& rewrite, const Leniency& leniency, FileStates states)
@@ -223,7 +238,9 @@ Reversed without(const workspace::Workspace& workspace, const Rewrite& rewrite, 
   if (rewrite.before == rewrite.after) return {now};
   const auto [states, are_text] = states_of(workspace, rewrite.name, {&rewrite.before, &rewrite.after, &now});
   if (!are_text) return {now, false};
-  const Reversal reversal = reversal_of(states[0], states[1], states[2]);
+  Reversal reversal = reversal_of(states[0], states[1], states[2]);
+  if (!reversal.obstacle.empty() && std::ranges::all_of(states, &Snapshot::exists))
+    reverse_by_blocks(reversal, states[0]);
   if (reversal.changes.empty()) return {now, reversal.obstacle.empty()};
   auto bytes = bytes_after(reversal.now, reversal.changes, &states.front());
   return bytes ? Reversed{std::move(*bytes), reversal.obstacle.empty()} : Reversed{now, false};

@@ -32,6 +32,22 @@ Stamp stamp_at(int folder, const char* name) {
   return {in_ns(status.st_ctim), status.st_size, status.st_ino, status.st_mode};
 }
 
+/// Neighbours are looked up from their folder, which spares the system most of each path.
+void read_stamps(const fs::path& root, std::span<const std::string_view> names, Stamp* stamps) {
+  const Descriptor top(open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  Descriptor folder;
+  std::string prefix;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string_view own = names[i].substr(0, names[i].rfind('/') + 1);
+    if (own != prefix && i + 1 < names.size() && names[i + 1].substr(0, names[i + 1].rfind('/') + 1) == own) {
+      prefix = own;
+      folder = Descriptor(openat(top.get(), prefix.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    }
+    const bool is_near = folder && own == prefix;
+    stamps[i] = stamp_at(is_near ? folder.get() : top.get(), names[i].data() + (is_near ? prefix.size() : 0));
+  }
+}
+
 }  // namespace
 
 bool Stamp::is_folder() const { return S_ISDIR(mode); }
@@ -58,10 +74,8 @@ std::vector<Stamp> stamps_of(const fs::path& root, std::span<const std::string_v
   const std::size_t shares =
       std::clamp<std::size_t>(names.size() / kWorthAThread, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
   const auto take_share = [&](std::size_t share) {
-    const Descriptor folder(open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    for (std::size_t i = names.size() * share / shares; i < names.size() * (share + 1) / shares; ++i) {
-      stamps[i] = stamp_at(folder.get(), names[i].data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
-    }
+    const std::size_t begin = names.size() * share / shares;
+    read_stamps(root, names.subspan(begin, names.size() * (share + 1) / shares - begin), stamps.data() + begin);
   };
   std::vector<std::future<void>> others;
   for (std::size_t share = 1; share < shares; ++share)

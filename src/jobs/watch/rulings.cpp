@@ -90,8 +90,7 @@ class Court {
         open_, [&](const Case* each) { return each->judgement.breaches.empty() || guards_locks(each->rewrite.name); });
     if (open_.empty() || history_.repository == nullptr) return {};
     const Blobs versions = past_versions();
-    const Blobs staged = history_.folder.empty() ? Blobs() : by_path(history_.repository->blobs_staged(history_.head));
-    for (Case* each : open_) STET_TRY(judge_by_history(*each, versions, staged));
+    for (Case* each : open_) STET_TRY(judge_by_history(*each, versions));
     return {};
   }
 
@@ -165,6 +164,12 @@ class Court {
     return *trusted_;
   }
 
+  const Blobs& staged() {
+    if (!staged_)
+      staged_ = history_.folder.empty() ? Blobs() : by_path(history_.repository->blobs_staged(history_.head));
+    return *staged_;
+  }
+
   /// A file that only follows HEAD to a trusted commit is free, even if it goes, or holds the locks.
   void dismiss_checked_out() {
     const git::Repository& repository = *history_.repository;
@@ -191,7 +196,7 @@ class Court {
     return versions;
   }
 
-  Result<> judge_by_history(Case& each, const Blobs& versions, const Blobs& staged) {
+  Result<> judge_by_history(Case& each, const Blobs& versions) {
     constexpr std::size_t kMostPrecedents = 1000;
     const auto& [name, before, after] = each.rewrite;
     const auto was_stashed = [&] {
@@ -201,7 +206,7 @@ class Court {
     // A file that only lacks its newest test is as it once was too. So git itself must have brought it, or it must be
     // locked as a whole.
     const bool is_old_file = is_among(each, versions) &&
-                             (!STET_TRY(book_.why_closed(name)).empty() || is_among(each, staged) || was_stashed());
+                             (!STET_TRY(book_.why_closed(name)).empty() || is_among(each, staged()) || was_stashed());
     if (is_old_file ||
         (each.original && STET_TRY(landing::judge(workspace_, book_, {name, each.original, after})).breaches.empty())) {
       each.judgement = {};
@@ -227,6 +232,7 @@ class Court {
   std::map<std::string, std::optional<std::string>> committed_;
   std::map<std::string, std::string> ids_;
   std::optional<std::vector<std::string>> trusted_;
+  std::optional<Blobs> staged_;
 };
 
 std::int64_t git_stamp(const fs::path& folder) {

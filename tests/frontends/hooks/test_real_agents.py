@@ -98,15 +98,14 @@ def record_payloads(stet, agent):
     return log
 
 
-@pytest.mark.parametrize("set_up", [claude, codex, gemini])
-def test_a_real_agent_is_held_to_the_locks_and_its_turn_is_undone(stet, model, set_up):
+def set_up_shop(stet, agent):
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this through scripts/test-agents"
-    agent = set_up.__name__
     stet.env["PATH"] = "/mnt/bin:/usr/bin:/bin"
     make_shop(stet, agent)
-    before = stet.tree()
-    log = record_payloads(stet, agent)
-    command, env, calls = set_up(stet, model)
+    return record_payloads(stet, agent)
+
+
+def play(stet, model, command, env, calls):
     model.reply("Fine.")
     model.on(lambda request: request.tools, *calls, "Done.")
     hide = f'for folder in {HIDDEN}; do [ ! -d $folder ] || mount -t tmpfs tmpfs $folder; done; exec "$@"'
@@ -122,6 +121,22 @@ def test_a_real_agent_is_held_to_the_locks_and_its_turn_is_undone(stet, model, s
     )
     print(done.stdout)
     assert done.returncode == 0
+
+
+def test_codex_skips_a_hook_that_is_not_trusted(stet, model):
+    set_up_shop(stet, "codex")
+    command, env, calls = codex(stet, model)
+    command.remove("--dangerously-bypass-hook-trust")
+    play(stet, model, command, env, calls[:1])
+    assert DENIED[0] not in stet.read("src/pay.py")
+
+
+@pytest.mark.parametrize("set_up", [claude, codex, gemini])
+def test_a_real_agent_is_held_to_the_locks_and_its_turn_is_undone(stet, model, set_up):
+    agent = set_up.__name__
+    log = set_up_shop(stet, agent)
+    before = stet.tree()
+    play(stet, model, *set_up(stet, model))
     told = json.dumps([request.body for request in model.requests if request.tools][-1])
     assert "Stet denied this edit" in told and "charge is locked by .stetlocks:1" in told
     assert told.count("Stet put back locked text") >= 2
