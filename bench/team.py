@@ -90,7 +90,8 @@ class Load:
                 case _:
                     note = {"noteId": session, "docVersion": number, "plainText": f"{DOCUMENT}\nDraft {number}.\n"}
                     server.call(
-                        "/api/gadfly/analyze", note | {"changedRanges": [{"from": 0, "to": 70}], "contextWindow": []}
+                        "/api/gadfly/analyze",
+                        note | {"editorId": str(number), "changedRanges": [{"from": 0, "to": 70}]},
                     )
         except (OSError, http.client.HTTPException) as failure:
             self.failures.append(str(failure))

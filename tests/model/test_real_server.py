@@ -98,7 +98,9 @@ def test_a_tool_call_and_its_result(stet, serve, api):
     assert (code, answered(calls)[0]) == (0, "tool"), result
     flags = [(flag["anchor"]["quote"], flag["ruleId"]) for flag in result["annotations"]]
     assert flags == [("very", "intensifier")]
-    assert calls[1]["inputTokens"] > calls[0]["inputTokens"]
+    stet.write("draft.md", "The plan is good.\n")  # The quote is gone, so the call's failure goes back.
+    *_, calls = run_slowly(stet, "gadfly", "draft.md")
+    assert calls[-1]["inputTokens"] > calls[-2]["inputTokens"]
 
 
 @both_servers

@@ -65,6 +65,7 @@ void print_sentence(frontend::Console& console, std::string_view text, Span span
 
 void print_labelled(frontend::Console& console, std::string_view label, std::string_view text, std::size_t width,
                     Style style = Style::Plain) {
+  if (text.empty()) return;
   for (const Span line : wrapped_lines(text, width - 6)) {
     console.print(fmt::format("    {:<6}", line.begin == 0 ? label : ""), Style::Dim);
     console.line(line.in(text), style);
@@ -91,9 +92,13 @@ void print_annotations(frontend::Console& console, const Snapshot& note,
     console.print(fmt::format("{} {}", name_of(annotation.severity), name_of(annotation.category)), style);
     console.line(fmt::format("  {}  {}", annotation.rule_id, annotation.id), Style::Dim);
     print_sentence(console, note.text, annotation.span, width, style);
-    print_labelled(console, "Why", annotation.explanation, width);
-    print_labelled(console, "Rule", annotation.rule, width);
-    print_labelled(console, "Ask", annotation.question, width, Style::Bold);
+    if (annotation.related) {
+      console.line(fmt::format("    Beside line {}:", lines.line_of(annotation.related->span.begin)), Style::Dim);
+      print_sentence(console, note.text, annotation.related->span, width, Style::Dim);
+    }
+    print_labelled(console, "Why", annotation.shown(gadfly::Part::Explanation), width);
+    print_labelled(console, "Rule", annotation.shown(gadfly::Part::Rule), width);
+    print_labelled(console, "Ask", annotation.shown(gadfly::Part::Question), width, Style::Bold);
     console.line();
   }
 }

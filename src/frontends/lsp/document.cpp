@@ -42,8 +42,13 @@ bool Document::change(const json::value& content_change, PositionEncoding encodi
 }
 
 void Document::follow(const ChangeSet& change) {
-  std::erase_if(annotations, [&](const gadfly::Annotation& annotation) { return change.alters(annotation.span); });
-  for (gadfly::Annotation& annotation : annotations) annotation.span = change.map(annotation.span);
+  std::erase_if(annotations, [&](const gadfly::Annotation& annotation) {
+    return change.alters(annotation.span) || (annotation.related && change.alters(annotation.related->span));
+  });
+  for (gadfly::Annotation& annotation : annotations) {
+    annotation.span = change.map(annotation.span);
+    if (annotation.related) annotation.related->span = change.map(annotation.related->span);
+  }
   for (PlacedFinding& placed : findings) placed.span = anchor::carry(placed.span, change).value_or(Span{});
   std::erase_if(findings, [](const PlacedFinding& placed) { return placed.span.empty(); });
   mark_unread(unread_by_builtin, change);

@@ -23,12 +23,18 @@ json::object diagnostic(json::object range, Level level, std::string_view source
 }
 
 /// A question about prose is never an error.
-json::object diagnostic_of(const gadfly::Annotation& annotation, const Positions& positions) {
+json::object diagnostic_of(const gadfly::Annotation& annotation, const std::string& uri, const Positions& positions) {
   const Level level = annotation.severity == gadfly::Severity::High     ? Level::Warning
                       : annotation.severity == gadfly::Severity::Medium ? Level::Information
                                                                         : Level::Hint;
-  return diagnostic(positions.range_of(annotation.span), level, "gadfly", annotation.rule_id,
-                    annotation.explanation + " " + annotation.question, annotation.id);
+  json::object made = diagnostic(positions.range_of(annotation.span), level, "gadfly", annotation.rule_id,
+                                 annotation.message(), annotation.id);
+  if (const auto& related = annotation.related) {
+    const json::object location{{"uri", uri}, {"range", positions.range_of(related->span)}};
+    made["relatedInformation"].emplace_array().emplace_back(
+        json::object{{"location", location}, {"message", gadfly::on_one_line(related->quote)}});
+  }
+  return made;
 }
 
 json::object diagnostic_of(const PlacedFinding& placed, const Positions& positions) {
@@ -88,7 +94,8 @@ std::string brief(std::string_view text) { return shortened(gadfly::on_one_line(
 json::object diagnostics_of(const Document& document, const Client& client) {
   const Positions positions(document.note.text, client.encoding);
   json::array all;
-  for (const auto& annotation : document.annotations) all.emplace_back(diagnostic_of(annotation, positions));
+  for (const auto& annotation : document.annotations)
+    all.emplace_back(diagnostic_of(annotation, document.uri, positions));
   for (const auto& placed : document.findings) all.emplace_back(diagnostic_of(placed, positions));
   return {{"uri", document.uri}, {"version", document.version}, {"diagnostics", std::move(all)}};
 }
@@ -102,9 +109,13 @@ json::value hover_at(const Document& document, std::size_t offset, const Client&
   };
   const Span point{offset, offset + 1};
   for (const gadfly::Annotation& annotation : document.annotations) {
-    if (annotation.span.contains(point)) {
-      add(annotation.span, annotation.rule, {annotation.explanation, annotation.question});
-    }
+    if (!annotation.span.contains(point)) continue;
+    using enum gadfly::Part;
+    const auto& related = annotation.related;
+    add(annotation.span, annotation.shown(Rule),
+        {annotation.shown(Explanation),
+         related ? related->shown(LineIndex(document.note.text).line_of(related->span.begin)) : "",
+         annotation.shown(Question)});
   }
   for (const auto& [finding, place] : document.findings) {
     if (!place.contains(point)) continue;
@@ -129,7 +140,7 @@ json::array actions_at(const Document& document, Span span, const Client& client
   json::array actions;
   for (const gadfly::Annotation& annotation : document.annotations) {
     if (points_at_one ? !is_pointed_at(annotation) : !annotation.span.overlaps(lines)) continue;
-    const json::object about = diagnostic_of(annotation, positions);
+    const json::object about = diagnostic_of(annotation, document.uri, positions);
     actions.emplace_back(
         code_action("Dismiss: let “" + brief(annotation.quote) + "” stand", kDismiss, document,
                     {{"id", annotation.id}, {"ruleId", annotation.rule_id}, {"quote", annotation.quote}}, &about));

@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "core/anchor/locator.h"
 #include "core/text/lines.h"
 #include "frontends/operations/operations.h"
+#include "frontends/operations/versioned_work.h"
 #include "infra/workspace/workspace.h"
 
 namespace stet::operations {
 namespace {
 
 GadflyAnnotation annotation_of(const gadfly::Annotation& annotation, const Utf16Map& offsets) {
+  const auto related_quote = [&](const gadfly::Related& other) {
+    return RelatedQuote{range_of(other.span, offsets), other.quote};
+  };
   return {.id = annotation.id,
           .anchor = {range_of(annotation.span, offsets), annotation.block_id, annotation.quote},
           .category = annotation.category,
@@ -18,7 +23,9 @@ GadflyAnnotation annotation_of(const gadfly::Annotation& annotation, const Utf16
           .rule = annotation.rule,
           .question = annotation.question,
           .rule_id = annotation.rule_id,
-          .source = static_cast<AnnotationSource>(annotation.source)};
+          .source = static_cast<AnnotationSource>(annotation.source),
+          .related = annotation.related.transform(related_quote),
+          .withheld = annotation.withheld};
 }
 
 struct KnownAnchor : Range {
@@ -39,28 +46,34 @@ struct KnownAnnotation {
   Loose<std::string> question;
   Loose<std::string> rule_id;
   Loose<std::string> source;
+  std::optional<RelatedQuote> related;
+  std::vector<gadfly::Part> withheld;
   static constexpr auto kFields = std::to_array({required("id"), required("anchor")});
 };
 BOOST_DESCRIBE_STRUCT(KnownAnnotation, (),
-                      (id, anchor, category, severity, explanation, rule, question, rule_id, source))
+                      (id, anchor, category, severity, explanation, rule, question, rule_id, source, related, withheld))
 
 struct ContextWindow : Range {
   Loose<std::string> text;
 };
 BOOST_DESCRIBE_STRUCT(ContextWindow, (Range), (text))
 
-struct GadflyAnalyzeRequest {
+struct GadflyAnalyzeRequest : gadfly::Brief {
   std::string note_id;
-  std::int64_t doc_version = 0;
+  std::optional<std::int64_t> doc_version;
+  std::string editor_id;
   std::vector<Range> changed_ranges;
   std::string plain_text;
-  std::vector<ContextWindow> context_window;  ///< Repeats parts of `plain_text`, so it is only checked.
+  std::vector<ContextWindow> context_window;
   std::vector<KnownAnnotation> known;
   bool builtin_only = false;
   bool strict = false;
   std::optional<std::size_t> density;
   static constexpr auto kFields = std::to_array<FieldNote>({
       required("note_id"),
+      {"doc_version", "Comes back in each action. Of two requests that wait for a model, the older ends as stale."},
+      {"editor_id", "Tells apart editors that count the versions of one note separately."},
+      {"context_window", "What a model sees beside the changes, even if the text is too long to send whole."},
       {"changed_ranges", "With none, the whole text is read."},
       required("plain_text"),
       {"known", "What the client shows now."},
@@ -70,7 +83,7 @@ struct GadflyAnalyzeRequest {
 };
 BOOST_DESCRIBE_STRUCT(GadflyAnalyzeRequest, (),
                       (note_id, doc_version, changed_ranges, plain_text, context_window, known, builtin_only, strict,
-                       density))
+                       density, editor_id, genre, audience, purpose))
 
 Result<Span> span_of_range(const Range& range, const Utf16Map& offsets, const std::string& key, const Call& call) {
   if (range.to < range.from) return call.wrong(key + ".to", "a whole number, not less than `from`");
@@ -83,6 +96,9 @@ Result<gadfly::Annotation> known_annotation(const KnownAnnotation& known, const 
   if (known.anchor.quote.empty()) return call.wrong(key + ".anchor.quote", "a string that is not empty");
   const Span span = STET_TRY(span_of_range(known.anchor, offsets, key + ".anchor", call));
   const auto source = value_named<AnnotationSource>(known.source.value).value_or(AnnotationSource{});
+  std::optional<gadfly::Related> related;
+  if (known.related)
+    related = {STET_TRY(span_of_range(*known.related, offsets, key + ".related", call)), known.related->quote};
   return gadfly::Annotation{.id = known.id,
                             .block_id = known.anchor.block_id.value,
                             .span = span,
@@ -93,21 +109,32 @@ Result<gadfly::Annotation> known_annotation(const KnownAnnotation& known, const 
                             .rule = known.rule.value,
                             .question = known.question.value,
                             .rule_id = known.rule_id.value,
-                            .source = static_cast<gadfly::Source>(source)};
+                            .source = static_cast<gadfly::Source>(source),
+                            .related = related,
+                            .withheld = known.withheld};
 }
 
 Result<gadfly::Request> critique_request(const GadflyAnalyzeRequest& request, const Utf16Map& offsets,
                                          const Call& call) {
   if (request.note_id.empty()) return call.wrong("noteId", "a string that is not empty");
   if (request.density == 0U) return call.wrong("density", "a whole number, 1 or more");
-  gadfly::Request asked{.builtin_only = request.builtin_only, .strict = request.strict, .density = request.density};
+  gadfly::Request asked{.builtin_only = request.builtin_only,
+                        .strict = request.strict,
+                        .density = request.density,
+                        .brief = static_cast<const gadfly::Brief&>(request)};
   if (!request.changed_ranges.empty()) asked.changed.emplace();
   for (const Range& range : request.changed_ranges) {
     const std::string key = fmt::format("changedRanges[{}]", asked.changed->size());
     asked.changed->push_back(STET_TRY(span_of_range(range, offsets, key, call)));
   }
-  for (std::size_t i = 0; i < request.context_window.size(); ++i) {
-    STET_TRY(span_of_range(request.context_window[i], offsets, fmt::format("contextWindow[{}]", i), call));
+  for (const ContextWindow& window : request.context_window) {
+    const Span span =
+        STET_TRY(span_of_range(window, offsets, fmt::format("contextWindow[{}]", asked.windows.size()), call));
+    // Its words count for more than its offsets, which may be those of an earlier version.
+    const bool is_in_place = window.text.value.empty() || span.in(request.plain_text) == window.text.value;
+    const auto moved =
+        is_in_place ? anchor::Location() : anchor::locate(request.plain_text, {window.text.value, {}, {}, span.begin});
+    asked.windows.push_back(moved.found() ? moved.span : span);
   }
   for (const KnownAnnotation& known : request.known) {
     const std::string key = fmt::format("known[{}]", asked.known.size());
@@ -121,20 +148,38 @@ Outcome<std::vector<GadflyAction>> analyze_draft(const GadflyAnalyzeRequest& req
   const Utf16Map offsets(note.text);
   const gadfly::Request asked = STET_TRY(critique_request(request, offsets, call));
   const Run& run = call.start();
-  const gadfly::GadflyReview found = STET_TRY(gadfly::analyze(call.services, note, asked, run));
+  const std::string editor =
+      call.services.workspace.root().string() + '\n' + request.note_id + '\n' + request.editor_id;
+  // The built-in rules answer at once, so only the wait for a model is worth ending.
+  const bool waits = !request.builtin_only && gadfly::critic_of(call.services).uses_model;
+  const VersionedWork work(editor, waits ? request.doc_version : std::nullopt, run);
+  const Result<gadfly::GadflyReview> review = gadfly::analyze(call.services, note, asked, work.run());
+  if (!review && work.is_overtaken()) {
+    return fail(ErrorKind::Stale, "a later docVersion of " + request.note_id + " is being read",
+                "Use that request's answer.");
+  }
+  const gadfly::GadflyReview found = STET_TRY(review);
   for (const std::string& notice : found.notices) run.notice(notice);
   if (found.model_error) run.warn(found.model_error->message);
   return list_of(found.actions, [&](const gadfly::Action& action) -> GadflyAction {
-    if (action.kind == gadfly::Action::Kind::Clear) return ClearAction{.annotation_id = action.annotation.id};
-    return AnnotateAction{.annotation = annotation_of(action.annotation, offsets)};
+    if (action.kind == gadfly::Action::Kind::Clear)
+      return ClearAction{.annotation_id = action.annotation.id, .doc_version = request.doc_version};
+    return AnnotateAction{.annotation = annotation_of(action.annotation, offsets), .doc_version = request.doc_version};
   });
 }
 
-Outcome<Critique> critique_file(const FilePath& request, const Call& call) {
+struct CritiqueRequest : gadfly::Brief {
+  std::string path;
+  static constexpr auto kFields = std::to_array({required("path")});
+};
+BOOST_DESCRIBE_STRUCT(CritiqueRequest, (), (path, genre, audience, purpose))
+
+Outcome<Critique> critique_file(const CritiqueRequest& request, const Call& call) {
   STET_TRY(gadfly::check_readable(request.path));
   const Snapshot note = STET_TRY(call.services.workspace.read(request.path));
   const Run& run = call.start();
-  gadfly::GadflyReview found = STET_TRY(gadfly::analyze(call.services, note, {}, run));
+  gadfly::GadflyReview found =
+      STET_TRY(gadfly::analyze(call.services, note, {.brief = static_cast<const gadfly::Brief&>(request)}, run));
   for (std::string& notice : found.notices) run.notice(std::move(notice));
   if (found.model_error) run.warn("only the built-in critic answered: " + found.model_error->message);
   return Critique{annotations_in(note, found.annotations)};
@@ -194,7 +239,7 @@ Outcome<MutedRule> mute_rule(const MuteRequest& request, const Call& call) {
 const Operation kAnalyze =
     declare<analyze_draft>("analyze", Effect::Consults, "Gadfly feedback on what changed in a draft");
 const Operation kCritiqueFile = declare<critique_file>(
-    "gadfly", Effect::Consults, "Critique a prose file: flags weak passages with a question each, and never rewrites.");
+    "gadfly", Effect::Consults, "Critique a prose file: flags weak passages with a question each. It changes nothing.");
 const Operation kDismissals = declare<list_dismissals>("dismissals", Effect::Reads, "What has been dismissed");
 const Operation kDismiss = declare<dismiss_annotation>("dismiss", Effect::Writes, "Dismiss an annotation");
 const Operation kRestore = declare<restore_annotation>("restore", Effect::Writes, "Take a dismissal back");

@@ -1,6 +1,8 @@
 // Gadfly's feedback, and what the writer says back. Offsets count UTF-16 units of the whole text.
 #pragma once
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,6 +29,12 @@ struct GadflyAnchor : Range {
 };
 BOOST_DESCRIBE_STRUCT(GadflyAnchor, (Range), (block_id, quote))
 
+struct RelatedQuote : Range {
+  std::string quote;
+  static constexpr auto kFields = notes_after<Range>({required("quote")});
+};
+BOOST_DESCRIBE_STRUCT(RelatedQuote, (Range), (quote))
+
 struct GadflyAnnotation {
   std::string id;
   GadflyAnchor anchor;
@@ -37,9 +45,14 @@ struct GadflyAnnotation {
   std::string question;
   std::string rule_id;
   AnnotationSource source{};
+  std::optional<RelatedQuote> related;
+  std::vector<gadfly::Part> withheld;
+  static constexpr auto kFields =
+      std::to_array({omitted_if_empty("related", "The other end of the remark, elsewhere in the text."),
+                     omitted_if_empty("withheld", "The fields that are empty because they may have offered wording.")});
 };
 BOOST_DESCRIBE_STRUCT(GadflyAnnotation, (),
-                      (id, anchor, category, severity, explanation, rule, question, rule_id, source))
+                      (id, anchor, category, severity, explanation, rule, question, rule_id, source, related, withheld))
 
 struct FileAnnotation : GadflyAnnotation {
   std::string file;
@@ -56,21 +69,27 @@ struct Critique {
 };
 BOOST_DESCRIBE_STRUCT(Critique, (), (annotations))
 
+inline constexpr FieldNote kVersionNote = omitted_if_empty("doc_version", "The request's: the text that this is for.");
+
 struct AnnotateAction {
   enum class Type { Annotate };
   BOOST_DESCRIBE_NESTED_ENUM(Type, Annotate)
   Type type = Type::Annotate;
   GadflyAnnotation annotation;
+  std::optional<std::int64_t> doc_version;
+  static constexpr auto kFields = std::to_array({kVersionNote});
 };
-BOOST_DESCRIBE_STRUCT(AnnotateAction, (), (type, annotation))
+BOOST_DESCRIBE_STRUCT(AnnotateAction, (), (type, annotation, doc_version))
 
 struct ClearAction {
   enum class Type { Clear };
   BOOST_DESCRIBE_NESTED_ENUM(Type, Clear)
   Type type = Type::Clear;
   std::string annotation_id;
+  std::optional<std::int64_t> doc_version;
+  static constexpr auto kFields = std::to_array({kVersionNote});
 };
-BOOST_DESCRIBE_STRUCT(ClearAction, (), (type, annotation_id))
+BOOST_DESCRIBE_STRUCT(ClearAction, (), (type, annotation_id, doc_version))
 
 using GadflyAction = std::variant<AnnotateAction, ClearAction>;
 

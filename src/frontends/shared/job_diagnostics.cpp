@@ -73,14 +73,16 @@ std::vector<Diagnostic> diagnostics_of(const Snapshot& note, const std::vector<g
   std::vector<Diagnostic> diagnostics;
   diagnostics.reserve(annotations.size());
   for (const gadfly::Annotation& annotation : annotations) {
-    diagnostics.push_back({.file = note.name,
-                           .start = position_of(note.text, lines, annotation.span.begin),
-                           .end = position_of(note.text, lines, annotation.span.end),
-                           .level = kLevels.at(static_cast<std::size_t>(annotation.severity)),
-                           .rule = annotation.rule_id,
-                           .rule_help = annotation.rule,
-                           .message = annotation.explanation + " " + annotation.question,
-                           .fingerprint = annotation.id});
+    const auto& related = annotation.related;
+    diagnostics.push_back(
+        {.file = note.name,
+         .start = position_of(note.text, lines, annotation.span.begin),
+         .end = position_of(note.text, lines, annotation.span.end),
+         .level = kLevels.at(static_cast<std::size_t>(annotation.severity)),
+         .rule = annotation.rule_id,
+         .rule_help = annotation.rule,
+         .message = annotation.message() + (related ? " " + related->shown(lines.line_of(related->span.begin)) : ""),
+         .fingerprint = annotation.id});
   }
   return diagnostics;
 }

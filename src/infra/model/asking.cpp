@@ -78,7 +78,8 @@ Result<Reply> run_tool_loop(Model& model, Request request, const ToolHandler& ha
           call.arguments.is_object() ? handle(call) : fail(ErrorKind::Reply, "the arguments are not a JSON object");
       results.tool_results.push_back({call.id, call.name, outcome ? *outcome : outcome.error().message, !outcome});
     }
-    if (!native || turn >= most_turns) return reply;
+    if (!native || turn >= most_turns || std::ranges::none_of(results.tool_results, &ToolResult::is_error))
+      return reply;
     request.messages.push_back(reply.as_message());
     request.messages.push_back(std::move(results));
   }

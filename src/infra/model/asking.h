@@ -34,9 +34,9 @@ using BuildRequest = std::function<Result<Request>(std::size_t budget)>;
 
 /// What the model is told of its call. An Error's message goes back as a failed result, and the loop goes on.
 using ToolHandler = std::function<Result<std::string>(const ToolCall&)>;
-/// Asks, hands each call to `handle` and sends the results back, until a reply has no calls or `most_turns` replies
-/// were read. Gives the last reply, with the usage of all. Calls that a server without tools wrote as JSON in its
-/// text, as {name, arguments}, are handled too, and end the loop.
+/// For tools that only record what they are told. Asks and hands each call to `handle`; while any fails, sends the
+/// results back, until `most_turns` replies were read. Gives the last reply, with the usage of all. Calls that a server
+/// without tools wrote as JSON in its text, as {name, arguments}, are handled too, and end the loop.
 [[nodiscard]] Result<Reply> run_tool_loop(Model& model, Request request, const ToolHandler& handle,
                                           std::size_t most_turns, const Run& run);
 

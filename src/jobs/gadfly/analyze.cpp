@@ -45,6 +45,7 @@ class Analysis {
   }
 
   Result<GadflyReview> review(const Run& run) {
+    brief_ = brief_for(request_.brief, note_.text, services_.config.gadfly, review_.notices);
     place_known();
     run_builtin();
     STET_TRY(run.check());
@@ -126,16 +127,22 @@ class Analysis {
   }
 
   static bool is_complete(const Annotation& annotation) {
-    return !annotation.rule_id.empty() && !annotation.explanation.empty() && !annotation.question.empty();
+    const bool has_words = !annotation.explanation.empty() || !annotation.question.empty();
+    return !annotation.rule_id.empty() && (has_words || !annotation.withheld.empty());
   }
 
   void run_builtin() {
-    BuiltinCritic critic(catalogue_, note_.text, prose_.blocks);
-    for (std::size_t block = 0; block < wanted_.size(); ++block) {
-      if (!wanted_[block]) continue;
-      for (const Fault& fault : critic.faults_in(prose_.blocks[block])) {
-        add(block, fault.rule->annotate(note_.text, fault.span), fault.rule);
-      }
+    const Genre genre = catalogue_.genre_named(brief_.genre);
+    BuiltinCritic critic(catalogue_, note_, prose_.blocks, genre);
+    for (const auto& [rule, span, related] : critic.faults(wanted_)) {
+      Annotation annotation = rule->annotate(note_.text, span, brief_);
+      if (related) annotation.related = {*related, std::string(related->in(note_.text))};
+      if (const auto block = block_holding(prose_.blocks, span)) add(*block, std::move(annotation), rule);
+    }
+    if (const auto near = nearest_names(brief_.genre, {"paper", "manual", "fiction"});
+        genre == Genre::Other && !brief_.genre.empty() && !near.empty()) {
+      review_.notices.push_back("the built-in rules have no genre '" + brief_.genre + "'. Did you mean '" +
+                                near.front() + "'?");
     }
     if (!critic.reads_english()) {
       review_.notices.emplace_back("the text does not read as English, the only language of the built-in rules");
@@ -148,12 +155,22 @@ class Analysis {
   }
 
   Result<> run_model(model::Model& model, const Run& run) {
-    const ModelTask task{note_.text, prose_.blocks, wanted_, silences_, catalogue_, off_, strict_, density_};
+    // A change anywhere may have answered what the model said before.
+    std::vector<bool> wanted = wanted_;
+    for (const Annotation& known : resolved_) {
+      if (known.source != Source::Builtin) wanted[*block_holding(prose_.blocks, known.span)] = true;
+    }
+    const ModelTask task{note_.text, prose_.blocks,    wanted, silences_, catalogue_,
+                         brief_,     request_.windows, off_,   strict_,   density_};
     model_ = STET_TRY(ask_model_critic(services_, model, task, run));
     review_.model_error = model_.error;
     if (model_.passages_lost > 0) {
       review_.notices.push_back("none of the model's remarks on " + counted(model_.passages_lost, "passage") +
-                                " could be shown: they misquoted the text, offered wording or are switched off");
+                                " could be shown: they misquoted the text, were incomplete or are switched off");
+    }
+    if (model_.judge_error) {
+      review_.notices.push_back("words in doubt are withheld, since the guard's judge failed: " +
+                                model_.judge_error->message);
     }
     for (const auto& [block, annotations] : model_.by_block) {
       for (const Annotation& annotation : annotations) add(block, annotation, catalogue_.find(annotation.rule_id));
@@ -166,8 +183,11 @@ class Analysis {
     for (const Annotation& annotation : resolved_) {
       if (!is_complete(annotation) || (strict_ && annotation.source == Source::ModelWords)) continue;
       const std::size_t block = *block_holding(prose_.blocks, annotation.span);
-      const bool judged_again = annotation.source == Source::Builtin ? wanted_[block] : model_.by_block.contains(block);
-      if (!judged_again) add(block, annotation, catalogue_.find(annotation.rule_id));
+      const Rule* rule = catalogue_.find(annotation.rule_id);
+      const bool builtin_has_looked = wanted_[block] || (rule && rule->check >= Check::TwoSpellings);
+      const bool judged_again =
+          annotation.source == Source::Builtin ? builtin_has_looked : model_.by_block.contains(block);
+      if (!judged_again) add(block, annotation, rule);
     }
   }
 
@@ -177,7 +197,7 @@ class Analysis {
     const double weight = (rule ? rule->weight : 3 + 2 * static_cast<int>(annotation.severity)) +
                           (annotation.source == Source::Builtin ? 0 : kBonusForModel);
     const double score = weight * preferences_.standing_of(annotation.rule_id);
-    flags_[block].push_back({std::move(annotation), score});
+    flags_[block].push_back({std::move(annotation), score, rule && rule->check == Check::LongSentence});
   }
 
   void show_best(std::size_t block) {
@@ -196,15 +216,19 @@ class Analysis {
   /// A dismissed flag takes with it those that had merged into it, or they would surface on the same words.
   void drop_dismissed(std::vector<Flag>& flags) const {
     if (preferences_.dismissed.empty()) return;
-    std::vector<Span> spans;
+    std::vector<Flag> dismissed;
     for (const Flag& flag : flags) {
       const Annotation& annotation = flag.annotation;
-      if (preferences_.dismissed.contains(key_of(annotation.rule_id, annotation.quote))) {
-        spans.push_back(annotation.span);
+      // The first release knew a model's own rule by its category.
+      const auto former_id =
+          is_models_own(annotation.rule_id) ? name_of(annotation.category) : std::string_view(annotation.rule_id);
+      if (preferences_.dismissed.contains(key_of(annotation.rule_id, annotation.quote)) ||
+          preferences_.dismissed.contains(key_of(former_id, annotation.quote))) {
+        dismissed.push_back(flag);
       }
     }
     std::erase_if(flags, [&](const Flag& flag) {
-      return std::ranges::any_of(spans, [&](Span span) { return span.overlaps(flag.annotation.span); });
+      return std::ranges::any_of(dismissed, [&](const Flag& other) { return other.meets(flag); });
     });
   }
 
@@ -213,6 +237,7 @@ class Analysis {
   const Request& request_;
   const Catalogue& catalogue_;
   Preferences preferences_;
+  Brief brief_;
   bool strict_;
   std::size_t density_;
   std::vector<std::string> off_;

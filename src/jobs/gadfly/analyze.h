@@ -10,12 +10,14 @@
 #include "core/text/snapshot.h"
 #include "infra/system/run.h"
 #include "jobs/gadfly/annotation.h"
+#include "jobs/gadfly/brief.h"
 #include "jobs/services.h"
 
 namespace stet::gadfly {
 
 struct Request {
-  /// Only the blocks that these touch, and their neighbours, are analysed. Unset means the whole text.
+  /// Only the blocks that these touch, and their neighbours, are analysed, besides the checks of the whole draft
+  /// and the known remarks that the change may have answered. Unset means the whole text.
   std::optional<std::vector<Span>> changed;
   /// What the caller shows now. Each needs an id, a span and a quote; a stale span is found again by its quote.
   std::vector<Annotation> known;
@@ -24,6 +26,9 @@ struct Request {
   /// The model picks only spans and rules. `gadfly.strict` in the config turns this on for every request.
   bool strict = false;
   std::optional<std::size_t> density;  ///< The most flags in a paragraph; by default, the config's.
+  Brief brief;  ///< What it leaves empty comes from the note's front matter, or else from the config.
+  /// What a model should see beside the changed blocks, even if the text is too long to send whole.
+  std::vector<Span> windows;
 };
 
 struct GadflyReview {

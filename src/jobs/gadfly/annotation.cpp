@@ -1,6 +1,8 @@
 #include "jobs/gadfly/annotation.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "core/base/strings.h"
 
@@ -15,7 +17,25 @@ std::optional<Enum> enumerator_named(const std::array<std::string_view, Size>& n
   return std::nullopt;
 }
 
+constexpr std::array kPartMembers = {&Annotation::explanation, &Annotation::rule, &Annotation::question};
+
 }  // namespace
+
+std::string Related::shown(std::size_t line) const {
+  return "Beside line " + std::to_string(line) + ": “" + on_one_line(quote) + "”";
+}
+
+std::string& Annotation::words(Part part) { return this->*kPartMembers.at(std::to_underlying(part)); }
+
+std::string Annotation::shown(Part part) const {
+  if (std::ranges::count(withheld, part) == 0) return this->*kPartMembers.at(std::to_underlying(part));
+  return "[The " + std::string(name_of(part)) + " is withheld: it may have offered wording.]";
+}
+
+std::string Annotation::message() const {
+  const std::string title = std::ranges::count(withheld, Part::Rule) > 0 ? shown(Part::Rule) : "";
+  return on_one_line(shown(Part::Explanation) + ' ' + shown(Part::Question) + ' ' + title);
+}
 
 std::optional<Category> category_named(std::string_view name) {
   return enumerator_named<Category>(kNamesOf<Category>, name);

@@ -4,32 +4,47 @@
 #include <string_view>
 
 #include "core/base/error.h"
-#include "core/base/json.h"
 #include "core/base/shape.h"
 #include "jobs/gadfly/annotation.h"
+#include "jobs/gadfly/brief.h"
 #include "jobs/gadfly/critic/catalogue.h"
+#include "jobs/gadfly/guard/guard.h"
 
 namespace stet::gadfly {
 
-/// The arguments of a tool call, as the model wrote them.
+/// The arguments of a tool call, as the model wrote them. Any other argument is never read.
 struct Artifact {
   std::string quote;
+  std::string related_quote;
   std::string category;
   std::string severity;
   std::string explanation;
   std::string rule;
   std::string question;
   std::string rule_id;
-  bool has_others = false;  ///< It came with an argument that the tool does not take.
 };
-BOOST_DESCRIBE_STRUCT(Artifact, (), (quote, category, severity, explanation, rule, question, rule_id))
+BOOST_DESCRIBE_STRUCT(Artifact, (), (quote, related_quote, category, severity, explanation, rule, question, rule_id))
 
-[[nodiscard]] Artifact read_artifact(const json::value& arguments);
+/// An annotation without ids, whose words can be had only in exchange for the guard's verdict on them.
+class Unvetted {
+ public:
+  /// On `span` of `text`. It has the catalogue's words if `strict`, or if the model named a rule and said no more.
+  /// Fails (Reply), with a message for the model, if that leaves nothing to say.
+  [[nodiscard]] static Result<Unvetted> of(const Artifact& artifact, std::string_view text, Span span,
+                                           const Catalogue& catalogue, const Brief& brief, bool strict);
 
-/// The artifact as an annotation on `span` of `block`, without ids. It has the model's words only if
-/// not `strict` and the guard passes every field; otherwise the catalogue's. Fails (Reply), with a message for the
-/// model, if it then names no rule of the catalogue.
-[[nodiscard]] Result<Annotation> validate_artifact(const Artifact& artifact, std::string_view block, Span span,
-                                                   const Catalogue& catalogue, bool strict);
+  [[nodiscard]] Category category() const { return annotation_.category; }
+  /// The model's own words, for the guard: a field in the catalogue's is empty.
+  [[nodiscard]] Critique critique(std::string context) const;
+  [[nodiscard]] Annotation vetted(const Verdict& verdict) &&;
+
+ private:
+  Annotation annotation_;
+  bool has_own_title_ = false;
+};
+
+/// A provider's error may repeat what the model wrote, such as a tool call that it could not parse. If `strict`,
+/// none of the provider's words are kept; otherwise only those that come before any model has run.
+[[nodiscard]] Error without_model_prose(Error error, std::string_view provider, bool strict);
 
 }  // namespace stet::gadfly

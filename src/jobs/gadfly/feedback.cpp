@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/strings.h"
 #include "infra/config/config.h"
 #include "jobs/gadfly/critic/catalogue.h"
 #include "jobs/gadfly/memory.h"
@@ -68,10 +69,11 @@ Result<> unmute(const Services& services, std::string_view rule_id) {
 Result<std::vector<RuleListing>> list_rules(const Services& services) {
   const auto catalogue = STET_TRY(Catalogue::load(services.config.gadfly));
   const auto muted = STET_TRY(STET_TRY(Memory::open(services)).mutes());
+  const Brief dots{"…", "…", "…"};
   std::vector<RuleListing> listings;
   for (const Rule& rule : catalogue->rules()) {
-    RuleListing listing{rule.id, rule.category, rule.severity, rule.rule, fill_slots(rule.explanation, "…"), {}};
-    for (const std::string& question : rule.questions) listing.questions.push_back(fill_slots(question, "…"));
+    RuleListing listing{rule.id, rule.category, rule.severity, rule.rule, fill_slots(rule.explanation, "…", dots), {}};
+    for (const std::string& question : rule.questions) listing.questions.push_back(fill_slots(question, "…", dots));
     listing.builtin = rule.is_builtin();
     listing.enabled = !is_named(rule.id, rule.category, services.config.gadfly.disable);
     listing.muted = is_named(rule.id, rule.category, muted);
@@ -79,6 +81,10 @@ Result<std::vector<RuleListing>> list_rules(const Services& services) {
   }
   std::stable_sort(listings.begin(), listings.end(),
                    [](const RuleListing& a, const RuleListing& b) { return a.category < b.category; });
+  for (const std::string& id : muted) {
+    if (!is_models_own(id)) continue;
+    listings.push_back({.id = id, .rule = replace_all(id.substr(kModelsOwn.size()), "-", " "), .muted = true});
+  }
   return listings;
 }
 

@@ -43,6 +43,7 @@ struct RuleListing {
   bool enabled = true;   ///< False if the config switches it off.
   bool muted = false;
 };
+/// By category, and then the muted rules of a model's own, of which only the id and the rule are known.
 [[nodiscard]] Result<std::vector<RuleListing>> list_rules(const Services& services);
 
 }  // namespace stet::gadfly

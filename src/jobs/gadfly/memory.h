@@ -30,15 +30,17 @@ BOOST_DESCRIBE_STRUCT(RuleTally, (), (shown, revised, dismissed))
 /// What became of the annotations that a model worded itself.
 struct GuardTally {
   std::int64_t passed = 0;
+  std::int64_t withheld = 0;  ///< In part, or whole.
+  // Only the first release did these.
   std::int64_t reworded = 0;
   std::int64_t dropped = 0;
 
   GuardTally& operator+=(const GuardTally& more) {
-    *this = {passed + more.passed, reworded + more.reworded, dropped + more.dropped};
+    *this = {passed + more.passed, withheld + more.withheld, reworded + more.reworded, dropped + more.dropped};
     return *this;
   }
 };
-BOOST_DESCRIBE_STRUCT(GuardTally, (), (passed, reworded, dropped))
+BOOST_DESCRIBE_STRUCT(GuardTally, (), (passed, withheld, reworded, dropped))
 
 /// In milliseconds: the latest few hundred of each critic.
 struct Latencies {

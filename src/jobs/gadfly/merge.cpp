@@ -8,7 +8,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "core/anchor/locator.h"
 #include "core/base/hash.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
@@ -22,10 +21,18 @@ constexpr double kShareForARepeat = 0.75;
 bool is_earlier(const Flag& a, const Flag& b) { return a.annotation.span < b.annotation.span; }
 bool is_better(const Flag& a, const Flag& b) { return a.score != b.score ? a.score > b.score : is_earlier(a, b); }
 
-bool still_stands(std::string_view text, const Annotation& annotation) {
-  const Span span = annotation.span;
-  return span.begin < span.end && span.end <= text.size() && span.in(text) == annotation.quote &&
-         !is_inside_word(text, span.begin) && !is_inside_word(text, span.end);
+/// Moves `span` to where `quote` is now. False if its words have changed.
+bool follow_quote(std::string_view text, const anchor::Locator& locator, Span& span, std::string& quote) {
+  if (span.begin < span.end && span.end <= text.size() && span.in(text) == quote && !is_inside_word(text, span.begin) &&
+      !is_inside_word(text, span.end)) {
+    return true;
+  }
+  const auto place = locator.locate({quote, {}, {}, std::min(span.begin, text.size())});
+  // A fuzzy match means that the writer has been at these words, so the remark may no longer be true.
+  if (!place.writable()) return false;
+  span = place.span;
+  quote = span.in(text);
+  return true;
 }
 
 /// For each annotation, how often its quote stands earlier in the text, flagged or not. So an id does not depend on
@@ -66,19 +73,21 @@ std::vector<std::size_t> occurrences_of(std::string_view text, const std::vector
 void merge_overlaps(std::vector<Flag>& flags) {
   if (flags.size() < 2) return;
   std::stable_sort(flags.begin(), flags.end(), is_better);
-  std::map<std::size_t, Flag> kept;  // By where each ends.
+  std::map<std::pair<bool, std::size_t>, Flag> kept;  // By kind, and by where each ends.
   for (Flag& flag : flags) {
     const Span span = flag.annotation.span;
-    const auto better = kept.upper_bound(span.begin);
-    if (better != kept.end() && better->second.annotation.span.overlaps(span)) {
+    const auto better = kept.upper_bound({flag.is_of_sentence, span.begin});
+    if (better != kept.end() && better->second.meets(flag)) {
       Severity& severity = better->second.annotation.severity;
       severity = std::max(severity, flag.annotation.severity);
     } else {
-      kept.emplace(span.end, std::move(flag));
+      const std::pair key(flag.is_of_sentence, span.end);
+      kept.emplace(key, std::move(flag));
     }
   }
   flags.clear();
   for (auto& [end, flag] : kept) flags.push_back(std::move(flag));
+  std::sort(flags.begin(), flags.end(), is_earlier);
 }
 
 void keep_best(std::vector<Flag>& flags, std::size_t density) {
@@ -98,20 +107,19 @@ std::vector<Annotation> resolve_anchors(std::string_view text, const std::vector
   const anchor::Locator locator(text);
   std::vector<Annotation> resolved;
   for (Annotation annotation : known) {
-    if (!still_stands(text, annotation)) {
-      const auto place = locator.locate({annotation.quote, {}, {}, std::min(annotation.span.begin, text.size())});
-      // A fuzzy match means that the writer has been at these words, so the remark may no longer be true.
-      if (!place.writable()) continue;
-      annotation.span = place.span;
-      annotation.quote = place.span.in(text);
+    if (follow_quote(text, locator, annotation.span, annotation.quote) && resolve_related(text, locator, annotation)) {
+      resolved.push_back(std::move(annotation));
     }
-    resolved.push_back(std::move(annotation));
   }
   return resolved;
 }
 
+bool resolve_related(std::string_view text, const anchor::Locator& locator, Annotation& annotation) {
+  return !annotation.related || follow_quote(text, locator, annotation.related->span, annotation.related->quote);
+}
+
 std::string key_of(std::string_view rule_id, std::string_view quote) {
-  return std::string(rule_id) + '\n' + to_lower(on_one_line(quote));
+  return std::string(is_models_own(rule_id) ? kModelsOwn : rule_id) + '\n' + to_lower(on_one_line(quote));
 }
 
 void assign_ids(std::string_view note, std::string_view text, const std::vector<Annotation>& resolved,

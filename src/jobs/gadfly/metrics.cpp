@@ -51,8 +51,9 @@ Result<MeasureGroup> measures(const Services& services) {
        latency_measure("modelLatencyP50", "Model critic, median time", tallies.latency.model, 0.5),
        latency_measure("modelLatencyP95", "Model critic, 95th percentile", tallies.latency.model, 0.95),
        count_measure("guardPassed", "Model's wording passed", tallies.guard.passed),
-       count_measure("guardReworded", "Replaced by the catalogue's", tallies.guard.reworded),
-       count_measure("guardDropped", "Dropped by the guard", tallies.guard.dropped)});
+       count_measure("guardWithheld", "Withheld, in part or whole", tallies.guard.withheld),
+       count_measure("guardReworded", "Reworded by an earlier guard", tallies.guard.reworded),
+       count_measure("guardDropped", "Dropped by an earlier guard", tallies.guard.dropped)});
   return group;
 }
 

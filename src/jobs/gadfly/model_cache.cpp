@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <tuple>
+#include <utility>
 
 #include "core/base/codec.h"
 #include "core/base/hash.h"
@@ -17,48 +18,65 @@ constexpr std::array<std::string_view, 1> kCacheMigrations = {
     "CREATE INDEX blocks_by_age ON blocks (written_ms);"};
 constexpr std::int64_t kCacheLifeMs = std::int64_t{30} * 24 * 60 * 60 * 1000;
 
-/// Without its ids, and without its quote, which the block has.
-struct CachedAnnotation : Annotation {
+/// Without its ids, and without its quote, which the block has. `from` and `to` count from the block's start.
+struct CachedRemark : Annotation {
   std::size_t from = 0;
   std::size_t to = 0;
   bool own_words = false;
+  bool stands = false;
+  std::size_t related_from = 0;
+  std::string related_quote;
 };
-BOOST_DESCRIBE_STRUCT(CachedAnnotation, (),
-                      (from, to, category, severity, explanation, rule, question, rule_id, own_words))
+BOOST_DESCRIBE_STRUCT(CachedRemark, (),
+                      (from, to, category, severity, explanation, rule, question, rule_id, withheld, own_words, stands,
+                       related_from, related_quote))
+
+struct CachedBlock {
+  std::vector<CachedRemark> remarks;
+  std::string surroundings;
+};
+BOOST_DESCRIBE_STRUCT(CachedBlock, (), (remarks, surroundings))
 
 }  // namespace
 
-ModelCache::ModelCache(store::Store& store, std::string_view setting)
-    : database_(store.open_local("gadfly", kCacheMigrations)), setting_(hash_hex(setting).append(version())) {}
+ModelCache::ModelCache(store::Store& store, std::string_view setting, std::string_view text)
+    : database_(store.open_local("gadfly", kCacheMigrations)),
+      setting_(hash_hex(setting).append(version())),
+      text_(text) {}
 
-std::string ModelCache::key_for(std::string_view block) const { return hash_hex(setting_ + std::string(block), 32); }
+std::string ModelCache::key_for(Span block) const { return hash_hex(setting_ + std::string(block.in(text_)), 32); }
 
-std::optional<std::vector<Annotation>> ModelCache::get(std::string_view block) {
+std::optional<BlockRemarks> ModelCache::get(Span block) {
   if (!database_) return std::nullopt;
   std::string stored;
   std::ignore = database_->run("SELECT annotations FROM blocks WHERE key = ?", {key_for(block)},
                                [&](const store::Row& row) { stored = row.text(0); });
-  const auto list = parse_json(stored);
-  if (!list || !list->is_array()) return std::nullopt;
-  std::vector<Annotation> annotations;
-  for (CachedAnnotation& cached : from_json_leniently<std::vector<CachedAnnotation>>(*list)) {
-    if (cached.from >= cached.to || cached.to > block.size()) continue;
-    cached.span = {cached.from, cached.to};
-    cached.quote = cached.span.in(block);
-    cached.source = cached.own_words ? Source::ModelWords : Source::Model;
-    annotations.push_back(std::move(cached));
+  const auto value = parse_json(stored);
+  if (!value || !value->is_object()) return std::nullopt;
+  auto cached = from_json_leniently<CachedBlock>(*value);
+  BlockRemarks said{{}, cached.surroundings};
+  for (CachedRemark& each : cached.remarks) {
+    if (each.from >= each.to || each.to > block.size()) continue;
+    each.span = {block.begin + each.from, block.begin + each.to};
+    each.quote = each.span.in(text_);
+    each.source = each.own_words ? Source::ModelWords : Source::Model;
+    if (!each.related_quote.empty()) {
+      each.related = {{each.related_from, each.related_from + each.related_quote.size()}, each.related_quote};
+    }
+    said.remarks.push_back({static_cast<const Annotation&>(each), each.stands});
   }
-  return annotations;
+  return said;
 }
 
-void ModelCache::put(std::string_view block, const std::vector<Annotation>& annotations) {
+void ModelCache::put(Span block, const BlockRemarks& said) {
   if (!database_) return;
   if (!swept_) std::ignore = database_->run("DELETE FROM blocks WHERE written_ms < ?", {now_ms() - kCacheLifeMs});
   swept_ = true;
-  std::vector<CachedAnnotation> cached;
-  cached.reserve(annotations.size());
-  for (const Annotation& each : annotations) {
-    cached.push_back({each, each.span.begin, each.span.end, each.source == Source::ModelWords});
+  CachedBlock cached{{}, said.surroundings};
+  for (const auto& [each, stands] : said.remarks) {
+    const Related related = each.related.value_or(Related{});
+    cached.remarks.push_back({each, each.span.begin - block.begin, each.span.end - block.begin,
+                              each.source == Source::ModelWords, stands, related.span.begin, related.quote});
   }
   std::ignore = database_->run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)",
                                {key_for(block), write_json(to_json(cached)), now_ms()});

@@ -11,20 +11,33 @@
 
 namespace stet::gadfly {
 
-/// Belongs to one thread. Spans count from the start of the block.
+struct Remark {
+  Annotation annotation;
+  /// False once the rest of the draft has answered it. It is kept, since that change may be undone.
+  bool stands = true;
+};
+
+struct BlockRemarks {
+  std::vector<Remark> remarks;
+  std::string surroundings;  ///< A hash of the rest of the draft, as it was when they were last judged.
+};
+
+/// Belongs to one thread. Views the text. A block is known by its words, wherever they stand.
 class ModelCache {
  public:
-  /// `setting` is everything besides a block that shapes the answer: the model, the prompt, the mode.
-  ModelCache(store::Store& store, std::string_view setting);
+  /// `setting` is everything besides the draft that shapes the answer: the model, the prompt, the mode.
+  ModelCache(store::Store& store, std::string_view setting, std::string_view text);
 
-  [[nodiscard]] std::optional<std::vector<Annotation>> get(std::string_view block);
-  void put(std::string_view block, const std::vector<Annotation>& annotations);
+  /// A related quote has the span that it had when it was put.
+  [[nodiscard]] std::optional<BlockRemarks> get(Span block);
+  void put(Span block, const BlockRemarks& said);
 
  private:
-  [[nodiscard]] std::string key_for(std::string_view block) const;
+  [[nodiscard]] std::string key_for(Span block) const;
 
   Result<store::Sqlite> database_;
   std::string setting_;
+  std::string_view text_;
   bool swept_ = false;
 };
 

@@ -1,4 +1,6 @@
-// The critic that asks a model. The model's free prose is never read for anything but annotations written as JSON.
+// The critic that asks a model. It marks a passage at a time, with the whole draft before it if that fits, and
+// otherwise a Digest. A block is read once. But a change anywhere may answer a remark, so after one the earlier
+// remarks are listed beside the changed blocks, and stand only if the model keeps them.
 #pragma once
 #include <cstddef>
 #include <map>
@@ -8,6 +10,7 @@
 #include <vector>
 
 #include "infra/model/model.h"
+#include "jobs/gadfly/brief.h"
 #include "jobs/gadfly/critic/catalogue.h"
 #include "jobs/gadfly/memory.h"
 #include "jobs/gadfly/ranges.h"
@@ -21,7 +24,9 @@ struct ModelTask {
   const std::vector<bool>& wanted;
   const Silences& silences;  ///< A block in which every rule is silenced is never sent.
   const Catalogue& catalogue;
-  std::vector<std::string> off;  ///< Rules and categories that are not to be offered.
+  const Brief& brief;
+  const std::vector<Span>& windows;  ///< Sent with each passage, when the whole text cannot be.
+  std::vector<std::string> off;      ///< Rules and categories that are not to be offered.
   bool strict = false;
   std::size_t density = 0;
 };
@@ -32,7 +37,8 @@ struct ModelFindings {
   std::optional<Error> error;  ///< Why some wanted blocks are missing.
   GuardTally guard;
   std::size_t passages_sent = 0;
-  std::size_t passages_lost = 0;  ///< In which the model marked places, and none could be shown.
+  std::size_t passages_lost = 0;     ///< In which the model marked places, and none could be shown.
+  std::optional<Error> judge_error;  ///< Why words were withheld unjudged.
 };
 
 /// Fails only on a bad config or when stopped.

@@ -34,7 +34,9 @@ json::value tool_schema(const std::vector<const Rule*>& rules, bool strict) {
     return json::object{{"type", "string"},
                         {"enum", json_array(names, [](const auto& name) { return json::string(name); })}};
   };
-  json::object properties{{"quote", text("The few words at fault, copied exactly from the draft.")}};
+  json::object properties{
+      {"quote", text("The few words at fault, copied exactly from the draft.")},
+      {"relatedQuote", text("Words elsewhere in the draft that the fault depends on, copied exactly.")}};
   json::array required{"quote", "ruleId"};
   if (strict) {
     std::vector<std::string> ids;
@@ -42,7 +44,7 @@ json::value tool_schema(const std::vector<const Rule*>& rules, bool strict) {
     for (const Rule* rule : rules) ids.push_back(rule->id);
     properties["ruleId"] = choice(ids);
   } else {
-    properties["ruleId"] = text("The id of the listed rule that fits best.");
+    properties["ruleId"] = text("The id of a listed rule, only if it names this very fault.");
     properties["category"] = choice(kNamesOf<Category>);
     properties["severity"] = choice(kNamesOf<Severity>);
     properties["explanation"] = text("What goes wrong for the reader, in one or two sentences.");
@@ -54,6 +56,14 @@ json::value tool_schema(const std::vector<const Rule*>& rules, bool strict) {
 }
 
 }  // namespace
+
+model::Tool keep_tool() {
+  const json::object numbers{{"type", "array"}, {"items", json::object{{"type", "integer"}}}};
+  return {std::string(kKeepTool), "Name the earlier remarks that the draft has still not answered.",
+          json::object{{"type", "object"},
+                       {"properties", json::object{{"numbers", numbers}}},
+                       {"required", json::array{"numbers"}}}};
+}
 
 Result<Toolbox> Toolbox::open(const config::Gadfly& settings, const Catalogue& catalogue,
                               const std::vector<std::string>& off, bool strict) {

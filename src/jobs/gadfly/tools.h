@@ -9,6 +9,10 @@
 
 namespace stet::gadfly {
 
+/// Takes the `numbers` of the earlier remarks that still hold. Offered only with such a list.
+inline constexpr std::string_view kKeepTool = "remarks.keep";
+[[nodiscard]] model::Tool keep_tool();
+
 class Toolbox {
  public:
   /// `off` names the rules and categories that are disabled or muted. Fails (Config) on an unknown namespace.

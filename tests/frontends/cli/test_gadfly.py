@@ -7,11 +7,6 @@ import pytest
 from support.stet import PROJECT
 
 WORDY = "We came in order to see the river."
-PAPER = (
-    "\n\nExperimental evaluation demonstrates considerable improvements in the classification of multilingual "
-    "documents. The architecture incorporates convolutional components and a recurrent attention mechanism, and the "
-    "parameters are initialised from pretrained representations.\n"
-) * 3
 
 
 def flags(stet, text, *options, name="draft.md"):
@@ -33,18 +28,22 @@ FAULTS = {
     "doubled-word": "It lay on ⟦the the⟧ table.",
     "wordy-phrase": "We stayed ⟦due to the fact that⟧ it rained.",
     "empty-subject": "⟦There are⟧ many people who disagree.",
-    "filler": "The plan is ⟦basically⟧ sound.",
+    "filler": "⟦Basically⟧, the plan is sound.",
     "vague-word": "We changed ⟦various things⟧ in the plan.",
     "buried-verb": "The board will ⟦make a decision⟧ soon.",
     "inflated-word": "Staff may ⟦utilize⟧ the lift.",
-    "hidden-actor": "The form ⟦must be signed⟧ at once.",
+    "hidden-actor": "⟦Mistakes were made⟧ at the start.",
     "redundant-pair": "We thank ⟦each and every⟧ donor.",
     "double-negative": "Delays are ⟦not uncommon⟧ on this line.",
-    "long-sentence": "We walked " + "on and " * 12 + "on, ⟦while the⟧ rain fell " + "down and " * 10 + "down.",
+    "long-sentence": "It rained. ⟦We walked "
+    + "on and " * 14
+    + "on, while the rain fell "
+    + "down and " * 10
+    + "down.⟧",
     "throat-clearing": "⟦It is worth noting that⟧ the shop has shut.",
     "repeated-opener": "He rose. He washed. He ate. ⟦He⟧ left for the day.",
-    "long-paragraph": "The cat sat on the mat all day. " * 41 + "⟦At last it⟧ left.",
-    "stock-transition": "⟦Last but not least⟧, we thank the cook.",
+    "long-paragraph": "The cat sat on the mat all day. " * 51 + "⟦At last it⟧ left.",
+    "stock-transition": "⟦With that being said⟧, we thank the cook.",
     "unsourced-claim": "⟦Experts agree⟧ that the dam is safe.",
     "no-baseline": "The new engine is ⟦40% faster⟧.",
     "unmeasured-claim": "The drug ⟦dramatically reduces⟧ the pain.",
@@ -63,15 +62,16 @@ FAULTS = {
     "appeal-to-crowd": "It has ⟦always been done⟧ this way.",
     "overclaimed-proof": "⟦This proves⟧ that we were right.",
 }
-FAULTS_OF_FORMAL_PROSE = {
+FAULTS_OF_A_PAPER = {
     "all-purpose-verb": "The parser ⟦gets⟧ the tree.",
     "two-faced-link": "The parser fails ⟦since⟧ the grammar is small.",
     "padded-clause": "The tree ⟦which is⟧ built first wins.",
-    "unclear-reference": "The parser calls the tagger, and ⟦it⟧ fails.",
+    "unclear-reference": "The parser calls the tagger. ⟦This⟧ makes it slow.",
     "dangling-modifier": "⟦Using⟧ the grammar, there can arise loops.",
     "loose-opener": "⟦But⟧ the parser fails.",
     "register-shift": "The parser ⟦doesn't⟧ halt.",
 }
+WHOLE_DRAFT_RULES = {"two-spellings", "late-definition", "missing-target"}
 
 
 def marked(faults):
@@ -87,15 +87,109 @@ def test_each_builtin_rule_anchors_the_words_at_fault(stet):
     assert [(flag["ruleId"], flag["anchor"]["quote"]) for flag in found] == marked(FAULTS)
     assert {flag["category"] for flag in found} == {"clarity", "structure", "evidence", "tone", "logic"}
     rules = stet.run("gadfly", "rules", "--json").json["rules"]
-    assert {rule["id"] for rule in rules if rule["builtin"]} == {*FAULTS, *FAULTS_OF_FORMAL_PROSE}
+    assert {rule["id"] for rule in rules if rule["builtin"]} == {*FAULTS, *FAULTS_OF_A_PAPER, *WHOLE_DRAFT_RULES}
     assert all(question.endswith("?") for rule in rules for question in rule["questions"])
 
 
-def test_some_rules_hold_only_in_formal_prose(stet):
-    text = unmarked(FAULTS_OF_FORMAL_PROSE)
+def test_some_rules_hold_only_in_a_paper_and_some_not_in_fiction(stet):
+    text = unmarked(FAULTS_OF_A_PAPER)
     assert flags(stet, text) == []
-    found = flags(stet, text + PAPER)
-    assert [(flag["ruleId"], flag["anchor"]["quote"]) for flag in found] == marked(FAULTS_OF_FORMAL_PROSE)
+    found = flags(stet, text, "--genre", "Conference paper")
+    assert [(flag["ruleId"], flag["anchor"]["quote"]) for flag in found] == marked(FAULTS_OF_A_PAPER)
+    assert flags(stet, "Everyone hates the king.", "--genre", "short story") == []
+    assert "Did you mean 'paper'" in stet.run("gadfly", "draft.md", "--genre", "papr").err
+
+
+@pytest.mark.parametrize(
+    ("name", "head"),
+    [
+        ("a.md", "---\ngenre: paper\naudience: [nurses, porters]\n---\n"),
+        ("a.md", "\ufeff---\r\nGenre: 'paper'\r\naudience: cats\r\ngadfly:\r\n\taudience: nurses, porters\r\n---\r\n"),
+        ("a.md", '+++\ngenre = "paper"\naudience = "nurses, porters"\n+++\n'),
+        ("a.org", "#+GENRE: paper\n#+AUDIENCE: nurses, porters\n"),
+        ("a.rst", ":genre: paper\n:audience: nurses, porters\n"),
+        ("a.tex", "% genre: paper\n% audience: nurses, porters\n"),
+    ],
+)
+def test_genre_and_audience_come_from_flags_then_front_matter_then_config(stet, name, head):
+    stet.write("stet.yaml", "gadfly: {genre: novel, audience: children}\n")
+    text = "\nThe parser gets the tree, and we utilize it.\n"
+    assert "“children”" in flags(stet, text, name=name)[0]["question"]
+    verb, word = flags(stet, head + text, name=name)
+    assert (verb["ruleId"], word["question"]) == (
+        "all-purpose-verb",
+        "How would you say this aloud to “nurses, porters”?",
+    )
+    [word] = flags(stet, head + text, "--genre", "essay", "--audience", "my {quote}", name=name)
+    assert "“my {quote}”" in word["question"]
+
+
+def test_front_matter_that_cannot_be_read_is_reported(stet):
+    stet.write("draft.md", "---\ngenre: [paper\n---\n" + WORDY)
+    assert "were not read" in stet.run("gadfly", "draft.md").err
+
+
+def test_a_long_sentence_and_the_faults_in_it_are_flagged_and_dismissed_apart(stet):
+    text = "We walked " + "on and " * 25 + "on, by the the river."
+    sentence, slip = flags(stet, text)
+    assert quotes([sentence, slip]) == [text, "the the"]
+    stet.run("gadfly", "dismiss", sentence["id"])
+    assert quotes(flags(stet, text)) == ["the the"]
+
+
+CITATIONS = {
+    "md": [".[^1]", " [@okafor].", " [3].", " (Okafor and Li, p. 4).", ".<sup>2</sup>", ".²", ".^[Okafor]",
+           " {% cite ok %}.", ". See https://example.com/dam.", ", as @okafor found."],
+    "tex": ["~\\citep{ok}.", ".\\footnote{Okafor}", " \\autocite[4]{ok}."],
+    "rst": [" [Oka]_.", ". [#]_", " :cite:p:`ok`."],
+    "adoc": [".footnote:[Okafor]", " <<ok>>.", " cite:[ok]."],
+    "org": [".[fn:1]", " [cite:@ok]."],
+    "typ": [" @ok.", ".#footnote[Okafor]", " #cite(<ok>)."],
+}  # fmt: skip
+
+
+def test_a_folder_run_takes_every_format_and_a_cited_claim_is_not_unsourced(stet):
+    claim = "Studies show that the dam is safe"
+    for kind, endings in CITATIONS.items():
+        stet.write(f"docs/dam.{kind}", "\n\n".join(claim + ending for ending in [".", *endings]) + "\n")
+    cell = {"cell_type": "markdown", "metadata": {}, "source": [claim + "."]}
+    stet.write("docs/dam.ipynb", json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}))
+    found = [
+        flag for flag in stet.run("gadfly", "docs", "--json").json["annotations"] if flag["category"] == "evidence"
+    ]
+    assert sorted(flag["file"] for flag in found) == sorted(f"docs/dam.{kind}" for kind in [*CITATIONS, "ipynb"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "Send an ⟦e-mail⟧.\n\n⟪Emails⟫ are cheap, and email is quick."),
+        ("a.md", "We ⟪organise⟫ it.\n\nThey ⟦organize⟧ it."),
+        ("a.md", "It is on ⟪GitHub⟫, and on ⟦Github⟧ too."),
+        ("a.md", 'We re-sign it, or resign. The Labour Party has labor laws.'),
+        ("a.md", 'He wrote "colour" for color, and `e-mail` for email.'),
+        ("a.md", "# The WHO\n\nThe ⟦WHO⟧ met.\n\nThe ⟪World Health Organization (WHO)⟫ is old."),
+        ("a.md", "Two ⟦NGOs⟧ met.\n\nAn ⟪NGO (non-governmental organisation)⟫ is free."),
+        ("a.md", "The Bank of England (BOE) met. The BOE rose. The Bank of England (BOE) sat. The UK is big (UK)."),
+        ("a.md", "# 1 Clay\n\nSee Section 2.1 and ⟦Section 3⟧, or section 9 of the Act.\n\n# 2 Fire\n\n## 2.1 Wood"),
+        ("a.md", "# Clay\n\nSee Section 2 and ⟦Section 5⟧, not Section 230.\n\n# Fire"),
+        ("a.md", "# 4.1 Clay\n\nSee Section 2.3 and ⟦Section 4.7⟧.\n\n# 4.2 Fire"),
+        ("a.md", "![Figure 1: A kiln](k.png)\n\nFigure 1 is a kiln, and\n⟦Fig. 2⟧ a pot.\n\nAs Table 3 has it."),
+        ("a.md", "# Clay\n\n⟦Figure 2⟧ shows it, as does Figure 1.\n\n![A kiln](k.png)\n\n# Fire"),
+        ("a.md", '# Wet & dry\n\nSee [this](#wet--dry), [that](#spot) and [⟦firing⟧](#firing).\n\n<a id="spot"></a>'),
+        ("a.tex", "\\documentclass{article}\n\\begin{document}\n\\section{Clay}\\label{sec:clay}\n"
+                  "See \\ref{sec:clay}, \\cite{ok} and Figure~\\ref{⟦fig:kiln⟧} now.\n\\end{document}\n"),
+        ("a.tex", "\\section{Clay}\nSee Figure~\\ref{fig:kiln} in another chapter.\n"),
+        ("a.rst", "Clay\n====\n\nSee `Clay`_, :ref:`sec-far`, `site <https://example.com>`_ and ⟦`Firing`_⟧ now.\n"),
+        ("a.adoc", "= Pots\n\n[[clay]]\n== Clay\n\nSee <<clay>> and ⟦<<firing>>⟧ now.\n"),
+        ("a.typ", "= Clay <sec:clay>\n\nSee @sec:clay, @okafor and ⟦@fig:kiln⟧ now.\n"),
+    ],
+)  # fmt: skip
+def test_faults_that_only_the_whole_draft_shows(stet, name, text):
+    found = flags(stet, re.sub("[⟦⟧⟪⟫]", "", text), name=name)
+    assert quotes(found) == re.findall("⟦(.*?)⟧", text)
+    assert [flag["related"]["quote"] for flag in found if "related" in flag] == re.findall("⟪(.*?)⟫", text)
+    assert {flag["ruleId"] for flag in found} <= WHOLE_DRAFT_RULES
 
 
 def test_fair_uses_are_left_alone(stet):
@@ -143,7 +237,7 @@ def test_another_language_gets_a_notice_and_no_flags(stet, text):
 
 
 def test_density_keeps_each_paragraphs_best(stet):
-    text = "Basically, we utilize it in order to win, and studies show that it works.\n\n" + WORDY
+    text = "Basically, we utilize it so as to win, and studies show that it works.\n\n" + WORDY
     assert len(flags(stet, text)) == 5
     assert quotes(flags(stet, text, "--density", "1")) == ["studies show", "in order to"]
     stet.write("stet.yaml", "gadfly:\n  density: 2\n")
@@ -230,7 +324,9 @@ def test_stats_count_what_was_revised_and_dismissed(stet):
 def test_a_rule_that_keeps_being_dismissed_ranks_lower(stet):
     text = "We utilize it in order to win."
     assert quotes(flags(stet, text, "--density", "1")) == ["in order to"]
-    others = flags(stet, "So as to win, by means of it, in terms of cost, in the event of rain.", name="other.md")
+    others = flags(
+        stet, "So as to win, for the reason that we can, on a daily basis, in the event that it rains.", name="other.md"
+    )
     stet.run("gadfly", "dismiss", *(flag["id"] for flag in others))
     assert quotes(flags(stet, text, "--density", "1")) == ["utilize"]
 

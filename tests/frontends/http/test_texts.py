@@ -1,5 +1,9 @@
 """Routes over a text that the client sends."""
 
+import threading
+
+from support.scripted_model import Reply, call
+
 DRAFT = "😀 Intro.\r\n\r\nStudies show that it is important to note that this works.\r\n"
 SONG = '$: sound("bd*4")\n\n$: sound("hh*8")\n'
 
@@ -75,6 +79,56 @@ def test_gadfly_review_annotates_then_clears(server):
         assert units(DRAFT, anchor["from"], anchor["to"]) == anchor["quote"]
     actions = analyze(server, "😀 Intro.\r\n\r\nThis works.\r\n", known=known)
     assert sorted(action["annotationId"] for action in actions) == sorted(each["id"] for each in known)
+
+
+CLAIMS = "😀 The lido is free.\n\nIt rained.\n\nWe swam.\n\nWe left.\n\nThe lido lives on its fees.\n"
+CONTRADICTION = call("counterpoint_annotate", quote="lives on its fees", relatedQuote="is free", ruleId="contradiction")
+
+
+def test_gadfly_review_a_known_remark_follows_both_its_ends_and_goes_when_it_is_answered(modelled, model):
+    model.reply(CONTRADICTION, call("remarks_keep", numbers=[1]), "NONE")
+    [action] = analyze(modelled, CLAIMS, audience="swimmers")
+    known = [action["annotation"]]
+    assert (action["docVersion"], known[0]["related"]) == (1, {"from": 12, "to": 19, "quote": "is free"})
+    assert "swimmers" in model.requests[0].text
+
+    def change(text, **more):
+        return analyze(modelled, text, known=known, changedRanges=[{"from": 0, "to": 1}], audience="swimmers", **more)
+
+    assert change(CLAIMS.replace("is free", "is dear"), builtinOnly=True)[0]["type"] == "clear"
+    assert change("So. " + CLAIMS)[0]["annotation"]["related"]["from"] == 16
+    assert change("Children apart. " + CLAIMS)[0]["type"] == "clear"
+
+
+def test_gadfly_review_a_later_version_ends_the_wait_of_an_earlier_one(modelled, model):
+    gate = threading.Event()
+    model.reply(Reply("NONE", gate=gate))
+
+    def begin(version, editor=""):
+        note = {"noteId": "a.md", "editorId": editor, "docVersion": version, "plainText": CLAIMS}
+        return modelled.begin("POST", "/api/gadfly/analyze", note)
+
+    earlier, elsewhere = begin(4), begin(1, "another")
+    model.wait_for(2)
+    later = begin(5)
+    assert earlier.getresponse().status == 409
+    assert begin(3).getresponse().status == 409
+    gate.set()
+    assert (later.getresponse().status, elsewhere.getresponse().status) == (200, 200)
+    assert begin(0).getresponse().status == 200
+
+
+def test_gadfly_review_sends_the_context_window_when_the_draft_does_not_fit(stet, model, serve):
+    stet.configure(model.config(contextWindow=8000))
+    model.reply("NONE")
+    text = CLAIMS + "\nNothing more was said that day by anyone.\n" * 600 + "\nOwls hunt voles.\n"
+    changed = [{"from": 0, "to": 1}]
+    server = serve()
+    analyze(server, text, changedRanges=changed)
+    analyze(
+        server, "So. " + text, changedRanges=changed, contextWindow=[{"from": 0, "to": 9, "text": "Owls hunt voles."}]
+    )
+    assert ["Owls" in request.text for request in model.requests] == [False, True]
 
 
 def test_gadfly_review_dismissals_and_mutes_hold_on_every_server(serve):

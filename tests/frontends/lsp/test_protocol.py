@@ -4,10 +4,10 @@ import json
 import threading
 
 import pytest
-from support.scripted_model import Reply
+from support.scripted_model import Reply, call
 from support.stet import TIMEOUT_S
 
-WORDY = "é😀 We came in order to see.\n"
+WORDY = "é😀 We came so as to see.\n"
 START = {"line": 0, "character": 0}
 
 
@@ -81,6 +81,23 @@ def test_positions_are_in_the_negotiated_encoding(start, encoding, column):
     while (after := client.published())["version"] != 5:
         pass
     assert after["diagnostics"][0]["range"]["start"] == {"line": 1, "character": 0}
+
+
+def test_a_remark_shows_its_other_end_and_what_is_withheld_and_goes_when_that_end_changes(stet, model, start):
+    stet.configure(model.config())
+    words = {"explanation": 'Write "is not free".', "question": "Which is so?", "ruleId": "contradiction"}
+    model.on("main", call("counterpoint_annotate", quote="its fees", relatedQuote="is free", **words))
+    model.on("small", {"1": {"question": False}})
+    client = start(capabilities={})
+    uri, _ = client.open("draft.md", "The lido is free.\n\nIt lives on its fees.\n")
+    [remark] = client.published()["diagnostics"]
+    assert remark["message"] == "[The explanation is withheld: it may have offered wording.] Which is so?"
+    other_end = {"start": {"line": 0, "character": 9}, "end": {"line": 0, "character": 16}}
+    assert remark["relatedInformation"] == [{"location": {"uri": uri, "range": other_end}, "message": "is free"}]
+    hover = client.request("textDocument/hover", {"textDocument": {"uri": uri}, "position": remark["range"]["start"]})
+    assert "Beside line 1: “is free”" in hover["result"]["contents"]["value"]
+    client.change(uri, 2, {"range": other_end, "text": "is dear"})
+    assert client.published()["diagnostics"] == []
 
 
 def test_life_cycle(start):

@@ -86,7 +86,9 @@ templates:
         )
         done = stet.run("gadfly", "draft.md", env={"SECRET": KEY})
         assert other.requests == []
-        assert [(r.model, r.texts("system")) for r in model.requests] == [("main", ["Mine ${SECRET}"])]
+        assert [(r.model, r.texts("system")[0].splitlines()[-1]) for r in model.requests] == [
+            ("main", "Mine ${SECRET}")
+        ]
         for part in ("provider (line 2)", "providers.scripted.baseUrl (line 4)", "store", "--config stet.yaml"):
             assert part in done.err
 
@@ -132,7 +134,7 @@ def test_a_prompt_file_overrides_for_its_provider_and_its_mistake_has_a_line(ste
     stet.write("draft.md", "A few words.\n")
     prompt.write_bytes(b"\xef\xbb\xbfAt most\r\n{{.Density}}.\r\n")
     stet.run("gadfly", "draft.md")
-    assert model.requests[0].texts("system") == ["At most\n5."]
+    assert model.requests[0].texts("system")[0].endswith("\n\nAt most\n5.")
     prompt.write_text("One\n{{range .Rules}}\n")
     assert "critic.gemini.md:2: template: {{range}} has no {{end}}" in stet.run("doctor", code=2).out
 

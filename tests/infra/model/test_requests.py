@@ -9,14 +9,7 @@ from support.stet import PROJECT
 
 every_api = pytest.mark.parametrize("api", APIS)
 DRAFT = "The cache is basically fine. Everyone agrees with this plan.\n"
-REMARK = {
-    "quote": "The cache",
-    "category": "clarity",
-    "severity": "high",
-    "explanation": "The reader has not met this yet.",
-    "rule": "Introduce a thing before relying on it.",
-    "question": "Which one do you mean?",
-}
+REMARK = {"quote": "The cache", "ruleId": "undefined-term"}  # With no words of its own, so that no judge is called.
 SUGGESTIONS = {"suggestions": [{"text": "sound", "category": "wording", "explanation": "Plainer."}]}
 
 # Google's types describe its SDK's arguments, so the REST bodies are put together from their parts. Ollama's server

@@ -7,6 +7,7 @@ const draft = { files: { "draft.md": DRAFT }, at: "write/draft.md" };
 const annotate = (fields: object) => ({
   calls: [["writing_annotate", { quote: "are calmer", category: "evidence", severity: "high", ...fields }]],
 });
+const judge = { model: "small", replies: [{ text: { 1: { explanation: false, rule: false, question: false } } }] };
 
 test("gadfly-review: typing stays smooth while the model is slow, and stale requests are dropped", async () => {
   const app = await openApp({ ...draft, script: [{ replies: [{ delay: 60 }] }] });
@@ -40,14 +41,32 @@ test("gadfly-review: the hover card explains and never rewrites", async () => {
     question: "Calmer than whom?",
     ruleId: "no-baseline",
   };
-  const app = await openApp({ ...draft, script: [{ replies: [annotate(rewrite), "Rewrite as: sailors rest well."] }] });
+  const app = await openApp({
+    ...draft,
+    script: [judge, { replies: [{ ...annotate(rewrite), text: "Rewrite as: sailors rest well." }] }],
+  });
   await app.pointAt("are calmer");
   const card = await app.page.getByRole("dialog").innerText();
-  expect(card).toMatch(/\?/);
+  expect(card).toMatch(/Give the evidence.*The explanation is withheld.*Calmer than whom\?/s);
   expect(await app.page.locator("body").innerText()).not.toMatch(/nine minutes|sailors/);
   expect(await app.texts(".flag-card button")).toEqual(["Dismiss", "Mute this rule"]);
   await app.expectAccessible();
   expect(app.read("draft.md")).toBe(DRAFT);
+});
+
+test("gadfly-review: a card shows the other end of its remark, and goes when that end changes", async () => {
+  const remark = annotate({ relatedQuote: "before dark", ruleId: "contradiction" });
+  const app = await openApp({ ...draft, script: [{ replies: [remark] }] });
+  await expect.poll(() => app.highlighted()).toContain("are calmer");
+  await app.page.route("**/analyze", (route) => route.abort());
+  await app.type("Home", "A new opening.\n\n");
+  await app.pointAt("are calmer");
+  expect(await app.page.getByRole("dialog").locator("q").innerText()).toBe("before dark");
+  await app.expectAccessible();
+  await app.click("Go to line 5");
+  await app.page.keyboard.type("at dawn");
+  expect(await app.editorText()).toContain("the island at dawn.");
+  expect(await app.highlighted()).toEqual(["Studies show"]);
 });
 
 test("gadfly-review: editing moves a highlight with its words, and clears it when they change", async () => {

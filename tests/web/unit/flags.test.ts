@@ -47,6 +47,7 @@ describe("the analyzer", () => {
     const editor = {
       state: blank,
       composing: false,
+      viewport: { from: 0, to: TEXT.length },
       dispatch: (spec: TransactionSpec) => {
         editor.state = editor.state.update(spec).state;
       },

@@ -268,6 +268,12 @@ export interface GadflyAnchor {
   quote: string;
 }
 
+export interface RelatedQuote {
+  from: number;
+  to: number;
+  quote: string;
+}
+
 export interface GadflyAnnotation {
   id: string;
   anchor: GadflyAnchor;
@@ -278,16 +284,24 @@ export interface GadflyAnnotation {
   question: string;
   ruleId: string;
   source: "builtin" | "model" | "model-words";
+  /** The other end of the remark, elsewhere in the text. */
+  related?: RelatedQuote;
+  /** The fields that are empty because they may have offered wording. */
+  withheld?: ("explanation" | "rule" | "question")[];
 }
 
 export interface AnnotateAction {
   type: "annotate";
   annotation: GadflyAnnotation;
+  /** The request's: the text that this is for. */
+  docVersion?: number;
 }
 
 export interface ClearAction {
   type: "clear";
   annotationId: string;
+  /** The request's: the text that this is for. */
+  docVersion?: number;
 }
 
 export type GadflyAction = AnnotateAction | ClearAction;
@@ -320,14 +334,18 @@ export interface KnownAnnotation {
   question?: string;
   ruleId?: string;
   source?: string;
+  related?: RelatedQuote;
+  withheld?: ("explanation" | "rule" | "question")[];
 }
 
 export interface GadflyAnalyzeRequest {
   noteId: string;
   plainText: string;
+  /** Comes back in each action. Of two requests that wait for a model, the older ends as stale. */
   docVersion?: number;
   /** With none, the whole text is read. */
   changedRanges?: Range[];
+  /** What a model sees beside the changes, even if the text is too long to send whole. */
   contextWindow?: ContextWindow[];
   /** What the client shows now. */
   known?: KnownAnnotation[];
@@ -336,6 +354,11 @@ export interface GadflyAnalyzeRequest {
   strict?: boolean;
   /** The most flags in a paragraph: 1 or more. */
   density?: number;
+  /** Tells apart editors that count the versions of one note separately. */
+  editorId?: string;
+  genre?: string;
+  audience?: string;
+  purpose?: string;
 }
 
 export interface Dismissal {

@@ -11,7 +11,7 @@ export const DEBOUNCE_MS = 500;
 
 export interface AnalyzerHost {
   noteId: string;
-  editor: { state: EditorState; composing: boolean; dispatch: (spec: TransactionSpec) => void };
+  editor: { state: EditorState; composing: boolean; viewport: Range; dispatch: (spec: TransactionSpec) => void };
   ask: (question: Question, watcher: Watcher) => Promise<FlagChanges>;
   /** Asked each time that there is something for a model to read. */
   mayUseModel: () => boolean;
@@ -24,6 +24,7 @@ export class Analyzer {
   quiet = false;
   private readonly host: AnalyzerHost;
   private readonly unread: Record<"rules" | "model", Range[]> = { rules: [], model: [] };
+  private readonly editorId = Math.random().toString(36).slice(2);
   private version = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private flight: AbortController | null = null;
@@ -85,10 +86,11 @@ export class Analyzer {
     const { editor, noteId } = this.host;
     const request = {
       noteId,
+      editorId: this.editorId,
       docVersion: this.version,
       changedRanges: this.unread[reader],
       plainText: editor.state.doc.toString(),
-      contextWindow: [],
+      contextWindow: [{ from: editor.viewport.from, to: editor.viewport.to }],
       known: packedFlagsOf(editor.state),
       builtinOnly: reader === "rules",
     };

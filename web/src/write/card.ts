@@ -4,7 +4,7 @@ import { EditorView, keymap, showTooltip, type Tooltip, ViewPlugin } from "@code
 import type { GadflyAnnotation } from "../api/types.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { h } from "../ui/dom.ts";
-import { flagField, flagsOf } from "./flags.ts";
+import { flagField, flagsOf, relatedRange } from "./flags.ts";
 import { flagAt } from "./highlights.ts";
 
 const HOVER_MS = 250;
@@ -38,14 +38,38 @@ function closeCard(view: EditorView): boolean {
   return true;
 }
 
+type Part = "explanation" | "rule" | "question";
+
+function wordsOf(annotation: GadflyAnnotation, part: Part): string {
+  return annotation.withheld?.includes(part)
+    ? `The ${part} is withheld: it may have offered wording.`
+    : annotation[part];
+}
+
+/** The other end of the remark, which a click goes to. */
+function relatedView(view: EditorView, { id, related }: GadflyAnnotation): HTMLElement | false {
+  const range = relatedRange(view.state, id);
+  if (!related || !range) return false;
+  const go = (): void => {
+    const effects = EditorView.scrollIntoView(range.from, { y: "center" });
+    view.dispatch({ selection: { anchor: range.from, head: range.to }, effects });
+    view.focus();
+  };
+  const line = view.state.doc.lineAt(range.from).number;
+  return h("div", "related", h("q", {}, related.quote), button(`Go to line ${line}`, go, "plain small"));
+}
+
 function cardView(view: EditorView, annotation: GadflyAnnotation, { dismiss, mute }: CardActions): HTMLElement {
+  const paragraph = (part: Part, name: string): HTMLElement =>
+    h("p", annotation.withheld?.includes(part) ? "withheld" : name, wordsOf(annotation, part));
   const card = h(
     "div",
     { class: `flag-card ${annotation.category}`, role: "dialog", "aria-label": "Gadfly feedback" },
     h("p", "kind", annotation.category, annotation.severity === "high" && h("span", {}, " · important")),
-    h("p", "rule", annotation.rule),
-    h("p", "why", annotation.explanation),
-    h("p", "question", annotation.question),
+    paragraph("rule", "rule"),
+    paragraph("explanation", "why"),
+    relatedView(view, annotation),
+    paragraph("question", "question"),
     actions(
       button("Dismiss", () => dismiss(annotation), "plain small"),
       button("Mute this rule", () => mute(annotation), "plain small"),
@@ -66,13 +90,14 @@ export function stepToFlag(view: EditorView, step: 1 | -1): boolean {
   const annotation =
     current >= 0 ? flags.at((current + step) % flags.length) : (nearest ?? flags.at(step > 0 ? 0 : -1));
   if (!annotation) return true;
-  const { anchor, explanation, rule, question } = annotation;
+  const { anchor, related } = annotation;
+  const words = (["explanation", "rule", "question"] as const).map((part) => wordsOf(annotation, part)).join(" ");
   view.dispatch({
     selection: { anchor: anchor.from },
     effects: [
       setCard.of({ annotation, pinned: true }),
       EditorView.scrollIntoView(anchor.from, { y: "nearest", yMargin: 240 }),
-      EditorView.announce.of(`${anchor.quote}. ${explanation} ${rule} ${question}`),
+      EditorView.announce.of(`${anchor.quote}. ${words}${related ? ` Beside: ${related.quote}` : ""}`),
     ],
   });
   view.focus();

@@ -41,7 +41,7 @@ export class Consent {
       "p",
       {},
       h("strong", {}, `May ${this.critic.provider} read your drafts?`),
-      " The passages that you open or change in this folder would leave this machine. Until then, built-in rules read them.",
+      " The drafts that you open in this folder would leave this machine. Until then, built-in rules read them.",
     );
     const answers = actions(
       button("Allow", () => this.set(true), "primary"),

@@ -1,4 +1,4 @@
-// Gadfly's flags. They follow the text as it is typed, and go when their own words change.
+// Gadfly's flags. They follow the text as it is typed, and go when the words at either end change.
 import {
   type ChangeDesc,
   type EditorState,
@@ -7,9 +7,10 @@ import {
   StateEffect,
   StateField,
   type Text,
+  type Transaction,
 } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { GadflyAnnotation } from "../api/types.ts";
+import type { GadflyAnnotation, Range } from "../api/types.ts";
 import { type FlagChanges, type PackedFlags, pack, placedAt, unpack } from "./packed.ts";
 
 /** For the very text that was asked about. */
@@ -47,9 +48,13 @@ function isInsideWord(text: Text, position: number): boolean {
   return TWO_WORD_CHARACTERS.test(around) && !UNSPACED_SCRIPT.test(around);
 }
 
+function stands(text: Text, from: number, to: number, quote: string | undefined): boolean {
+  return text.sliceString(from, to) === quote && !isInsideWord(text, from) && !isInsideWord(text, to);
+}
+
 function withoutAltered(flags: Flags, text: Text, filterFrom: number, filterTo: number): Flags {
   const filter = (from: number, to: number, flag: Flag): boolean =>
-    text.sliceString(from, to) === flag.annotation.anchor.quote && !isInsideWord(text, from) && !isInsideWord(text, to);
+    stands(text, from, to, flag.annotation.anchor.quote);
   return flags.update({ filter, filterFrom, filterTo });
 }
 
@@ -67,13 +72,49 @@ function afterAnswer(flags: Flags, { gone, added }: FlagChanges): Flags {
   return flags.update({ filter: (_from, _to, flag) => !ids.has(flag.id), add });
 }
 
+/** Where the other ends are, of the few flags that have one. */
+const relatedField = StateField.define<Flags>({
+  create: () => RangeSet.empty,
+  update(before, change) {
+    let ends = before.map(change.changes);
+    for (const effect of change.effects) {
+      if (!effect.is(changeFlags)) continue;
+      const gone = new Set(effect.value.gone.split("\n"));
+      const add = unpack(effect.value.added, (id, json) => new Flag(id, json)).flatMap((flag) => {
+        const related = flag.json.includes('"related":') && flag.annotation.related;
+        return related ? [flag.range(related.from, related.to)] : [];
+      });
+      ends = ends.update({ filter: (_from, _to, flag) => !gone.has(flag.id), add, sort: true });
+    }
+    return ends;
+  },
+});
+
+function withoutAlteredEnds(flags: Flags, { startState, changes, newDoc }: Transaction): Flags {
+  const altered = new Set<string>();
+  changes.iterChangedRanges((changedFrom, changedTo) => {
+    startState.field(relatedField, false)?.between(changedFrom, changedTo, (from, to, { id, annotation }) => {
+      if (!stands(newDoc, changes.mapPos(from, 1), changes.mapPos(to, -1), annotation.related?.quote)) altered.add(id);
+    });
+  });
+  return altered.size > 0 ? flags.update({ filter: (_from, _to, flag) => !altered.has(flag.id) }) : flags;
+}
+
+/** Where that flag's related words are now. */
+export function relatedRange(state: EditorState, id: string): Range | undefined {
+  for (const cursor = state.field(relatedField).iter(); cursor.value; cursor.next()) {
+    if (cursor.value.id === id) return { from: cursor.from, to: cursor.to };
+  }
+  return undefined;
+}
+
 /** Drops the flags whose words were changed by an input method. */
 export const endComposition = StateEffect.define<null>();
 
 export const flagField: StateField<Flags> = StateField.define<Flags>({
   create: () => RangeSet.empty,
   update(before, change) {
-    let flags = before.map(change.changes);
+    let flags = withoutAlteredEnds(before.map(change.changes), change);
     // Redrawing the words under an input method would break off its composition.
     if (change.docChanged && !change.isUserEvent("input.type.compose")) {
       flags = afterTyping(flags, change.newDoc, change.changes);
@@ -86,6 +127,7 @@ export const flagField: StateField<Flags> = StateField.define<Flags>({
     return flags;
   },
   provide: () => [
+    relatedField,
     EditorView.domEventObservers({
       compositionend: (_event, view) => {
         setTimeout(() => view.composing || view.dispatch({ effects: endComposition.of(null) }), 100);

@@ -77,7 +77,7 @@ export class Gadfly {
     }
   }
 
-  /** A model reads only what is on screen, so that opening a book costs no more than opening a page. */
+  /** A model marks only what is on screen, so that opening a book costs a few calls and not hundreds. */
   private reread(): void {
     if (!this.context.signal.aborted) void this.analyzer.read([this.open.view.viewport]);
   }

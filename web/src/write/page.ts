@@ -1,4 +1,4 @@
-// Write: a draft, and Gadfly's questions about it. Nothing on this page can produce prose.
+// Write: a draft, and Gadfly's questions about it. Nothing on this page can insert prose.
 import { placeholder } from "@codemirror/view";
 import { openFile } from "../document/open-file.ts";
 import type { PageContext } from "../shell/page.ts";
@@ -10,7 +10,7 @@ import { Gadfly } from "./gadfly.ts";
 function notProse(path: string): HTMLElement {
   return emptyState(
     "Write is for prose",
-    h("p", {}, `Gadfly reads Markdown and plain text, and ${path} is neither.`),
+    h("p", {}, `Gadfly reads documents and plain text, and ${path} is neither.`),
     h(
       "div",
       "actions",
@@ -21,7 +21,7 @@ function notProse(path: string): HTMLElement {
 }
 
 export async function writePage(context: PageContext): Promise<void> {
-  const open = await openFile(context, "write", () => placeholder("Start writing. Gadfly only asks questions."));
+  const open = await openFile(context, "write", () => placeholder("Start writing. Gadfly will ask questions."));
   if (!open) return;
   if (!open.file.prose) return fill(context.root, notProse(open.file.path));
   const gadfly = new Gadfly(open, context);

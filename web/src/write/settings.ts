@@ -13,7 +13,12 @@ function reader({ critic, modelHint }: Status, consent: Consent): Child {
   if (!critic.hosted) return h("p", {}, `Built-in rules and ${model} read your draft, on this machine.`);
   const box = h("input", { type: "checkbox", checked: consent.given });
   box.addEventListener("change", () => consent.set(box.checked));
-  return h("label", "choice", box, `Send passages to ${critic.provider}, for ${model} to read`);
+  return h("label", "choice", box, `Send drafts to ${critic.provider}, for ${model} to read`);
+}
+
+function assurance({ critic }: Status): string {
+  if (!critic.usesModel || critic.strict) return "You see only the words of Gadfly’s rules, and your own.";
+  return "A guard withholds a model’s words if they offer wording, but may miss some. With `gadfly.strict` you see none of them.";
 }
 
 function silenced(text: string, label: string, bringBack: () => Promise<unknown>): HTMLElement {
@@ -57,8 +62,9 @@ export async function openSettings(status: Status, path: string, consent: Consen
     .filter(({ file }) => file === path)
     .map(({ id, quote }) => silenced(`“${quote}”`, "Restore", () => api.restore(id).then(reread)));
   void openDialog("Gadfly", () => [
-    h("p", "lead", "It asks questions about your writing, and never writes for you."),
+    h("p", "lead", "It asks questions about your writing, and cannot change it."),
     reader(status, consent),
+    h("p", "hint", withCode(assurance(status))),
     section("Muted rules", muted),
     section("Dismissed in this draft", dismissed),
     h("h3", "label", "Keys"),

@@ -42,6 +42,7 @@ Result<GadflyOptions> gadfly_options(const frontend::Invocation& invocation) {
                 "Use low, medium or high.");
   }
   options.request.strict = arguments.has("--strict");
+  options.request.brief = {arguments.text("--genre"), arguments.text("--audience"), arguments.text("--purpose")};
   options.request.density = STET_TRY(arguments.count("--density"));
   if (options.request.density == 0U) return fail(ErrorKind::Usage, "--density must be 1 or more");
   if (arguments.has("--changed")) {
@@ -179,9 +180,12 @@ Result<frontend::Exit> run_gadfly(const frontend::Invocation& invocation) {
 
 frontend::Command gadfly_command() {
   return {.name = "gadfly",
-          .summary = "Question your writing, without ever writing for you",
+          .summary = "Question your writing, and leave the writing to you",
           .options = {{.names = "PATH", .help = "Documents, folders, or - for stdin", .repeats = true},
                       {"--strict", "", "Let a model choose only the span and the rule, never the words"},
+                      {"--genre", "TEXT", "What it is. The built-in rules know paper, manual and fiction"},
+                      {"--audience", "TEXT", "Whom it is for"},
+                      {"--purpose", "TEXT", "What it should do"},
                       {"--density", "N", "The most flags in a paragraph (default: 5)"},
                       {"--changed", "REF", "Only lines changed since a git ref"},
                       {"--format", "FORMAT", "text, json, sarif or rdjsonl"},

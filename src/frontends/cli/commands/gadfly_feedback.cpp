@@ -63,13 +63,14 @@ Result<frontend::Exit> run_rules(const frontend::Invocation& invocation) {
     console.json(to_json(operations::GadflyRules{rules}));
     return frontend::Exit::Done;
   }
-  std::optional<gadfly::Category> category;
+  std::string_view heading;
   for (const gadfly::RuleListing& rule : rules) {
-    if (rule.category != category) {
-      if (category) console.line();
-      console.line(name_of(rule.category), frontend::Style::Bold);
+    const std::string_view group = gadfly::is_models_own(rule.id) ? "a model's own" : name_of(rule.category);
+    if (group != heading) {
+      if (!heading.empty()) console.line();
+      console.line(group, frontend::Style::Bold);
     }
-    category = rule.category;
+    heading = group;
     console.print(fmt::format("  {:<21} ", rule.id), frontend::Style::Yellow);
     console.print(fmt::format("{:<7} {}", name_of(rule.severity), rule.rule));
     const char* state = !rule.enabled ? " (off)" : rule.muted ? " (muted)" : rule.builtin ? "" : " (needs a model)";
@@ -87,6 +88,17 @@ Result<gadfly::Critique> read_critique(const json::value& entry) {
   return gadfly::Critique{text("context"), text("quote"), text("explanation"), text("rule"), text("question")};
 }
 
+json::object verdict_json(const gadfly::Verdict& verdict) {
+  if (verdict.withheld.empty()) return {{"allowed", true}};
+  std::vector<std::string> parts;
+  std::vector<std::string> reasons;
+  for (const auto& [part, why] : verdict.withheld) {
+    parts.emplace_back(name_of(part));
+    reasons.push_back(fmt::format("the {} {}", name_of(part), why));
+  }
+  return {{"allowed", false}, {"reason", join(reasons, "; ")}, {"withheld", json_array(parts)}};
+}
+
 Result<frontend::Exit> run_vet(const frontend::Invocation& invocation) {
   const std::string path = invocation.arguments.text("CASES");
   const auto mistake = [&](const std::string& what) {
@@ -95,19 +107,21 @@ Result<frontend::Exit> run_vet(const frontend::Invocation& invocation) {
   };
   const auto cases = parse_json_lines(STET_TRY(read_text(path)));
   if (!cases) return mistake(cases.error().message);
-  json::array verdicts;
+  std::vector<gadfly::Critique> critiques;
   for (const auto& [entry, place] : *cases) {
-    const auto critique = read_critique(entry);
+    auto critique = read_critique(entry);
     if (!critique) return mistake(place + ": " + critique.error().message);
-    const auto doubt = gadfly::vet(*critique);
-    verdicts.emplace_back(doubt ? json::object{{"allowed", false}, {"reason", *doubt}}
-                                : json::object{{"allowed", true}});
+    critiques.push_back(*std::move(critique));
   }
+  const gadfly::Vetting vetting = STET_TRY(gadfly::vet(invocation.services, critiques, "", invocation.run));
+  const json::array verdicts = json_array(vetting.verdicts, verdict_json);
   if (invocation.json) {
     invocation.console.json(json::object{{"verdicts", verdicts}});
   } else {
     for (const json::value& verdict : verdicts) invocation.console.raw(write_json(verdict) + '\n');
   }
+  if (vetting.error)
+    invocation.run.warn("words in doubt are withheld, since the judge failed: " + vetting.error->message);
   return frontend::Exit::Done;
 }
 
@@ -135,7 +149,11 @@ std::vector<frontend::Command> gadfly_feedback_commands() {
        {rule},
        [](const Invocation& i) { return run_muting(i, false); }},
       {"gadfly rules", "List the catalogue of rules", {}, run_rules},
-      {"gadfly vet", "Run the no-rewrite guard on critiques", {cases}, run_vet}};
+      {.name = "gadfly vet",
+       .summary = "Run the no-rewrite guard on critiques",
+       .options = {cases},
+       .run = run_vet,
+       .calls_models = true}};
 }
 
 }  // namespace stet::cli

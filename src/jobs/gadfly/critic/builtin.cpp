@@ -4,16 +4,18 @@
 #include <cstddef>
 #include <utility>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
+#include "core/text/lines.h"
+#include "jobs/gadfly/critic/whole_draft.h"
 
 namespace stet::gadfly {
 namespace {
 
 constexpr std::size_t kWordsSampled = 3000;
-constexpr std::size_t kLongWord = 9;
-constexpr std::size_t kLongSentence = 45;
-constexpr std::size_t kLongFormalSentence = 38;
-constexpr std::size_t kLongParagraph = 320;
+constexpr std::size_t kLongSentence = 52;
+constexpr std::size_t kLongParagraph = 400;
 constexpr std::size_t kOpenersInARow = 4;
 /// How far from a match an `unless` pattern is looked for.
 constexpr std::size_t kExcuseReach = 40;
@@ -22,19 +24,15 @@ struct WordCounts {
   std::size_t words = 0;
   std::size_t english = 0;  ///< Its commonest words, which make up a third of most English prose.
   std::size_t foreign = 0;
-  std::size_t personal = 0;
-  std::size_t long_words = 0;
 
   void add(Sentence tokens, const Catalogue::Lists& lists) {
     for (const Token& token : tokens) {
       if (!token.is(shape::kWord)) continue;
       ++words;
-      if (token.text.size() >= kLongWord) ++long_words;
       if (!is_ascii(token.text.front())) ++foreign;
       if (token.word == 0) continue;
       if (lists.english.has(token)) ++english;
       if (lists.foreign.has(token)) ++foreign;
-      if (lists.personal.has(token) && !token.is(shape::kCited)) ++personal;
     }
   }
 
@@ -44,9 +42,6 @@ struct WordCounts {
     if (english * 14 >= words && english > foreign) return true;
     return words < 20 ? std::nullopt : std::optional(false);
   }
-
-  /// Long words, and hardly an "I" or a "you".
-  [[nodiscard]] bool is_formal() const { return words >= 60 && personal * 150 <= words && long_words * 7 >= words; }
 };
 
 bool is_excused(const Rule& rule, Sentence sentence, std::size_t at) {
@@ -65,23 +60,40 @@ std::size_t words_in(Sentence tokens) {
 
 }  // namespace
 
-BuiltinCritic::BuiltinCritic(const Catalogue& catalogue, std::string_view text,
-                             const std::vector<outline::ProseBlock>& blocks)
-    : catalogue_(catalogue), text_(text), tokenizer_(catalogue.vocabulary(), catalogue.lists().abbreviation) {
+BuiltinCritic::BuiltinCritic(const Catalogue& catalogue, const Snapshot& note,
+                             const std::vector<outline::ProseBlock>& blocks, Genre genre)
+    : catalogue_(catalogue),
+      note_(note),
+      text_(note.text),
+      blocks_(blocks),
+      genre_(genre),
+      tokenizer_(catalogue.vocabulary(), catalogue.lists().abbreviation) {
   WordCounts counts;
   for (const outline::ProseBlock& block : blocks) {
     if (counts.words >= kWordsSampled) break;
     if (block.quoted || block.kind == outline::ProseBlock::Kind::TableCell) continue;
-    tokenizer_.read(text, block);
+    tokenizer_.read(text_, block);
     counts.add(tokenizer_.tokens(), catalogue.lists());
   }
   english_ = counts.is_english().value_or(true);
-  formal_ = counts.is_formal();
 }
 
-std::vector<Fault> BuiltinCritic::faults_in(const outline::ProseBlock& block) {
+std::vector<Fault> BuiltinCritic::faults(const std::vector<bool>& wanted) {
+  WholeDraft whole(catalogue_, note_);
+  for (std::size_t i = 0; i < blocks_.size(); ++i) {
+    if (blocks_[i].quoted) continue;
+    tokenizer_.read(text_, blocks_[i]);
+    if (english_) whole.add(blocks_[i], tokenizer_.sentences());
+    if (wanted[i]) check_block(blocks_[i]);
+  }
+  for (const Rule& rule : catalogue_.rules()) {
+    if (english_) whole.find_faults(rule, faults_);
+  }
+  return std::exchange(faults_, {});
+}
+
+void BuiltinCritic::check_block(const outline::ProseBlock& block) {
   using Kind = outline::ProseBlock::Kind;
-  tokenizer_.read(text_, block);
   block_is_english_ = tokens_are_english();
   block_is_running_text_ = block.kind == Kind::Paragraph || block.kind == Kind::ListItem;
   for (const Sentence sentence : tokenizer_.sentences()) {
@@ -91,7 +103,7 @@ std::vector<Fault> BuiltinCritic::faults_in(const outline::ProseBlock& block) {
     }
   }
   for (const Rule& rule : catalogue_.rules()) {
-    if (!applies(rule)) continue;
+    if ((rule.check == Check::None && !rule.regex) || !applies(rule)) continue;
     if (rule.regex) match_regex(rule, block);
     if (rule.check == Check::DoubledWord) check_doubled_words(rule);
     if (rule.check == Check::RepeatedOpener) check_openers(rule);
@@ -99,7 +111,6 @@ std::vector<Fault> BuiltinCritic::faults_in(const outline::ProseBlock& block) {
     if (rule.check != Check::LongSentence) continue;
     for (const Sentence sentence : tokenizer_.sentences()) check_sentence_length(rule, sentence);
   }
-  return std::exchange(faults_, {});
 }
 
 bool BuiltinCritic::tokens_are_english() const {
@@ -113,20 +124,37 @@ bool BuiltinCritic::tokens_are_english() const {
 }
 
 bool BuiltinCritic::applies(const Rule& rule) const {
-  return (block_is_english_ || rule.users_own) && (block_is_running_text_ || rule.anywhere);
+  return (block_is_english_ || rule.users_own) && (block_is_running_text_ || rule.anywhere) &&
+         std::ranges::count(rule.not_in, genre_) == 0;
 }
 
 void BuiltinCritic::flag(const Rule& rule, Sentence words) {
   // A capital in mid-sentence makes a title or a name of it.
   const unsigned exempt = rule.users_own ? shape::kCode : shape::kCode | shape::kCited | shape::kName;
   if (std::ranges::any_of(words, [&](const Token& token) { return token.is(exempt); })) return;
-  faults_.push_back({&rule, {span_of(words.front().text, text_).begin, span_of(words.back().text, text_).end}});
+  faults_.push_back({&rule, span_of_words(words, text_)});
 }
 
 void BuiltinCritic::follow(const Catalogue::Lead& lead, Sentence sentence, std::size_t at) {
-  if (at < lead.offset || (lead.formal && !formal_) || !applies(*lead.rule)) return;
+  if (at < lead.offset || (lead.for_papers && genre_ != Genre::Paper)) return;
+  const Rule& rule = *lead.rule;
   const auto words = lead.pattern->match(sentence, at - lead.offset);
-  if (words && !is_excused(*lead.rule, sentence, at)) flag(*lead.rule, *words);
+  if (!words || !applies(rule) || is_excused(rule, sentence, at)) return;
+  if (!rule.unless_cited || !is_cited(sentence)) flag(rule, *words);
+}
+
+/// By the source, where each format's citation is still to be seen. One may follow the full stop, or close the next
+/// sentence.
+bool BuiltinCritic::is_cited(Sentence sentence) const {
+  static const Regex kCitation(
+      R"(\[|`_|<<|<sup|<ref|<a |[\s(]@\w|\{[%{<]|[\\#:{]\w*cite|cite\w*:|[\\#]footnote|https?:|doi:|[⁰¹²³⁴-⁹†‡])"
+      R"(|\b(1[5-9]|20)\d\d[a-z]?\b|\((see |cf\. |e\.g\.,? )?(\p{Lu}|\d[\d,–\s-]*\))|\p{Ll}[.,]\d)");
+  const std::vector<Sentence>& all = tokenizer_.sentences();
+  const auto next = std::ranges::find_if(all, [&](Sentence other) { return other.data() > sentence.data(); });
+  Span reach{span_of_words(sentence, text_).begin, span_of_words(next == all.end() ? sentence : *next, text_).end};
+  if (all.end() - next <= 1) reach.end = line_around(text_, reach.end - 1).end;
+  // A link around the first words opens before them.
+  return sentence.front().is(shape::kLink) || kCitation.search(reach.in(text_));
 }
 
 void BuiltinCritic::match_regex(const Rule& rule, const outline::ProseBlock& block) {
@@ -155,29 +183,23 @@ void BuiltinCritic::check_doubled_words(const Rule& rule) {
   }
 }
 
-/// Underlines the joint at which the sentence might have ended. A colon, a semicolon or a dash is a rest already.
+/// A colon, a semicolon or a dash is a rest already. Names, and words in brackets or quotation marks, do not count.
 void BuiltinCritic::check_sentence_length(const Rule& rule, Sentence sentence) {
-  const std::size_t limit = formal_ ? kLongFormalSentence : kLongSentence;
-  if (sentence.size() <= limit) return;
+  if (sentence.size() <= kLongSentence) return;
+  const bool is_a_list = std::ranges::count(sentence, ",", &Token::text) * 6 > std::ssize(sentence);
+  if (is_a_list) return;
+  std::size_t first = 0;
   std::size_t words = 0;
-  std::optional<std::size_t> joint;
   int depth = 0;
-  for (std::size_t i = 0; i + 1 < sentence.size(); ++i) {
+  for (std::size_t i = 0; i < sentence.size() && words < kLongSentence; ++i) {
     const Token& token = sentence[i];
-    if (token.text == "(") ++depth;
-    if (token.text == ")") depth = std::max(0, depth - 1);
-    if (token.text == ";" || token.text == ":" || token.text == "—") {
-      words = 0;
-      joint.reset();
-    }
-    if (depth > 0 || !token.is(shape::kWord) || token.is(shape::kCited)) continue;
-    ++words;
-    const Catalogue::Lists& lists = catalogue_.lists();
-    const bool joins = words > limit / 2 && sentence[i + 1].is(shape::kWord) &&
-                       (lists.joint.has(token) || (sentence[i - 1].text == "," && lists.joint_after_comma.has(token)));
-    if (joins && !joint) joint = i;
-    if (words >= limit && sentence[i + 1].is(shape::kWord)) return flag(rule, sentence.subspan(joint.value_or(i), 2));
+    if (is_among(token.text, "( [")) ++depth;
+    if (is_among(token.text, ") ]") && --depth < 0) first = i + 1;  // The last sentence's citation ends here.
+    if (depth < 0 || is_among(token.text, ". ; : — – - |")) words = 0;
+    depth = std::max(depth, 0);
+    if (depth == 0 && token.is(shape::kWord) && !token.is(shape::kCited | shape::kName)) ++words;
   }
+  if (words == kLongSentence) faults_.push_back({&rule, span_of_words(sentence.subspan(first), text_)});
 }
 
 void BuiltinCritic::check_openers(const Rule& rule) {
@@ -185,7 +207,7 @@ void BuiltinCritic::check_openers(const Rule& rule) {
   std::string_view opener;
   for (const Sentence sentence : tokenizer_.sentences()) {
     const Token& first = sentence.front();
-    const bool counts = first.is(shape::kWord) && first.text != "The" && first.text != "A";
+    const bool counts = first.is(shape::kWord) && !is_among(first.text, "The A If In");
     in_a_row = counts && first.text == opener ? in_a_row + 1 : 1;
     opener = first.text;
     if (in_a_row == kOpenersInARow) flag(rule, sentence.first(1));

@@ -11,6 +11,7 @@
 #include "core/base/error.h"
 #include "core/base/regex.h"
 #include "jobs/gadfly/annotation.h"
+#include "jobs/gadfly/brief.h"
 #include "jobs/gadfly/critic/pattern.h"
 
 namespace stet::config {
@@ -20,12 +21,25 @@ struct GadflyRule;
 
 namespace stet::gadfly {
 
-/// Faults that take counting rather than matching.
-enum class Check { None, DoubledWord, LongSentence, RepeatedOpener, LongParagraph };
+/// Faults that take counting rather than matching. Those from TwoSpellings on take the whole draft.
+enum class Check {
+  None,
+  DoubledWord,
+  LongSentence,
+  RepeatedOpener,
+  LongParagraph,
+  TwoSpellings,
+  LateDefinition,
+  MissingTarget
+};
 constexpr auto spellings_of(Check /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"none", "doubled-word", "long-sentence", "repeated-opener", "long-paragraph"});
+  return std::to_array<std::string_view>({"none", "doubled-word", "long-sentence", "repeated-opener", "long-paragraph",
+                                          "two-spellings", "late-definition", "missing-target"});
 }
+
+/// The kinds of writing that the built-in rules tell apart.
+enum class Genre { Other, Paper, Manual, Fiction };
+BOOST_DESCRIBE_ENUM(Genre, Other, Paper, Manual, Fiction)
 
 struct Rule {
   std::string id;
@@ -33,26 +47,35 @@ struct Rule {
   Severity severity = Severity::Low;
   double weight = 0;  ///< Decides which flags a crowded paragraph shows.
   std::string rule;
-  std::string explanation;  ///< Here and in the questions, `{quote}` is the only slot.
+  std::string explanation;  ///< `{quote}` is its only slot.
+  /// One with `{audience}` or `{purpose}` is asked only if the writer has given that, and then before the others.
   std::vector<std::string> questions;
 
   std::vector<Pattern> patterns;
-  std::vector<Pattern> formal_patterns;  ///< Faults in a paper or a contract that are none in a letter or an essay.
-  std::vector<Pattern> unless;           ///< One of these nearby in the sentence excuses a match.
+  std::vector<Pattern> paper_patterns;  ///< What a paper's editor often changes, and is no fault elsewhere.
+  std::vector<Pattern> unless;          ///< One of these nearby in the sentence excuses a match.
+  bool unless_cited = false;            ///< So does a citation.
+  std::vector<Genre> not_in;
   std::optional<Regex> regex;
   Check check = Check::None;
   bool anywhere = false;   ///< Also in headings and tables.
   bool users_own = false;  ///< Holds in any language.
 
   [[nodiscard]] bool is_builtin() const {
-    return !patterns.empty() || !formal_patterns.empty() || regex || check != Check::None;
+    return !patterns.empty() || !paper_patterns.empty() || regex || check != Check::None;
   }
-  /// An annotation in this rule's words, with no ids yet. `span` is the only source of other words.
-  [[nodiscard]] Annotation annotate(std::string_view text, Span span) const;
+  /// An annotation in this rule's words, with no ids yet. `span` and `brief` are the only sources of other words.
+  [[nodiscard]] Annotation annotate(std::string_view text, Span span, const Brief& brief) const;
+};
+
+struct Fault {
+  const Rule* rule = nullptr;
+  Span span;
+  std::optional<Span> related;
 };
 
 /// `wording` with each slot filled.
-[[nodiscard]] std::string fill_slots(std::string_view wording, std::string_view quote);
+[[nodiscard]] std::string fill_slots(std::string_view wording, std::string_view quote, const Brief& brief);
 
 /// Immutable, so safe to share between threads.
 class Catalogue {
@@ -64,15 +87,17 @@ class Catalogue {
   [[nodiscard]] const std::vector<Rule>& rules() const { return rules_; }
   /// By its id, or its `rule` text. Null if there is none.
   [[nodiscard]] const Rule* find(std::string_view name) const;
-  /// Fails (NotFound) unless `name` is a rule's id or a category, and suggests one.
+  /// Fails (NotFound) unless `name` is a rule's id, a model's own or a category, and suggests one.
   [[nodiscard]] Result<> check_name(std::string_view name) const;
+  /// By any word of a writer's name for it: "conference paper".
+  [[nodiscard]] Genre genre_named(std::string_view name) const;
 
   /// A pattern that is worth trying `offset` tokens before the token in hand.
   struct Lead {
     const Rule* rule = nullptr;
     const Pattern* pattern = nullptr;
     std::size_t offset = 0;
-    bool formal = false;
+    bool for_papers = false;
   };
   [[nodiscard]] const std::vector<Lead>& leads_for(WordId word) const { return leads_[word]; }
   [[nodiscard]] const std::vector<Lead>& leads_for_any_word() const { return unkeyed_leads_; }
@@ -81,7 +106,7 @@ class Catalogue {
 
   /// The word lists that the critic's own code reads.
   struct Lists {
-    TokenSet english, foreign, personal, abbreviation, repeatable, joint, joint_after_comma;
+    TokenSet english, foreign, abbreviation, repeatable, other_word_with_hyphen, paper, manual, fiction;
   };
   [[nodiscard]] const Lists& lists() const { return lists_; }
 

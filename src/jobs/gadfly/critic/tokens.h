@@ -49,6 +49,10 @@ struct Token {
   [[nodiscard]] bool is(unsigned shapes) const { return (shape & shapes) != 0; }
 };
 using Sentence = std::span<const Token>;
+/// From the first of `words` to the last, in the text that they view.
+[[nodiscard]] inline Span span_of_words(Sentence words, std::string_view text) {
+  return {span_of(words.front().text, text).begin, span_of(words.back().text, text).end};
+}
 
 /// A test on one token: one of some words, one of some shapes, or one of some endings.
 struct TokenSet {

@@ -1,7 +1,16 @@
-// Tells a remark about a text from wording offered for it. Best effort: only strict mode is a guarantee.
+// The guard asks one question of each field of a remark: does this hand the writer words to put in the draft? Code
+// refuses what plainly does, and the small model judges the rest. Best effort: only strict mode is a guarantee.
 #pragma once
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/error.h"
+#include "infra/system/run.h"
+#include "jobs/gadfly/annotation.h"
+#include "jobs/services.h"
 
 namespace stet::gadfly {
 
@@ -13,8 +22,18 @@ struct Critique {
   std::string question;
 };
 
-/// Why the critique may offer wording; nothing if it may be shown. The reason repeats none of its words.
-/// A false alarm only means that the catalogue's wording is shown instead, so whatever is in doubt is refused.
-[[nodiscard]] std::optional<std::string> vet(const Critique& critique);
+struct Verdict {
+  std::map<Part, std::string_view> withheld;  ///< Why, as a predicate that repeats none of the field's words.
+};
+
+struct Vetting {
+  std::vector<Verdict> verdicts;  ///< One for each critique.
+  std::optional<Error> error;     ///< The judge failed, so the fields in doubt are withheld.
+};
+
+/// `draft` has more of the author's words, which a remark may quote. With no model set, only code judges.
+/// Fails only on a bad config or when stopped.
+[[nodiscard]] Result<Vetting> vet(const Services& services, const std::vector<Critique>& critiques,
+                                  std::string_view draft, const Run& run);
 
 }  // namespace stet::gadfly
