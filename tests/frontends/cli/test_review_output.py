@@ -31,7 +31,7 @@ def test_a_fix_shows_as_a_diff_and_reports_say_what_was_reviewed(stet, model):
     text, report = stet.run("review", "show").out, stet.read(result["reports"][-1])
     old, new = (f"        amount += item.price {sign} item.count\n" for sign in "/*")
     assert f"    12 - │ {old}       + │ {new}" in text and f"```diff\n-{old}+{new}```" in report
-    for part in (stet.git("rev-parse", "HEAD")[:10], "Files: cart.py", "Context: AGENTS.md"):
+    for part in (stet.git("rev-parse", "HEAD")[:10], "Files: cart.py", "Context: AGENTS.md, cart.py:4-13."):
         assert part in text and part in report
     stet.write("cart.py", "")
     assert review(stet, "show")["findings"][0]["outdated"]

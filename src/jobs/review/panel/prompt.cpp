@@ -76,7 +76,10 @@ void add_context(const Plan& plan, std::size_t most_tokens, json::object& data, 
     const context::Part& part = fitted.parts[i];
     if (!part.text.empty()) {
       texts[std::to_underlying(roles[i])].push_back(part.name + ":\n" + fenced(trim_end(part.text)));
-      prompt.context.push_back({std::string(name_of(roles[i])), part.name});
+      // An excerpt is named by its lines, without the note that follows them.
+      const std::size_t note =
+          part.fit == context::Part::Fit::Whole ? part.name.find(" (", part.name.find(':')) : std::string::npos;
+      prompt.context.push_back({std::string(name_of(roles[i])), part.name.substr(0, note)});
     }
   }
   for (std::size_t role = 0; role < texts.size(); ++role) data[kRoleVariables[role]] = join(texts[role], "\n\n");
