@@ -23,6 +23,7 @@ TEST(MergeTexts, KeepsBothSidesAroundAConflict) {
 }
 TEST(MergeTexts, MakesTheSameChangeOnce) { EXPECT_EQ(merged("a\nb\n", "a\nx\nb\n", "a\nx\nb\nc\n"), "a\nx\nb\nc\n"); }
 TEST(MergeTexts, JoinsChangesThatOnlyTouch) { EXPECT_EQ(merged("a fox", "a fox runs", "a dog"), "a dog runs"); }
+TEST(MergeTexts, MakesNoWordOutOfTwoSides) { EXPECT_EQ(merged("a fox", "a fox!", "a dog"), "a ⟦fox!|fox|dog⟧"); }
 TEST(MergeTexts, CannotOrderTwoInsertionsAtOnePoint) { EXPECT_EQ(merged("a\n", "a\nb\n", "a\nc\n"), "a\n⟦b\n||c\n⟧"); }
 TEST(MergeTexts, KeepsTypingInsideWhatTheyDeleted) {
   EXPECT_EQ(merged("a\nb c\nd\n", "a\nb x c\nd\n", "a\nd\n"), "a\n⟦b x c\n|b c\n|⟧d\n");

@@ -120,9 +120,9 @@ class World {
 
   private word(): string {
     this.count += 1;
-    const word = `${["é", "字", "😀", "w"][this.count % 4]}${this.count}x`;
+    const word = `${["é", "ж", "w"][this.count % 3]}${this.count}x`;
     this.wanted.add(word);
-    return word;
+    return this.count % 5 === 0 ? `😀 ${word}` : word;
   }
 
   private standInForBrowser() {
