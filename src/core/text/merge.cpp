@@ -1,6 +1,7 @@
 #include "core/text/merge.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/base/strings.h"
 #include "core/text/diff.h"
@@ -50,6 +51,35 @@ class MergedSide {
   std::size_t taken_ = 0;
 };
 
+/// Where `part` lies in `text`, if it does so once.
+std::optional<Span> only_place_of(std::string_view part, std::string_view text) {
+  const std::size_t at = text.find(part);
+  return at == std::string_view::npos || at != text.rfind(part) ? std::nullopt
+                                                                : std::optional(Span{at, at + part.size()});
+}
+
+/// One side moved whole lines, and the other changed them: the change goes where they went. Whether that was so.
+bool follow_move(Merge& merge, const Conflict& conflict, std::string_view base, std::string_view mine) {
+  const std::string_view lines = trim(conflict.was);
+  if (!conflict.was.contains('\n') || lines.empty() || !only_place_of(lines, base)) return false;
+  std::vector<Splice> splices = merge.incoming.splices();
+  if (is_blank(conflict.theirs)) {
+    const auto holds_them = [&](const Splice& splice) { return only_place_of(lines, splice.text).has_value(); };
+    if (std::ranges::count_if(splices, holds_them) != 1) return false;
+    std::string& moved = std::ranges::find_if(splices, holds_them)->text;
+    moved.replace(moved.find(lines), lines.size(), trim(conflict.span.in(mine)));
+    splices.push_back({conflict.span, conflict.theirs});
+  } else {
+    const auto moved = is_blank(conflict.span.in(mine)) ? only_place_of(lines, mine) : std::nullopt;
+    const auto is_there = [&](const Conflict& other) { return other.span.touches(*moved); };
+    if (!moved || std::ranges::any_of(merge.conflicts, is_there)) return false;
+    splices.push_back({*moved, std::string(trim(conflict.theirs))});
+  }
+  const auto incoming = ChangeSet::from(std::move(splices));
+  if (incoming) merge.incoming = *incoming;
+  return incoming.has_value();
+}
+
 }  // namespace
 
 std::string Merge::yielding(std::string_view mine) const {
@@ -79,6 +109,8 @@ Merge merge_texts(std::string_view base, std::string_view mine, std::string_view
       merge.conflicts.push_back({my_span, std::string(their_words), std::string(was)});
     }
   }
+  for (auto conflict = merge.conflicts.begin(); conflict != merge.conflicts.end();)
+    conflict = follow_move(merge, *conflict, base, mine) ? merge.conflicts.erase(conflict) : conflict + 1;
   return merge;
 }
 

@@ -1,5 +1,7 @@
 // A file's conversation, as the Edit page shows it: every position is in the file as it is now.
 #include <algorithm>
+#include <cstdint>
+#include <map>
 #include <set>
 
 #include "core/anchor/locator.h"
@@ -22,18 +24,20 @@ BOOST_DESCRIBE_STRUCT(ChangedLines, (IncomingChange), (words))
 
 struct TurnChange : edit::OfferedChange {
   bool undone = false;
+  bool taken_back = false;
   bool outdated = false;
   std::string held_back;
   std::vector<ChangedLines> lines;
   std::optional<Change> elsewhere;
   static constexpr auto kFields = std::to_array<FieldNote>({
+      {"taken_back", "By hand, or as a part of its write. Only known for the last turn that wrote."},
       {"outdated", "It was not written, and no longer can be."},
       {"held_back", "Why, if it is."},
       {"lines", "Of an open change to this file's text."},
       {"elsewhere", "Any other open change."},
   });
 };
-BOOST_DESCRIBE_STRUCT(TurnChange, (edit::OfferedChange), (undone, outdated, held_back, lines, elsewhere))
+BOOST_DESCRIBE_STRUCT(TurnChange, (edit::OfferedChange), (undone, taken_back, outdated, held_back, lines, elsewhere))
 
 struct PlacedMark : Mark, Range {};
 BOOST_DESCRIBE_STRUCT(PlacedMark, (Mark, Range), ())
@@ -54,6 +58,7 @@ struct ThreadTurn {
   std::string answer;
   std::vector<std::string> questions;
   std::vector<std::string> notices;
+  std::vector<std::string> unfinished;
   std::optional<edit::Setback> setback;
   edit::SpendNote spend;
   std::vector<edit::Suggestion> wordings;
@@ -68,7 +73,7 @@ struct ThreadTurn {
 };
 BOOST_DESCRIBE_STRUCT(ThreadTurn, (),
                       (id, message, quote, selection, for_wordings, stage, answer, questions, notices, setback, spend,
-                       wordings, readings, confidence, changes))
+                       wordings, readings, confidence, changes, unfinished))
 
 struct Thread {
   std::string revision;
@@ -88,6 +93,12 @@ class ThreadView {
       if (entry.undone) undone_.insert(entry.id);
     }
     for (const edit::Exchange& exchange : exchanges) thread.turns.push_back(STET_TRY(turn_of(exchange)));
+    const auto has_written = [](const ThreadTurn& turn) {
+      return std::ranges::count(turn.changes, edit::Standing::Accepted, &TurnChange::fate) > 0;
+    };
+    if (const auto last = std::find_if(thread.turns.rbegin(), thread.turns.rend(), has_written);
+        last != thread.turns.rend())
+      add_taken_back(last->changes);
     if (const auto& selection = exchanges.back().selection) {
       const anchor::Location place = anchor::locate(file_.text, *selection);
       if (place.writable()) thread.turns.back().selection = offsets_.range_of(place.span);
@@ -106,19 +117,42 @@ class ThreadView {
                     .answer = exchange.answer,
                     .questions = exchange.questions,
                     .notices = exchange.notices,
+                    .unfinished = exchange.unfinished,
                     .setback = exchange.setback,
                     .spend = exchange.spend,
                     .wordings = exchange.wordings};
     for (const edit::OfferedChange& change : exchange.changes)
-      turn.changes.push_back({change, undone_.contains(change.change_id), change.fate != edit::Standing::Accepted});
+      turn.changes.push_back(
+          {change, undone_.contains(change.change_id), false, change.fate != edit::Standing::Accepted});
     if (exchange.stage == edit::Exchange::Stage::Marks) {
       add_plan(exchange, turn);
     } else if (!exchange.changes.empty() && !exchange.step_id.empty()) {
       const auto pending = edit::waiting_proposal(services_, exchange);
-      if (pending) add_proposal(pending->proposal, turn);
       if (!pending && pending.error().kind != ErrorKind::NotFound) return std::unexpected(pending.error());
+      if (pending) add_proposal(pending->proposal, turn);
+      const auto is_lost = [](const TurnChange& change) {
+        return change.outdated && change.fate == edit::Standing::Open;
+      };
+      if (std::ranges::any_of(turn.changes, is_lost)) {
+        turn.notices.emplace_back(pending ? "a change is out of date once its lines have been edited"
+                                          : "changes wait for only a day");
+      }
     }
     return turn;
+  }
+
+  void add_taken_back(std::vector<TurnChange>& changes) const {
+    std::map<std::string, std::vector<TurnChange*>> by_write;
+    for (TurnChange& change : changes) {
+      if (!change.change_id.empty() && !change.undone) by_write[change.change_id].push_back(&change);
+    }
+    for (const auto& [id, written] : by_write) {
+      const auto hunks = landing::past_hunks(services_, id);
+      if (!hunks) continue;
+      const bool none_stands = std::ranges::none_of(*hunks, &landing::PastHunk::stands);
+      for (std::size_t i = 0; i < written.size(); ++i)
+        written[i]->taken_back = hunks->size() == written.size() ? !(*hunks)[i].stands : none_stands;
+    }
   }
 
   void add_plan(const edit::Exchange& exchange, ThreadTurn& turn) const {
@@ -226,7 +260,7 @@ struct DecideRequest : FilePath {
   bool waive = false;
   static constexpr auto kFields = notes_after<FilePath>({
       required("changes", "Their indexes, or that of one wording. With none, marks or wordings are dismissed."),
-      required("fate", "`open` takes a rejection back."),
+      required("fate", "`open` takes back a rejection, or the last acceptance."),
       {"waive", "Accept them even if they are held back."},
   });
 };

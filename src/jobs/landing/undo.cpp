@@ -181,15 +181,16 @@ Result<Reverted> reverse_change(const Services& services, std::string_view id, b
   return reverted;
 }
 
+/// A text file before a change as it was made, after it, and now.
+struct PastFile {
+  Snapshot before;
+  Snapshot after;
+  Snapshot now;
+};
+
 struct PastChange {
   JournalEntry entry;
-  std::vector<FileUndo> files;
-
-  /// Before and after the change as it was made. The journal has the latest write, which may be its undo.
-  [[nodiscard]] std::pair<const Snapshot&, const Snapshot&> sides_of(const FileUndo& file) const {
-    if (entry.undone) return {file.reversal.written, file.original};
-    return {file.original, file.reversal.written};
-  }
+  std::vector<PastFile> files;
 };
 
 Result<PastChange> past_change(const Services& services, std::string_view id) {
@@ -197,8 +198,16 @@ Result<PastChange> past_change(const Services& services, std::string_view id) {
   const auto entries = STET_TRY(journal.entries());
   const auto entry = std::ranges::find(entries, id, &JournalEntry::change_id);
   if (entry == entries.end()) return no_such_change(id);
-  std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(id))));
-  return PastChange{*entry, std::move(files)};
+  PastChange past{*entry};
+  for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(id))) {
+    const workspace::Content found = STET_TRY(workspace::content_of(write.path));
+    const std::string name = name_in(services, write.path);
+    auto [states, is_text] = states_of(services.workspace, name, {&write.before, &write.after, &found});
+    // The journal has the latest write, which for an undone change is its undo.
+    if (entry->undone) std::swap(states[0], states[1]);
+    if (is_text) past.files.push_back({std::move(states[0]), std::move(states[1]), std::move(states[2])});
+  }
+  return past;
 }
 
 }  // namespace
@@ -263,10 +272,9 @@ Result<std::vector<PastHunk>> past_hunks(const Services& services, std::string_v
   constexpr std::size_t kContextLines = 2;
   const PastChange past = STET_TRY(past_change(services, change_id));
   std::vector<PastHunk> hunks;
-  for (const FileUndo& file : past.files) {
-    const auto& [before, after] = past.sides_of(file);
+  for (const auto& [before, after, now] : past.files) {
     const ChangeSet made = diff_lines(before.text, after.text);
-    const ChangeSet since = diff_lines(before.text, file.reversal.now.text);
+    const ChangeSet since = diff_lines(before.text, now.text);
     const LineIndex lines(before.text);
     for (const Splice& splice : made.splices()) {
       const auto meets_it = [&](const Splice& later) { return later.span.touches(splice.span); };
@@ -278,20 +286,22 @@ Result<std::vector<PastHunk>> past_hunks(const Services& services, std::string_v
 }
 
 Result<std::string> undo_hunk(const Services& services, std::string_view change_id, std::size_t index) {
-  PastChange past = STET_TRY(past_change(services, change_id));
+  const PastChange past = STET_TRY(past_change(services, change_id));
   if (past.entry.undone) return fail(ErrorKind::Refused, fmt::format("change {} is already undone", change_id));
-  for (FileUndo& file : past.files) {
-    const Snapshot written = file.reversal.written;
-    const ChangeSet back = diff_lines(file.original.text, written.text).invert(file.original.text);
+  for (const auto& [before, written, now] : past.files) {
+    const ChangeSet back = diff_lines(before.text, written.text).invert(before.text);
     if (index >= back.splices().size()) {
       index -= back.splices().size();
       continue;
     }
+    FileUndo file{.original = before};
     file.original.text = ChangeSet(back.splices()[index]).apply(written.text);
-    file.reversal = reversal_of(file.original, written, file.reversal.now);
+    file.reversal = reversal_of(file.original, written, now);
     STET_TRY(check_reversible(services, {file}, {}));
     const Proposal proposal = STET_TRY(as_proposal(services, {file}, {}));
-    const Landed landed = STET_TRY(commit(services, proposal, proposal.all(), "Undo part of: " + past.entry.summary));
+    const std::size_t line = LineIndex(written.text).line_of(back.splices()[index].span.begin);
+    const std::string summary = fmt::format("Undo line {} of: {}", line, past.entry.summary);
+    const Landed landed = STET_TRY(commit(services, proposal, proposal.all(), summary));
     if (!landed.change_id.empty()) return landed.change_id;
     return fail(ErrorKind::Stale, "that part is no longer in the file as it was written", "Nothing was written.");
   }

@@ -35,7 +35,7 @@ test("an edit from a question back to changes in the text, one of them held back
 
 test("marks wait when there are readings to choose from, or when asked to, and outlive a reload", async () => {
   const app = await openApp({ ...design, script: answering(BOTH) });
-  await app.page.getByLabel("Marks first").check();
+  await app.page.getByLabel("Show where first").check();
   await app.request("change both");
   await app.sees("% confident");
   await app.page.reload();
@@ -57,7 +57,7 @@ test("Ctrl Z takes back whatever happened last: a rejection, an accepted change,
   await app.page.keyboard.press("Control+z");
   await statuses(app).toEqual(["Accepted", ""]);
   await app.page.keyboard.press("Control+z");
-  await statuses(app).toEqual(["Undone", ""]);
+  await proposed(app).toEqual(["day", "forever"]);
   expect(app.read("design.md")).toBe(`Intro.\n\n${DESIGN}`);
   for (let presses = 0; presses < 3; presses += 1) await app.page.keyboard.press("Control+z");
   await onDisk(app).toBe(DESIGN);
@@ -155,7 +155,9 @@ test("the selection is the fence, to the word, and a leftover directive does not
     { model: "small", replies: [marking("Cats purr.")] },
     {
       model: "main",
-      replies: ["Cats hum. Dogs howl.", "Cats hum. Dogs bark."].map((it) => replacing("Cats purr. Dogs bark.", it)),
+      replies: ["Cats purr. Dogs howl.", "Cats hum. Dogs howl.", "Cats hum. Dogs bark."].map((it) =>
+        replacing("Cats purr. Dogs bark.", it),
+      ),
     },
   ];
   const app = await openApp({ files: { "design.md": text }, at: design.at, script });
@@ -164,7 +166,11 @@ test("the selection is the fence, to the word, and a leftover directive does not
   await app.sees("Only line 4");
   await app.page.keyboard.type("another sound\n");
   await app.sees("It changes words outside the selection.");
+  await app.request("no, the cats");
+  await app.sees("that was left out");
+  await proposed(app).toEqual(["hum"]);
   await app.click("Reject");
+  await statuses(app).toContain("Rejected");
   await app.request("have the cats hum");
   await app.click("Accept all");
   await onDisk(app).toBe(text.replace("purr", "hum"));
@@ -235,12 +241,23 @@ test("a selection that is too long for Suggest is told why", async () => {
   await app.sees("a paragraph at most");
 });
 
-test("History follows other writers, shows each diff, and undoes one hunk", async () => {
-  const app = await openApp({ ...design, files: { ...design.files, "other.md": "0\n" } });
+test("History follows a coding agent's turn, shows its diff, and undoes one hunk", async () => {
+  const app = await openApp(design);
   await app.click("History");
   await app.sees("No changes yet");
-  app.folder.write("../reply.md", BOTH);
-  app.stet("apply", "../reply.md", "--file", "design.md");
+  const hook = (event: string, fields: object) =>
+    app.stet(
+      ["hook", "claude"],
+      JSON.stringify({ hook_event_name: event, session_id: "one", cwd: app.folder.root, ...fields }),
+    );
+  const call = { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: "call" };
+  hook("UserPromptSubmit", { prompt: "Tune the design" });
+  hook("PreToolUse", call);
+  app.folder.write("a.bin", "\0\u0001");
+  app.folder.write("design.md", A_DAY.replace("twice", "forever"));
+  hook("PostToolUse", call);
+  hook("Stop", {});
+  await app.sees("Tune the design");
   await expect.poll(() => app.texts(".history ins")).toEqual(["day", "forever"]);
   await app.expectAccessible();
   await app.page.getByRole("button", { name: "Undo this part" }).last().click();
@@ -248,6 +265,17 @@ test("History follows other writers, shows each diff, and undoes one hunk", asyn
   await app.sees("Taken back");
   await app.page.keyboard.press("Control+z");
   await expect.poll(app.editorText).toContain("forever");
+});
+
+test("a part that is undone in History is shown so in the conversation", async () => {
+  const app = await openApp({ ...design, script: answering(BOTH) });
+  await app.request("change both");
+  await app.click("Accept all");
+  await app.click("History");
+  await app.page.getByRole("button", { name: "Undo this part" }).first().click();
+  await app.sees("Undo line 5 of: change both");
+  await app.click("Conversation");
+  await statuses(app).toEqual(["Undone", "Accepted"]);
 });
 
 test("History keeps a file's changes however many other files have had since", async () => {

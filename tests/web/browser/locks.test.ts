@@ -16,7 +16,7 @@ test("a lock is a line of .stetlocks, which other tabs and the command line shar
   expect(app.read(".stetlocks")).toMatch(/^keep +design\.md:Queue\n$/);
   const other = await app.openTab(design.at);
   await locked(other).toContain("Jobs retry twice.");
-  app.stet("lock", "design.md:Cache");
+  app.stet(["lock", "design.md:Cache"]);
   await locked(other).toContain("Entries live one hour.");
   await other.click("Lock Queue");
   await locked(app).not.toContain("Jobs retry twice.");
@@ -46,7 +46,7 @@ test("a lock that is set after the changes came is checked at the write", async 
   await app.request("change both");
   await app.page.locator(".changes").waitFor();
   await app.page.route("**/decide", (route) => {
-    app.stet("lock", "design.md:Queue");
+    app.stet(["lock", "design.md:Queue"]);
     return route.fallback();
   });
   await app.click("Accept all");
@@ -62,7 +62,7 @@ test("a suggestion keeps to locks, whether they came before it or after", async 
   await app.select("hour");
   await app.page.keyboard.press("Control+.");
   await app.page.locator(".suggestion").waitFor();
-  app.stet("lock", "design.md:Cache");
+  app.stet(["lock", "design.md:Cache"]);
   await app.page.locator(".suggestion").click();
   await app.sees("Cache is locked by .stetlocks:2");
   expect(app.read("design.md")).toBe(DESIGN);

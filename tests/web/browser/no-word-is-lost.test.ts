@@ -37,7 +37,7 @@ class Tab {
     const { conflicts } = this.sync;
     this.sync.settle(conflicts);
     this.type(
-      conflicts.map(({ from, to, theirs }) => ({ from, to, insert: both(theirs, this.text.sliceString(from, to)) })),
+      conflicts.map(({ from, to, theirs }) => ({ from, to, insert: both(this.text.sliceString(from, to), theirs) })),
     );
   }
 }
@@ -87,8 +87,14 @@ class World {
 
   typeIn = (tab: Tab) => tab.type(this.change(tab.text.toString()));
 
+  /** Sometimes it moves a line. */
   editOnDisk() {
     const text = this.read();
+    const lines = text.split("\n");
+    if (this.below(4) === 0) {
+      lines.splice(this.below(lines.length), 0, ...lines.splice(this.below(lines.length), 1));
+      return this.folder.write(PATH, lines.join("\n"));
+    }
     const { from, to, insert } = this.change(text);
     this.folder.write(PATH, text.slice(0, from) + insert + text.slice(to));
   }

@@ -70,6 +70,28 @@ test("a conflict outlives its tab, even while another tab saves", async () => {
   await expect.poll(() => other.texts(".waiting .excerpt")).toEqual(["blue"]);
 });
 
+test("saved words that an older copy overwrites can be had back", async () => {
+  const app = await openApp(note);
+  await app.type("End", " Saved words.");
+  await onDisk(app).toContain("Saved words.");
+  await isSaved(app);
+  app.folder.write("note.md", TEXT);
+  await app.sees("replaced words that you typed");
+  await app.page.keyboard.press("Control+z");
+  await onDisk(app).toBe(`${TEXT} Saved words.`);
+});
+
+test("in code, keeping both versions gives each its line", async () => {
+  const app = await openApp({ files: { "a.py": "x = f(one)\n" }, at: "edit/a.py" });
+  await app.select("one");
+  await app.page.context().setOffline(true);
+  await app.page.keyboard.type("two");
+  app.folder.write("a.py", "x = f(three)\n");
+  await app.page.context().setOffline(false);
+  await app.click("Keep both");
+  await expect.poll(() => app.read("a.py")).toBe("x = f(two)\nx = f(three)\n");
+});
+
 test("a save whose answer was lost is no conflict, whatever is then typed over it", async () => {
   const app = await openApp(note);
   await app.loseAnswerTo("PUT", "**/api/file");
@@ -104,6 +126,10 @@ test("text for a file that was renamed waits in Files, and can follow it", async
   await app.sees("the file was moved or deleted");
   await app.page.getByRole("link", { name: "Restore" }).click();
   await app.click("It has a new name…");
+  app.folder.write("other.md", "Something else.");
+  await app.page.getByLabel("Its new name").fill("other.md");
+  await app.click("Save there");
+  await app.sees("other.md holds other text");
   await app.page.getByLabel("Its new name").fill("tale.md");
   await app.click("Save there");
   await expect.poll(() => app.read("tale.md")).toBe(`Look. ${TEXT.replace("grey", "brown")}`);

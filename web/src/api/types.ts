@@ -617,6 +617,8 @@ export interface TurnChange {
   fate: "open" | "accepted" | "rejected" | "refined";
   changeId: string;
   undone: boolean;
+  /** By hand, or as a part of its write. Only known for the last turn that wrote. */
+  takenBack: boolean;
   /** It was not written, and no longer can be. */
   outdated: boolean;
   /** Why, if it is. */
@@ -646,6 +648,7 @@ export interface ThreadTurn {
   readings: PlacedReading[];
   confidence: number | null;
   changes: TurnChange[];
+  unfinished: string[];
 }
 
 export interface Thread {
@@ -693,7 +696,7 @@ export interface DecideRequest {
   path: string;
   /** Their indexes, or that of one wording. With none, marks or wordings are dismissed. */
   changes: number[];
-  /** `open` takes a rejection back. */
+  /** `open` takes back a rejection, or the last acceptance. */
   fate: "open" | "accepted" | "rejected" | "refined";
   /** Accept them even if they are held back. */
   waive?: boolean;

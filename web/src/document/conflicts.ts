@@ -1,5 +1,5 @@
 // Words that were changed both here and on disk: where they are, both versions, and the choice between them.
-import { isolateHistory, undo } from "@codemirror/commands";
+import { isolateHistory } from "@codemirror/commands";
 import { type ChangeSet, StateEffect, StateField, type Text, Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Range } from "../api/types.ts";
@@ -8,7 +8,7 @@ import { actions, button } from "../ui/buttons.ts";
 import { type Child, h } from "../ui/dom.ts";
 import { toast } from "../ui/notes.ts";
 import { both, type Conflict, type FileSync } from "./file-sync.ts";
-import { setAside } from "./set-aside.ts";
+import { setAside, undoButton } from "./set-aside.ts";
 
 const CONTEXT = 36;
 
@@ -36,8 +36,18 @@ export const conflictMarks: StateField<DecorationSet> = StateField.define({
 /** The editor gets the side that loses, and then the other as a step of its history, so Ctrl Z swaps them. */
 function choose({ view, sync, stored }: Unsaved, conflicts: Conflict[], choice: Choice): void {
   const sides = conflicts.map(({ from, to, theirs }) => ({ from, to, theirs, mine: view.state.sliceDoc(from, to) }));
+  /** In code, each version gets a whole line. */
+  const together = (from: number, to: number, mine: string, theirs: string): string => {
+    const { doc } = view.state;
+    const [before, after] = [doc.sliceString(doc.lineAt(from).from, from), doc.sliceString(to, doc.lineAt(to).to)];
+    return sync.file.prose || mine.endsWith("\n") ? both(mine, theirs) : `${mine}${after}\n${before}${theirs}`;
+  };
   const changes: ChangeSet = view.state.changes(
-    sides.map(({ from, to, theirs, mine }) => ({ from, to, insert: choice === "both" ? both(theirs, mine) : theirs })),
+    sides.map(({ from, to, theirs, mine }) => ({
+      from,
+      to,
+      insert: choice === "both" ? together(from, to, mine, theirs) : theirs,
+    })),
   );
   const back = changes.invert(view.state.doc);
   sync.settle(conflicts);
@@ -46,10 +56,7 @@ function choose({ view, sync, stored }: Unsaved, conflicts: Conflict[], choice: 
   if (choice === "both") return;
   const losers = sides.map(({ mine, theirs }) => (choice === "mine" ? theirs : mine));
   setAside(stored, sync.file.path, losers);
-  const { doc } = view.state;
-  const swap = (): unknown =>
-    view.state.doc === doc ? undo(view) : toast("Files lists the words that were set aside.");
-  toast(choice === "mine" ? "Kept yours." : "Took the one on disk.", button("Use the other", swap, "small"));
+  toast(choice === "mine" ? "Kept yours." : "Took the one on disk.", undoButton(view, "Use the other"));
 }
 
 function version(label: string, text: Text, { from, to }: Range, words: string): HTMLElement {
@@ -57,7 +64,7 @@ function version(label: string, text: Text, { from, to }: Range, words: string):
   const after = text.sliceString(to, Math.min(text.lineAt(to).to, to + CONTEXT));
   const shown: Child = [
     before.length < CONTEXT ? before : before.replace(/^\S*/, "…"),
-    words.trim() ? h("mark", {}, words.replace(/^\n+|\n+$/g, "")) : h("em", {}, words ? " (a gap) " : " (removed) "),
+    words.trim() ? h("mark", {}, before ? words : words.trimStart()) : h("em", {}, words ? " (a gap) " : " (removed) "),
     after.length < CONTEXT ? after : after.replace(/\S*$/, "…"),
   ];
   return h("div", "version", h("span", "label", label), h("p", { tabindex: "0" }, shown));
@@ -99,7 +106,7 @@ export function conflictBanner(open: Unsaved): HTMLElement | null {
     actions(
       button("Keep mine", settle("mine"), "small"),
       button("Use the one on disk", settle("theirs"), "small"),
-      button("Keep both", settle("both"), "small"),
+      first.from < first.to && first.theirs !== "" && button("Keep both", settle("both"), "small"),
       button("Show in the text", () => open.reveal(sync.conflicts[0] ?? first), "plain small"),
       shown.length > 1 && h("label", "choice", forAll, `For all ${shown.length}`),
     ),

@@ -46,10 +46,10 @@ export function isSavable({ path, revision, text }: TextFile): boolean {
   return fitsInRequest(JSON.stringify({ path, revision, text }));
 }
 
-/** Their words, then mine, kept apart if neither brings a gap. */
-export function both(theirs: string, mine: string): string {
-  const gap = theirs.includes("\n") || mine.includes("\n") ? "\n" : " ";
-  return /\S$/.test(theirs) && /^\S/.test(mine) ? theirs + gap + mine : theirs + mine;
+/** Two versions in a row, kept apart if neither brings a gap. */
+export function both(first: string, second: string): string {
+  const gap = first.includes("\n") || second.includes("\n") ? "\n" : " ";
+  return /\S$/.test(first) && /^\S/.test(second) ? first + gap + second : first + second;
 }
 
 function stateAfter(error: unknown): SyncState {

@@ -1,5 +1,5 @@
 // A file in an editor: the part that Write and Edit share.
-import { redo, undo } from "@codemirror/commands";
+import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { type ChangeSet, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { ApiError } from "../api/client.ts";
@@ -13,10 +13,12 @@ import { button } from "../ui/buttons.ts";
 import { fill, h } from "../ui/dom.ts";
 import { sentence } from "../ui/format.ts";
 import { toast } from "../ui/notes.ts";
+import { withChange } from "./changed-ranges.ts";
 import { conflictMarks, markConflicts } from "./conflicts.ts";
 import { waitingDrafts } from "./draft.ts";
 import { editorBasics } from "./editor.ts";
 import { type FileSync, isSavable, openDocument, type SyncState } from "./file-sync.ts";
+import { removedOf, setAside, survivors, undoButton } from "./set-aside.ts";
 import { calmBanner, syncBanner } from "./sync-banner.ts";
 import { type Tracker, Trackers } from "./tracker.ts";
 import { asStep, type Step, UndoOrder } from "./undo.ts";
@@ -47,6 +49,7 @@ export class OpenFile {
   private readonly savedListeners: (() => void)[] = [];
   /** What the server has just done, whose text is on its way here. */
   private step: Step | null = null;
+  private typedHere: Range[] = [];
   private shown = "saved";
 
   constructor(context: PageContext, sync: FileSync, extensions: Extension) {
@@ -109,6 +112,8 @@ export class OpenFile {
     if (await this.sync.sync()) return;
     const { state } = this.sync;
     if (state.kind === "failed") throw state.error;
+    if (state.kind === "conflict")
+      throw new ApiError(state.kind, "first choose between the two versions above the text", "");
     throw new ApiError("unsaved", "the file has to be saved first", "The message above the text says how.");
   }
 
@@ -127,15 +132,26 @@ export class OpenFile {
   }
 
   private applyIncoming(changes: ChangeSet): void {
-    const spec = this.step ? asStep(this.step, changes) : { changes, annotations: Transaction.addToHistory.of(false) };
+    const remote = { annotations: Transaction.remote.of(true) };
+    const { step, view } = this;
     this.step = null;
-    this.view.dispatch(spec, { annotations: Transaction.remote.of(true) });
+    // Another program may have written an older copy over what was typed here.
+    const lost = step ? [] : removedOf(this.typedHere, changes, view.state.doc);
+    const undoable = lost.length > 0 ? isolateHistory.of("full") : Transaction.addToHistory.of(false);
+    view.dispatch(step ? asStep(step, changes) : { changes, annotations: undoable }, remote);
+    if (lost.length === 0) return;
+    setAside(this.stored, this.file.path, lost);
+    toast("A change on disk replaced words that you typed.", undoButton(view, "Undo that change"));
   }
 
   private updated(update: ViewUpdate): void {
     if (update.docChanged) this.trackers.record(update.changes);
     for (const done of update.transactions) {
-      if (done.docChanged && !done.annotation(Transaction.remote)) this.sync.record(done.changes);
+      if (!done.docChanged) continue;
+      if (!done.annotation(Transaction.remote)) this.sync.record(done.changes);
+      this.typedHere = done.isUserEvent("input")
+        ? withChange(this.typedHere, done.changes)
+        : survivors(this.typedHere, done.changes);
     }
     for (const listener of this.updateListeners) listener(update);
   }

@@ -24,12 +24,21 @@ async function keepInCopy({ view, sync }: Unsaved): Promise<void> {
   });
 }
 
+/** Whether most lines of either are in the other. */
+function isAlike(a: string, b: string): boolean {
+  const linesOf = (text: string): Set<string> => new Set(text.split("\n").filter((line) => line.trim()));
+  const [ours, theirs] = [linesOf(a), linesOf(b)];
+  return 2 * [...ours].filter((line) => theirs.has(line)).length >= Math.max(ours.size, theirs.size);
+}
+
 /** What was typed becomes a draft of that file, which is made if it is not there. Opening it merges them. */
 async function moveTo({ sync, stored }: Unsaved, path: string): Promise<void> {
   const { draft } = sync;
   const file = await api.file(path).catch(() => api.createFile(path, draft.file.text));
+  if (!isAlike(draft.file.text, file.text)) throw new Error(`${file.path} holds other text. Give a name that is free`);
   const moved = { file: { ...file, text: draft.file.text, revision: "" }, sent: null, typed: sync.unsaved };
-  if (!keepDraft(stored, keyOf(randomId()), moved)) throw new Error("this browser has no room for it. Download a copy");
+  if (sync.dirty && !keepDraft(stored, keyOf(randomId()), moved))
+    throw new Error("this browser has no room for it. Download a copy");
   sync.discard();
   location.hash = href(parseRoute(location.hash).page, file.path);
 }
@@ -45,7 +54,11 @@ async function askForNewName(open: Unsaved): Promise<void> {
       "stack",
       h("label", "field", "Its new name", name),
       h("datalist", { id: "files" }, options),
-      h("p", "hint", "What you typed is merged into that file. If there is none, it is made."),
+      h(
+        "p",
+        "hint",
+        "What you typed is merged into that file. If there is none, it is made. Conversations, history and locks stay with the old name.",
+      ),
       problem,
       actions(h("button", "button primary", "Save there"), button("Cancel", close)),
     );

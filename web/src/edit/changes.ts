@@ -19,10 +19,10 @@ function isOpen({ fate, outdated }: TurnChange): boolean {
   return fate === "open" && !outdated;
 }
 
-function statusOf({ fate, undone, outdated, heldBack }: TurnChange): string {
-  if (fate === "accepted") return undone ? "Undone" : "Accepted";
+function statusOf({ fate, undone, takenBack, outdated, heldBack }: TurnChange): string {
+  if (fate === "accepted") return undone || takenBack ? "Undone" : "Accepted";
   if (fate === "open") return outdated ? "Out of date" : heldBack && "Held back";
-  return fate === "rejected" ? "Rejected" : "Carried on below";
+  return fate === "rejected" ? "Rejected" : "Refined below";
 }
 
 export class Changes {
@@ -45,7 +45,10 @@ export class Changes {
     if (!since) return;
     const all = turns.flatMap((turn) =>
       turn.changes.flatMap(({ lines, heldBack }, index) => {
-        const controls = (): Child => this.controls(turn.id, index, heldBack);
+        const controls = (): Child => [
+          this.controls(turn.id, index, heldBack),
+          lines.length > 1 && h("span", "hint", `One change, in ${lines.length} places`),
+        ];
         const key = [turn.id, index, heldBack].join();
         const change: Shown = { key, turnId: turn.id, index, heldBack: heldBack !== "", lines, controls };
         return (lines.length > 0 && carried(change, since)) || [];
@@ -91,7 +94,6 @@ export class Changes {
         {},
         turn.changes.map((change, index) => this.row(turn, change, index)),
       ),
-      isStale && h("p", "hint", "What is out of date was made for text that has changed since, or is over a day old."),
       actions(
         allowed.length > 0 && button(some, () => this.decide(turn.id, allowed, "accepted"), "primary small"),
         open.length > 0 && button("Reject all", () => this.decide(turn.id, open, "rejected"), "small"),
@@ -131,29 +133,28 @@ export class Changes {
   }
 
   private row({ id, changes }: ThreadTurn, change: TurnChange, index: number): HTMLElement {
-    const { section, removed, added, elsewhere, changeId, undone, heldBack } = change;
+    const { section, removed, added, elsewhere, changeId, undone, takenBack, heldBack } = change;
     const place = elsewhere ? titleOf(elsewhere, this.open.file.path) : (section.split(" > ").at(-1) ?? "");
     const summary = [
       place && h("span", { class: "place", title: section }, place),
       h(
         "span",
         "words",
-        removed && h("del", {}, removed),
+        removed && (removed === added ? "Moved:" : h("del", {}, removed)),
         added && h("ins", {}, added),
         !removed && !added && "Spacing",
       ),
     ];
     const goTo = (): void => this.goTo(this.shown.find((it) => it.turnId === id && it.index === index));
-    const isFirstOfWrite = changeId !== "" && changes.findIndex((it) => it.changeId === changeId) === index;
-    const together = changes.filter((it) => it.changeId === changeId).length;
-    const verb = (undone ? "Redo" : "Undo") + (together > 1 ? ` ${together}` : "");
+    const together = changes.filter((it) => changeId && it.changeId === changeId && !it.takenBack);
+    const verb = (undone ? "Redo" : "Undo") + (together.length > 1 ? " all" : "");
     const restore = () => this.decide(id, [index], "open");
     return h(
       "li",
       `${isOpen(change) ? "open" : "settled"} ${heldBack && "held"}`,
       change.lines.length > 0 ? button(summary, goTo, "plain summary") : h("span", "summary", summary),
-      h("span", "status", change.fate === "accepted" && !undone && icon("check"), statusOf(change)),
-      isFirstOfWrite && button(verb, () => this.thread.revert(changeId, undone), "plain small"),
+      h("span", "status", change.fate === "accepted" && !undone && !takenBack && icon("check"), statusOf(change)),
+      together[0] === change && button(verb, () => this.thread.revert(changeId, undone), "plain small"),
       change.fate === "rejected" && !change.outdated && button("Restore", restore, "plain small"),
       elsewhere && [
         elsewhere.hunks.map((hunk) => h("div", "diff brief", numbered(hunk).map(diffLine))),

@@ -27,7 +27,7 @@ export class Composer {
         "label",
         { class: "choice hint", title: "See where it may change before anything is made" },
         marks,
-        "Marks first",
+        "Show where first",
       ),
       h("button", { class: "button primary square", "aria-label": "Send" }, icon("send")),
     );

@@ -134,6 +134,7 @@ export class Conversation {
             questions.map((it) => h("li", {}, withCode(it))),
           ),
         [...new Set(notices)].map((notice) => note("info", withCode(sentence(notice)))),
+        turn.unfinished.map((gap) => note("warning", h("strong", {}, "Not finished. "), withCode(sentence(gap)))),
         this.outcome(turn),
         spend.tokens > 0 && h("p", "cost", spent(spend)),
       ],

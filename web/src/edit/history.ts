@@ -30,7 +30,7 @@ function withWayOut(hint: string): (error: unknown) => never {
 export function revert(open: OpenFile, changeId: string, undone: boolean): Promise<void> {
   const { undo, redo } = stepFor(changeId);
   return open.write(async () => {
-    const refused = withWayOut("Nothing was written. In History, its other parts can be undone one by one.");
+    const refused = withWayOut("Nothing was written. History can undo any part of it that is still as it was.");
     const { warnings } = await api.revert(changeId, undone ? "redo" : "undo").catch(refused);
     if (warnings.length > 0) toast(warnings.map(sentence).join(" "));
     return undone ? { undo, redo } : { undo: redo, redo: undo };
@@ -73,11 +73,14 @@ export class History {
   private async row(entry: HistoryEntry): Promise<HTMLElement> {
     const { id, summary, time, files, undone } = entry;
     const diff = h("div", "stack");
+    const swap = () => revert(this.open, id, undone).finally(() => this.refresh());
+    const swapper = button(undone ? "Redo" : "Undo", swap, "small");
     const load = (): Promise<void> =>
       api.pastChange(id).then(
         ({ hunks }) => {
           const more = hunks.length - MOST_HUNKS;
           const shown = hunks.slice(0, MOST_HUNKS).map((hunk) => this.hunk(entry, hunk));
+          swapper.hidden = !undone && hunks.length > 0 && !hunks.some(({ stands }) => stands);
           fill(diff, shown, more > 0 && h("p", "hint", `${counted(more, "more part")}: stet show ${id}`));
         },
         (error) => fill(diff, errorNote(error)),
@@ -90,8 +93,7 @@ export class History {
       this.unfolded[details.open ? "add" : "delete"](id);
     });
     if (details.open) await load();
-    const swap = () => revert(this.open, id, undone).finally(() => this.refresh());
-    return h("li", undone ? "undone" : "", details, button(undone ? "Redo" : "Undo", swap, "small"));
+    return h("li", undone ? "undone" : "", details, swapper);
   }
 
   private hunk({ id, undone }: HistoryEntry, hunk: PastHunk): HTMLElement {

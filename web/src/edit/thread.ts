@@ -1,7 +1,15 @@
 // A file's conversation, as the server has it. The page only adds the request that is on its way there.
 import { ApiError, failedWith, randomId, type Watcher } from "../api/client.ts";
 import { api } from "../api/routes.ts";
-import type { AskRequest, DecideRequest, GoOnRequest, Range, ThreadTurn, Thread as Turns } from "../api/types.ts";
+import type {
+  AskRequest,
+  Decided,
+  DecideRequest,
+  GoOnRequest,
+  Range,
+  ThreadTurn,
+  Thread as Turns,
+} from "../api/types.ts";
 import type { OpenFile } from "../document/open-file.ts";
 import type { Tracker } from "../document/tracker.ts";
 import type { Step } from "../document/undo.ts";
@@ -18,7 +26,7 @@ export interface Question extends Pick<AskRequest, "forWordings" | "showMarks"> 
 }
 
 function startedTurn(id: string, { message, forWordings = false }: Question, quote: string): ThreadTurn {
-  const empty = { answer: "", questions: [], notices: [], wordings: [], readings: [], changes: [] };
+  const empty = { answer: "", questions: [], notices: [], unfinished: [], wordings: [], readings: [], changes: [] };
   const unknown = { selection: null, setback: null, confidence: null, spend: { tokens: 0, cost: 0 } };
   return { id, message, quote, forWordings, stage: "working", ...empty, ...unknown };
 }
@@ -111,7 +119,7 @@ export class Thread {
     const swap = (chosen: DecideRequest["fate"]) => () => decide(chosen).then(() => this.refresh());
     const write = async (): Promise<Step | null> => {
       const { changeId } = await decide(fate);
-      if (changeId) return stepFor(changeId);
+      if (changeId) return this.acceptance(changeId, decide);
       return changes.length > 0 ? { undo: swap(fate === "open" ? "rejected" : "open"), redo: swap(fate) } : null;
     };
     try {
@@ -129,6 +137,25 @@ export class Thread {
 
   async revert(changeId: string, undone: boolean): Promise<void> {
     await revert(this.open, changeId, undone).finally(() => this.refresh());
+  }
+
+  /** Undone, its changes wait in the text again. If they no longer can, it is undone like any other write. */
+  private acceptance(firstId: string, decide: (fate: DecideRequest["fate"]) => Promise<Decided>): Step {
+    let changeId = firstId;
+    let waitsAgain = false;
+    return {
+      undo: async () => {
+        waitsAgain = await decide("open").then(
+          () => true,
+          (error) => (failedWith(error, "stale", "not_found") ? false : Promise.reject(error)),
+        );
+        if (!waitsAgain) await stepFor(changeId).undo();
+      },
+      redo: async () => {
+        if (waitsAgain) changeId = (await decide("accepted")).changeId ?? "";
+        else await stepFor(changeId).redo();
+      },
+    };
   }
 
   private take(revision: string, turns: ThreadTurn[]): void {

@@ -59,8 +59,7 @@ export function waitingText(stored: Stored, paths: string[]): HTMLElement {
     fill(
       element,
       drafts.length > 0 && [h("h2", "label", "Unsaved text"), h("ul", "rows card", drafts.map(draftRow))],
-      losers.length > 0 &&
-        h("details", {}, h("summary", "hint", "Words set aside in conflicts"), h("ul", "rows", losers)),
+      losers.length > 0 && h("details", {}, h("summary", "hint", "Words that were set aside"), h("ul", "rows", losers)),
     );
   }
   void show();

@@ -29,7 +29,7 @@ export async function working<T>(work: Work, run: (watcher: Watcher) => Promise<
       work.onText?.(text);
     } else if (kind === "progress") {
       stages.set(stage, text);
-      label.textContent = [...stages].map(([name, state]) => `${name}: ${state}`).join("\n");
+      label.textContent = [...stages].map(([name, state]) => (name ? `${name}: ${state}` : state)).join("\n");
     } else {
       line.before(note(kind === "warning" ? "warning" : "info", withCode(sentence(text))));
     }

@@ -2,7 +2,7 @@
 import type { ChangeDesc, EditorState, TransactionSpec } from "@codemirror/state";
 import { failedWith, type Progress, type Watcher } from "../api/client.ts";
 import type { Range } from "../api/types.ts";
-import { joined, withChange } from "./changed-ranges.ts";
+import { joined, withChange } from "../document/changed-ranges.ts";
 import { changeFlags, packedFlagsOf } from "./flags.ts";
 import type { FlagChanges } from "./packed.ts";
 import type { Question } from "./worker.ts";

@@ -42,10 +42,16 @@ std::vector<Turn> history_in(const std::vector<Exchange>& exchanges) {
   return turns;
 }
 
+bool has_waiting_proposal(const Exchange& exchange) { return !exchange.changes.empty() && !exchange.step_id.empty(); }
+
+landing::Accepted open_changes_in(const std::vector<Exchange>& exchanges) {
+  const auto latest = std::ranges::find_if(exchanges, has_waiting_proposal);
+  return latest == exchanges.end() ? landing::Accepted() : changes_with(Standing::Open, *latest);
+}
+
 /// The latest Proposal, with only the changes that are still open. Nothing if none is.
 std::optional<Proposal> open_proposal(const Services& services, const std::vector<Exchange>& exchanges) {
-  const auto waits = [](const Exchange& one) { return !one.changes.empty() && !one.step_id.empty(); };
-  const auto latest = std::ranges::find_if(exchanges, waits);
+  const auto latest = std::ranges::find_if(exchanges, has_waiting_proposal);
   if (latest == exchanges.end()) return std::nullopt;
   auto pending = waiting_proposal(services, *latest);
   if (!pending) return std::nullopt;
@@ -71,18 +77,35 @@ Setback setback_of(const Outcome& outcome) {
   return setback;
 }
 
-/// The fence is drawn by lines, and a selection may begin or end within one.
-void hold_outside_selection(Proposal& proposal, const Snapshot& file, Span selection) {
-  const Span lines = whole_lines(file.text, selection);
-  for (landing::Change& change : proposal.changes) {
-    if (change.held_back || proposal.bases[change.file].name != file.name) continue;
-    const ChangeSet words = narrowed(change.splices, file.text);
-    for (const Span rest : {Span{lines.begin, selection.begin}, Span{selection.end, lines.end}}) {
-      if (is_blank(rest.in(file.text)) || !words.alters(rest)) continue;
-      change.held_back = true;
-      change.reason = "it changes words outside the selection";
+/// The fence is drawn by lines, and a selection may begin or end within one. What a change does to the rest of such a
+/// line is left out. If that cannot be told apart from what it does inside, or is all that it does, it is held back.
+void confine_to_selection(landing::Change& change, std::string_view text, Span selection,
+                          std::vector<std::string>& notices) {
+  const Span lines = whole_lines(text, selection);
+  const auto strays = [&](const ChangeSet& changes) {
+    const ChangeSet characters = narrowed(changes, text);
+    const auto is_altered = [&](Span rest) { return !is_blank(rest.in(text)) && characters.alters(rest); };
+    return is_altered({lines.begin, selection.begin}) || is_altered({selection.end, lines.end});
+  };
+  if (!strays(change.splices)) return;
+  const auto [span, lines_after] = change.splices.splices().front();
+  ChangeSet inside;
+  bool is_separable = change.splices.splices().size() == 1;
+  for (const ChangeSet phrases = diff_phrases(span.in(text), lines_after); const Splice& phrase : phrases.splices()) {
+    const Span place{span.begin + phrase.span.begin, span.begin + phrase.span.end};
+    if (strays(ChangeSet(Splice{place, phrase.text}))) {
+      is_separable &= !place.overlaps(selection);
+    } else {
+      inside.append(phrase);
     }
   }
+  if (!is_separable || inside.empty()) {
+    change.held_back = true;
+    change.reason = "it changes words outside the selection";
+    return;
+  }
+  change.splices = ChangeSet(Splice{span, inside.apply(span.in(text))});
+  notices.emplace_back("the model also changed words outside the selection, and that was left out");
 }
 
 /// The page never speaks of a fence.
@@ -107,9 +130,9 @@ class ExchangeRun {
   ExchangeRun(const Services& services, std::string_view file, Exchange exchange, const Run& run)
       : services_(services), file_(file), exchange_(std::move(exchange)), run_(run) {
     run_.sink = [this, &run](const Event& event) {
-      run.emit(event);
+      if (event.kind < Event::Kind::Notice) return run.emit({event.kind, "", event.text});
       const std::scoped_lock lock(notices_);
-      if (event.kind >= Event::Kind::Notice) exchange_.notices.push_back(event.text);
+      exchange_.notices.push_back(event.text);
     };
   }
 
@@ -129,12 +152,18 @@ class ExchangeRun {
     // No line has this number, so a directive that was left in the text does not take the request over.
     if (!is_blank(asking.message)) request.directive_line = 0;
     refined_ = open_proposal(services_, earlier);
+    open_before_ = open_changes_in(earlier);
     if (refined_ && !refined_->allowed().empty()) STET_TRY(follow_up_on(*refined_, request));
     std::ranges::stable_partition(request.files, [&](const Snapshot& each) { return each.name == file.name; });
     if (asking.selection) select(request, file, *asking.selection);
     // A thread belongs to one file.
     request.files_are_final = request.hides_dotfiles = true;
     Plan planned = STET_TRY(plan(services_, std::move(request), run_));
+    if (planned.used_fallback()) {
+      std::erase_if(exchange_.notices, [&](const std::string& notice) { return notice.ends_with(planned.fallback); });
+      if (!selection_)
+        exchange_.notices.emplace_back("it was not clear which part you meant, so any part could change");
+    }
     const bool has_marks = std::ranges::any_of(planned.marks, by_model) && planned.type != RequestType::Question;
     // Marks on a draft, or within a selection, could not be shown where they lie.
     const bool may_wait = planned.actionable() && has_marks && !refined_ && !selection_;
@@ -147,20 +176,24 @@ class ExchangeRun {
   Result<> generate_for(Plan planned) {
     Outcome outcome = STET_TRY(generate(services_, std::move(planned), run_));
     exchange_.questions = outcome.plan.questions;
-    for (const std::string& gap : outcome.unfinished) exchange_.notices.push_back("not finished: " + gap);
+    exchange_.unfinished = outcome.unfinished;
     // The built-in editor's account says what it did, and nothing is done yet.
     if (outcome.plan.actionable() && (!outcome.replies.empty() || !outcome.proposal)) exchange_.answer = outcome.answer;
     if (!outcome.proposal) return {};
     Proposal& proposal = *outcome.proposal;
     if (proposal.refused()) {
       exchange_.setback = setback_of(outcome);
+      exchange_.answer.clear();
       return {};
     }
-    if (selection_) hold_outside_selection(proposal, outcome.plan.request.files.front(), *selection_);
+    for (landing::Change& change : proposal.changes) {
+      const Snapshot& base = proposal.bases[change.file];
+      if (selection_ && !change.held_back && base.name == file_)
+        confine_to_selection(change, base.text, *selection_, proposal.notices);
+    }
     name_the_fence(proposal, outcome.plan, selection_.has_value());
     supersedes_ = !proposal.changes.empty();
-    if (supersedes_ && refined_)
-      proposal = STET_TRY(landing::stack(services_, *refined_, refined_->allowed(), proposal));
+    if (supersedes_ && refined_) proposal = STET_TRY(on_top_of_refined(proposal));
     if (proposal.refused()) return fail(ErrorKind::Refused, proposal.refusals.front().message);
     exchange_.notices.insert(exchange_.notices.end(), proposal.notices.begin(), proposal.notices.end());
     if (proposal.changes.empty()) {
@@ -206,6 +239,13 @@ class ExchangeRun {
         {true, fmt::format("I have selected these words, and only they may change: {}", selection_->in(text))});
   }
 
+  /// What another tab has turned down meanwhile must not come back.
+  [[nodiscard]] Result<Proposal> on_top_of_refined(const Proposal& later) const {
+    if (open_changes_in(STET_TRY(read_thread(services_, file_))) != open_before_)
+      return fail(ErrorKind::Stale, "the changes that this was to refine were settled meanwhile");
+    return landing::stack(services_, *refined_, refined_->allowed(), later);
+  }
+
   void retire(Exchange& other) const {
     if (std::exchange(other.step_id, {}).empty() || !refined_) return;
     for (const std::size_t index : changes_with(Standing::Open, other)) other.changes[index].fate = Standing::Refined;
@@ -217,6 +257,7 @@ class ExchangeRun {
   Run run_;
   std::mutex notices_;
   std::optional<Proposal> refined_;
+  landing::Accepted open_before_;
   std::optional<Span> selection_;  ///< In the text that the model is shown.
   bool supersedes_ = false;        ///< Its Proposal takes the place of the last.
 };

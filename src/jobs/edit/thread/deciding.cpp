@@ -64,6 +64,24 @@ Result<std::string> write_some(const Services& services, landing::PendingProposa
   return landed.change_id;
 }
 
+/// Undoes a write, and has its changes wait again.
+Result<> reopen(const Services& services, std::string_view file, Exchange exchange, const std::string& change_id) {
+  if (exchange.step_id.empty() || !exchange.earlier_steps.contains(change_id)) return settled_already();
+  const std::string step_id = exchange.earlier_steps[change_id];
+  const landing::PendingProposal pending = STET_TRY(landing::pending_proposal(services, step_id));
+  STET_TRY(landing::undo(services, change_id));
+  STET_TRY(update_exchange(services, file, exchange.id, [&](Exchange& stored) {
+    stored.step_id = step_id;
+    stored.earlier_steps.erase(change_id);
+    for (OfferedChange& change : stored.changes) {
+      if (change.change_id == change_id) change = {change.section, change.removed, change.added};
+    }
+    exchange = stored;
+  }));
+  record_decision(services, pending.plan_id, pending.proposal, changes_with(Standing::Accepted, exchange));
+  return {};
+}
+
 Result<std::string> decide_changes(const Services& services, std::string_view file, Exchange exchange,
                                    const Decision& decision) {
   const landing::Accepted undecided =
@@ -72,13 +90,16 @@ Result<std::string> decide_changes(const Services& services, std::string_view fi
   landing::PendingProposal pending = STET_TRY(waiting_proposal(services, exchange));
   landing::Accepted chosen = with_ties(pending.proposal, decision.changes);
   std::string change_id;
+  std::string earlier_step;
   if (decision.fate == Standing::Accepted) {
     STET_TRY(check_acceptable(pending.proposal, chosen, decision.waives));
+    earlier_step = STET_TRY(landing::keep_proposal(services, pending)).id;
     change_id = STET_TRY(write_some(services, pending, chosen));
     if (change_id.empty()) chosen.clear();
   }
   STET_TRY(update_exchange(services, file, exchange.id, [&](Exchange& stored) {
     if (decision.fate == Standing::Accepted) stored.step_id = pending.id;
+    if (!change_id.empty()) stored.earlier_steps[change_id] = earlier_step;
     for (const std::size_t index : chosen) {
       stored.changes.at(index).fate = decision.fate;
       stored.changes[index].change_id = change_id;
@@ -101,6 +122,11 @@ Result<std::string> decide(const Services& services, std::string_view file, std:
   }
   if (exchange.stage == Exchange::Stage::Wordings && decision.fate == Standing::Accepted)
     return accept_wording(services, file, exchange, *decision.changes.begin());
+  const std::size_t first = *decision.changes.begin();
+  if (decision.fate == Standing::Open && changes_with(Standing::Accepted, exchange).contains(first)) {
+    STET_TRY(reopen(services, file, exchange, exchange.changes[first].change_id));
+    return "";
+  }
   return decide_changes(services, file, std::move(exchange), decision);
 }
 

@@ -2,8 +2,8 @@
 // Records, so every tab and every server shows the same.
 #pragma once
 #include <cstddef>
-#include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -52,15 +52,18 @@ struct Exchange {
   std::string answer;
   std::vector<std::string> questions;
   std::vector<std::string> notices;
+  std::vector<std::string> unfinished;
   std::optional<Setback> setback;
   SpendNote spend{.cost = 0};
   std::vector<Suggestion> wordings;
   std::vector<OfferedChange> changes;  ///< One for each of the Proposal's.
   std::string step_id;                 ///< Of the Plan or the Proposal that waits. Only the latest Proposal does.
+  /// By the id of a write, the Proposal as it was before it.
+  std::map<std::string, std::string> earlier_steps;
 };
 BOOST_DESCRIBE_STRUCT(Exchange, (),
                       (id, message, selection, for_wordings, stage, answer, questions, notices, setback, spend,
-                       wordings, changes, step_id))
+                       wordings, changes, step_id, unfinished, earlier_steps))
 
 /// Oldest first. `file` is a canonical name, here and below.
 [[nodiscard]] Result<std::vector<Exchange>> read_thread(const Services& services, std::string_view file);
@@ -85,9 +88,9 @@ struct Asking {
                              const std::function<Result<>(Plan&)>& settle, const Run& run);
 
 struct Decision {
-  landing::Accepted changes;  ///< Or one of the wordings. With none, the marks or wordings are dismissed.
-  Standing fate = Standing::Accepted;
-  bool waives = false;  ///< The user saw that they are held back.
+  landing::Accepted changes;           ///< Or one of the wordings. With none, the marks or wordings are dismissed.
+  Standing fate = Standing::Accepted;  ///< Open takes back a rejection, or the last acceptance.
+  bool waives = false;                 ///< The user saw that they are held back.
 };
 
 /// Gives the id of the change that it wrote, if any.

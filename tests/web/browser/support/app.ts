@@ -103,11 +103,11 @@ export class App {
     });
   }
 
-  stet(...words: string[]): string {
+  stet(words: string[], input = ""): string {
     return execFileSync(resolve(BINARY), words, {
       cwd: this.folder.root,
       env: this.folder.env,
-      stdio: "pipe",
+      input,
     }).toString();
   }
 
