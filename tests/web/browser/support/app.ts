@@ -108,6 +108,7 @@ export class App {
       cwd: this.folder.root,
       env: this.folder.env,
       input,
+      stdio: "pipe",
     }).toString();
   }
 
