@@ -92,6 +92,8 @@ class Conversation {
     if (approval == Approval::Allowed || pending_->proposal->changes.empty()) return settle_pending(approval);
     STET_TRY(show_pending(""));
     hint("Enter goes through the changes, /write takes them all and /drop none. Or ask, or say what to alter.");
+    // An Enter that was typed after a one-key answer must not start on changes that nobody has seen.
+    invocation_.console.drop_typeahead();
     return keep_pending();
   }
 
@@ -118,6 +120,7 @@ class Conversation {
     }
     tell_model(landed.accepted.size() < landed.proposal.changes.size() ? "I took only a part of that."
                                                                        : "I took that.");
+    if (!landed.change_id.empty()) written_.push_back(landed.change_id);
     pending_.reset();
     return {};
   }
@@ -142,7 +145,11 @@ class Conversation {
 
   Result<> undo(std::string_view /*argument*/) {
     if (pending_) return fail(ErrorKind::Usage, "a proposal is waiting", "/drop it or /write it first.");
-    const auto [entry, diff, warnings] = STET_TRY(landing::undo(services_));
+    if (written_.empty()) {
+      return fail(ErrorKind::Usage, "this conversation has no write left to undo", "`stet undo` reaches earlier ones.");
+    }
+    const auto [entry, diff, warnings] = STET_TRY(landing::undo(services_, written_.back()));
+    written_.pop_back();
     print_diff(invocation_.console, diff);
     invocation_.console.note(fmt::format("Undid {}: {}", entry.id, entry.summary));
     for (const std::string& warning : warnings) invocation_.run.warn(warning);
@@ -177,6 +184,7 @@ class Conversation {
   const Services& services_;
   edit::Request setting_;
   std::optional<edit::Outcome> pending_;  ///< Its Proposal has every follow-up since the last write.
+  std::vector<std::string> written_;      ///< Ids of changes, oldest first.
   bool is_over_ = false;
 };
 
@@ -184,7 +192,7 @@ constexpr std::array<Conversation::Command, 7> Conversation::kCommands = {{
     {"/write", "Write all of the proposal that is inside the fence", &Conversation::write_pending},
     {"/diff", "Show the proposal again", &Conversation::show_pending},
     {"/drop", "Forget the proposal", &Conversation::drop_pending},
-    {"/undo", "Take back the last write", &Conversation::undo},
+    {"/undo", "Take back the last write of this conversation", &Conversation::undo},
     {"/add", "Open the file that is named after it, and list those that are open", &Conversation::add_file},
     {"/help", "Show this", &Conversation::help},
     {"/quit", "Leave", &Conversation::quit},

@@ -49,8 +49,11 @@ Result<Settled> settle_edit(const frontend::Invocation& invocation, const edit::
     edit::record_decision(invocation.services, outcome.plan.id, settled.landed.proposal, settled.landed.accepted);
   }
   STET_TRY(test_and_repair(invocation, outcome.plan, approval, settled));
-  for (const std::string& gap : outcome.unfinished) invocation.run.warn("not finished: " + gap);
-  if (!outcome.unfinished.empty() && settled.exit == frontend::Exit::Done) settled.exit = frontend::Exit::NeedsUser;
+  for (const std::string& gap : outcome.unfinished) {
+    invocation.run.warn("not finished: " + gap);
+    settled.left_undone.push_back(gap);
+  }
+  if (!settled.left_undone.empty() && settled.exit == frontend::Exit::Done) settled.exit = frontend::Exit::NeedsUser;
   return settled;
 }
 

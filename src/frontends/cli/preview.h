@@ -22,6 +22,7 @@ enum class Approval {
 struct Settled {
   frontend::Exit exit = frontend::Exit::Done;
   landing::Landed landed;
+  std::vector<std::string> left_undone;  ///< Of a request to `stet edit`.
   json::object json;  ///< A ProposalReport or an ErrorBody, for the caller to extend and print under `--json`.
 };
 

@@ -14,7 +14,11 @@
 namespace stet::cli {
 namespace {
 
-constexpr std::size_t kLinesOfOutputShown = 15;
+std::string last_lines(std::string_view output) {
+  constexpr std::size_t kLinesShown = 15;
+  const std::vector<std::string_view> lines = split_lines(trim_end(output));
+  return "  " + join(std::span(lines).last(std::min(lines.size(), kLinesShown)), "  ");
+}
 
 class TestLoop {
  public:
@@ -47,10 +51,7 @@ class TestLoop {
   void show_failure(const edit::TestRun& tests) const {
     if (invocation_.json) return;
     invocation_.console.note(fmt::format("`{}` {}", tests.command, tests.ending()), frontend::Style::Red);
-    const std::vector<std::string_view> lines = split_lines(trim_end(tests.output));
-    for (const std::string_view line : std::span(lines).last(std::min(lines.size(), kLinesOfOutputShown))) {
-      invocation_.console.note(fmt::format("  {}", without_ending(line)), frontend::Style::Dim);
-    }
+    if (!is_blank(tests.output)) invocation_.console.note(last_lines(tests.output), frontend::Style::Dim);
   }
 
   /// The error says why there is no repair.
@@ -94,15 +95,15 @@ class TestLoop {
   }
 
   void report(const edit::TestRun& tests, const std::string& why_not_mended) {
-    if (!tests.passed()) settled_.exit = frontend::Exit::NeedsUser;
     settled_.json["test"] = json::object{{"command", tests.command},
                                          {"passed", tests.passed()},
                                          {"exitCode", json_or_null(tests.exit_code)},
                                          {"repairs", repairs_},
                                          {"output", tests.output}};
     if (!tests.passed()) {
-      invocation_.run.warn(
-          fmt::format("the tests fail, and {}. The change stays written; `stet undo` takes it back", why_not_mended));
+      settled_.left_undone.push_back("the tests fail:\n" + last_lines(tests.output));
+      invocation_.run.warn(fmt::format(
+          "the tests still fail ({}). The edit itself stays written; `stet undo` takes it back", why_not_mended));
     } else if (!invocation_.json) {
       invocation_.console.note(
           fmt::format("`{}` passed{}.", tests.command, repairs_ == 0 ? "" : " after " + counted(repairs_, "repair")),

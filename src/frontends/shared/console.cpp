@@ -195,6 +195,10 @@ std::optional<char> Console::read_byte(std::optional<std::chrono::steady_clock::
   return std::nullopt;
 }
 
+void Console::drop_typeahead() const {
+  if (interactive_) tcflush(STDIN_FILENO, TCIFLUSH);
+}
+
 std::optional<char> Console::ask_key(std::string_view prompt, std::string_view keys) {
   constexpr char kEndOfInput = 4;
   const SingleKeys single_keys;

@@ -47,6 +47,7 @@ class Console {
   [[nodiscard]] bool interactive() const { return interactive_; }
   [[nodiscard]] bool on_terminal() const { return out_is_terminal_; }
   [[nodiscard]] std::size_t width() const;
+  void drop_typeahead() const;
   /// Waits for one of `keys`, without Enter. Nothing at the end of input or on Ctrl-C.
   [[nodiscard]] std::optional<char> ask_key(std::string_view prompt, std::string_view keys);
   /// Nothing at the end of input, on Ctrl-C, or once `timeout` has passed.

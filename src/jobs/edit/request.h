@@ -42,6 +42,7 @@ struct Request {
   std::optional<bool> annotate;  ///< Overrides `annotation.enabled` and `annotation.sample`.
   /// Carry out only the directive typed on this line, and leave the others where they are.
   std::optional<std::size_t> directive_line;
+  bool is_tested = false;           ///< `--test` was given.
   bool remembered = true;           ///< False keeps it out of `stet stats`, and earlier verdicts out of its prompt.
   std::vector<std::string> within;  ///< Globs, from folders and globs given as arguments. The planner chooses in them.
   bool files_are_final = false;     ///< The user has corrected the list, so nothing joins it.

@@ -139,6 +139,29 @@ def test_continue_after_a_failure_knows_the_request_and_its_files(stet, model):
     assert stet.read("steps.py") == STEPS.replace("1", "10")
 
 
+def test_continue_goes_on_from_failing_tests_and_never_drops_them(stet, model):
+    model.on("main", returns(1, 10), "NO CHANGE: I see no cause.", returns(10, 11))
+    check = "grep -q 11 steps.py || { echo wanted eleven; exit 1; }"
+    edit(stet, "steps.py", "change the first", "--test", check, code=3)
+    assert "--test" in stet.run("edit", "--continue", "--yes", code=2).err
+    stet.run("edit", "--continue", "--yes", "--test", check)
+    assert "wanted eleven" in model.requests_to("main")[-1].text
+
+
+def test_undo_at_the_prompt_reaches_only_its_own_writes(stet, model):
+    model.on("main", returns(1, 10), returns(2, 20))
+    edit(stet, "steps.py", "change the first")
+    steps = ("stet> ", "second\r"), ("proposal> ", "/write\r"), ("stet> ", "/undo\r"), ("Undid", "")
+    converse(stet, *steps, ("stet> ", "/undo\r"), ("no write left", ""))
+    assert stet.read("steps.py") == STEPS.replace("1", "10")
+
+
+def test_an_enter_typed_ahead_does_not_start_on_the_changes(stet, model):
+    model.on("main", Reply(returns(1, 10), delay=0.3), "It is rounder.")
+    converse(stet, ("stet> ", "ten\r\r"), ("proposal> ", "why ten?\r"), ("It is rounder.", ""))
+    assert stet.read("steps.py") == STEPS
+
+
 def test_claude_md_stands_in_for_agents_md(stet, model):
     model.on("main", returns(1, 10), returns(10, 11))
     stet.write("CLAUDE.md", "Prefer round numbers.\n")

@@ -23,6 +23,7 @@ Result<edit::Request> edit_request(const frontend::Invocation& invocation) {
                         .require_fence = arguments.has("--require-fence")};
   if (request.message == "-") request.message = trim(STET_TRY(read_text("-", limits::kMessageBytes)));
   if (arguments.has("--no-marks")) request.annotate = false;
+  request.is_tested = !is_blank(arguments.text("--test"));
   std::vector<std::string> names;
   for (const auto& path : arguments.all("FILE")) names.push_back(workspace.name_of_typed(path));
   if (arguments.has("--continue")) {
@@ -30,6 +31,10 @@ Result<edit::Request> edit_request(const frontend::Invocation& invocation) {
     request.history = std::move(earlier.turns);
     if (names.empty()) names = std::move(earlier.files);
     if (const auto& failed = earlier.unfinished) {
+      if (failed->was_tested && !arguments.has("--test")) {
+        return fail(ErrorKind::Usage, "the edit to continue was run with --test",
+                    "Give that command again, or go on without it: --test \"\".");
+      }
       if (!arguments.has("--message")) request.message = failed->message;
       if (request.only.empty() && request.keep.empty() && !arguments.has("FILE")) {
         std::tie(request.only, request.keep) = std::pair(failed->only, failed->keep);
@@ -78,7 +83,8 @@ Result<frontend::Exit> run_edit(const frontend::Invocation& invocation) {
   if (!*outcome) return frontend::Exit::Done;
   const auto settled = settle_outcome(invocation, **outcome, approval_for(invocation));
   const bool is_written = settled && !settled->landed.change_id.empty();
-  edit::remember_exchange(invocation.services, **outcome, is_written ? edit::Fate::Written : edit::Fate::Unwritten);
+  edit::remember_exchange(invocation.services, **outcome, is_written ? edit::Fate::Written : edit::Fate::Unwritten,
+                          settled ? settled->left_undone : std::vector{settled.error().message});
   if (!settled) return std::unexpected(settled.error());
   if (invocation.json) {
     invocation.console.json(edit_result_json(**outcome, settled->json, invocation.run.budget->spent()));

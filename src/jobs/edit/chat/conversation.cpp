@@ -30,14 +30,17 @@ std::string response_in(const Outcome& outcome, Fate fate) {
   return said + landing::diff_of(*outcome.proposal, outcome.proposal->allowed());
 }
 
-Conversation remember(const Services& services, const Request& request, std::string response,
-                      std::optional<Unfinished> unfinished = {}) {
+Conversation remember(const Services& services, const Request& request, std::string response, bool is_finished) {
   std::vector<Turn> turns = request.history;
   turns.push_back({true, request.message.empty() ? "Carry out the directives in the file." : request.message});
   turns.push_back({false, std::move(response)});
   if (turns.size() > kMostTurnsKept) turns.erase(turns.begin(), turns.end() - kMostTurnsKept);
   for (Turn& turn : turns) turn.text = shortened(redact(turn.text), kTurnBytes);
-  Conversation conversation{.turns = std::move(turns), .unfinished = std::move(unfinished)};
+  Conversation conversation{.turns = std::move(turns)};
+  if (!is_finished) {
+    conversation.unfinished = {redact(request.message) == request.message ? request.message : "", request.only,
+                               request.keep, request.is_tested};
+  }
   for (const Snapshot& file : request.files) conversation.files.push_back(file.name);
   const auto kept = keep_last(services, kConversationRecord, to_json(conversation));
   if (!kept) services.store.warn("this edit cannot be continued: " + kept.error().message);
@@ -54,17 +57,17 @@ Result<Conversation> last_conversation(const Services& services) {
   return *std::move(conversation);
 }
 
-Conversation remember_exchange(const Services& services, const Outcome& outcome, Fate fate) {
+Conversation remember_exchange(const Services& services, const Outcome& outcome, Fate fate,
+                               const std::vector<std::string>& left_undone) {
   if (outcome.proposal && outcome.proposal->refused()) {
     return remember_failure(services, outcome.plan.request, {.message = outcome.proposal->refusals.front().message});
   }
-  return remember(services, outcome.plan.request, response_in(outcome, fate));
+  const std::string gaps = left_undone.empty() ? "" : "Not finished: " + join(left_undone, "\n") + "\n";
+  return remember(services, outcome.plan.request, gaps + response_in(outcome, fate), left_undone.empty());
 }
 
 Conversation remember_failure(const Services& services, const Request& request, const Error& error) {
-  return remember(
-      services, request, "That failed, and nothing changed: " + error.message,
-      Unfinished{redact(request.message) == request.message ? request.message : "", request.only, request.keep});
+  return remember(services, request, "That failed, and nothing changed: " + error.message, false);
 }
 
 Result<> follow_up_on(const landing::Proposal& pending, Request& request) {

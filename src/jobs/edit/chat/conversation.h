@@ -14,13 +14,14 @@ struct Unfinished {
   std::string message;  ///< Empty if it held a secret, which is never stored.
   std::vector<std::string> only;
   std::vector<std::string> keep;
+  bool was_tested = false;  ///< The command itself is not stored, since others may write to a shared store.
 };
-BOOST_DESCRIBE_STRUCT(Unfinished, (), (message, only, keep))
+BOOST_DESCRIBE_STRUCT(Unfinished, (), (message, only, keep, was_tested))
 
 struct Conversation {
   std::vector<std::string> files;  ///< Canonical names.
   std::vector<Turn> turns;
-  std::optional<Unfinished> unfinished;  ///< The last request, if it failed.
+  std::optional<Unfinished> unfinished;  ///< The last request, if it failed or left something undone.
 };
 BOOST_DESCRIBE_STRUCT(Conversation, (), (files, turns, unfinished))
 
@@ -30,7 +31,8 @@ enum class Fate { Unwritten, Drafted, Written };
 /// Fails (Usage) if there has been none.
 [[nodiscard]] Result<Conversation> last_conversation(const Services& services);
 // Each makes the request's history, with this exchange, the last conversation. A failure to store it is only a warning.
-Conversation remember_exchange(const Services& services, const Outcome& outcome, Fate fate);
+Conversation remember_exchange(const Services& services, const Outcome& outcome, Fate fate,
+                               const std::vector<std::string>& left_undone = {});
 Conversation remember_failure(const Services& services, const Request& request, const Error& error);
 
 /// Makes `request` one about the files as `pending` would leave them.
