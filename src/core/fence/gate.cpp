@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/strings.h"
 #include "core/fence/fence.h"
 #include "core/outline/bindings.h"
 #include "core/text/lines.h"
@@ -32,10 +33,12 @@ struct Gate::Comparison {
       return "adds to it from outside";
     }
     while (old != nullptr && now != nullptr && old->conditions == now->conditions) {
+      const bool has_left_its_branch = closed.lock != nullptr && !is_in_same_branch(*old, *now);
       old = before.parent_of(*old);
       now = after.parent_of(*now);
       if (old == nullptr && now == nullptr) return {};
       if (old == nullptr || now == nullptr || !is_same_parent(*old, *now)) break;
+      if (has_left_its_branch) return "puts it in another branch";
       const bool is_replaceable = old->kind == BlockKind::Key || after.language().traits.rebinds_names;
       if (is_replaceable && is_redefined(*old, *now)) return "defines its parent again";
     }
@@ -74,6 +77,29 @@ struct Gate::Comparison {
       const bool may_be_part = other.kind != BlockKind::Key || traits.has_nested_tables;
       return may_be_part && other.name.starts_with(prefix) && !block.span.contains(other.span);
     });
+  }
+
+  /// The nearest line that it is indented under, and that is no part of a neighbour: the head, an `else:`, a `private:`.
+  [[nodiscard]] static Span branch_line(const outline::OutlinedText& text, const Block& block) {
+    const Block* parent = text.parent_of(block);
+    if (parent == nullptr || text.outline().format() != nullptr) return {};
+    const std::size_t depth = indent_of(block.head.in(text.text())).size();
+    for (Span line = block.span; line.begin > parent->head.begin;) {
+      line = line_around(text.text(), line.begin - 1);
+      const std::string_view words = line.in(text.text());
+      const bool is_outer = !is_blank(words) && indent_of(words).size() < depth && !trim(words).starts_with('#');
+      const Block* around = is_outer ? text.outline().innermost_around(line) : nullptr;
+      if (around == parent || (around != nullptr && around->own_span() == line)) return line;
+    }
+    return {};
+  }
+
+  /// A branch whose line was rewritten is still the same, as a renamed parent is.
+  [[nodiscard]] bool is_in_same_branch(const Block& old, const Block& now) const {
+    const Span was = branch_line(before, old);
+    const Span is = branch_line(after, now);
+    return was.empty() || is.empty() || trim(was.in(before.text())) == trim(is.in(after.text())) ||
+           (change.alters(was) && change.map(was).overlaps(is));
   }
 
   /// A parent whose head was rewritten is still the same, unless the old one lives on beside it.

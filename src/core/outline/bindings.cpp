@@ -45,7 +45,8 @@ void count_targets(TSNode target, std::string_view text, const std::string& scop
 bool binds_here(TSNode node) {
   // The loop of `for (const a of b)` has a variable of its own, and `export { a }` only passes on what is there.
   if (type_of(node) == "for_in_statement") return !is_among(type_of(field_of(node, "kind")), "const let");
-  return type_of(node) != "export_clause" || !ts_node_is_null(field_of(ts_node_parent(node), "source"));
+  return type_of(node) != "export_specifier" || !ts_node_is_null(field_of(node, "alias")) ||
+         !ts_node_is_null(field_of(ts_node_parent(ts_node_parent(node)), "source"));
 }
 
 void count_in_statement(const Language& language, std::string_view text, const std::string& scope,
@@ -69,6 +70,10 @@ void count_in_statement(const Language& language, std::string_view text, const s
     }
     const auto binder = std::ranges::find(binders, type, [](std::string_view b) { return b.substr(0, b.find('.')); });
     if (binder == binders.end() || !binds_here(node)) return true;
+    if (type == "export_specifier") {
+      count_targets(node, text, scope, counts);
+      return false;
+    }
     const std::string_view field = binder->substr(std::min(type.size() + 1, binder->size()));
     for (std::uint32_t i = 0; i < ts_node_child_count(node); ++i) {
       const char* name = ts_node_field_name_for_child(node, i);

@@ -57,7 +57,7 @@ constexpr NodeTypes kScriptNodes{
     .strings = "string template_string jsx_text",
     .binders =
         "assignment_expression.left augmented_assignment_expression.left update_expression.argument "
-        "variable_declarator.name for_in_statement.left export_clause",
+        "variable_declarator.name for_in_statement.left export_specifier",
 };
 
 }  // namespace
