@@ -41,8 +41,9 @@ std::vector<Span> wrapped_lines(std::string_view text, std::size_t width) {
   return lines;
 }
 
-void print_sentence(frontend::Console& console, std::string_view text, Span span, std::size_t width, Style style) {
-  const Span sentence = gadfly::sentence_around(text, span);
+void print_sentence(frontend::Console& console, std::string_view text, const gadfly::Blocks& blocks, Span span,
+                    std::size_t width, Style style) {
+  const Span sentence = gadfly::sentence_around(text, blocks, span);
   // The dots keep the spaces at the cuts, which on_one_line would trim.
   const auto flat = [&](Span part) {
     const std::string line = frontend::printable(gadfly::on_one_line(fmt::format(".{}.", part.in(text))));
@@ -82,6 +83,7 @@ Style style_for(gadfly::Severity severity) {
 void print_annotations(frontend::Console& console, const Snapshot& note,
                        const std::vector<gadfly::Annotation>& annotations) {
   const std::size_t width = std::clamp<std::size_t>(console.width(), 30, kWidestCard) - 5;
+  const gadfly::Blocks blocks = gadfly::prose_of(note).blocks;
   const LineIndex lines(note.text);
   const UnitCounter units(note.text, UnitCounter::Unit::Utf16);
   for (const gadfly::Annotation& annotation : annotations) {
@@ -91,10 +93,10 @@ void print_annotations(frontend::Console& console, const Snapshot& note,
     console.print(fmt::format("{}:{}:{}  ", note.name, line, column), Style::Bold);
     console.print(fmt::format("{} {}", name_of(annotation.severity), name_of(annotation.category)), style);
     console.line(fmt::format("  {}  {}", annotation.rule_id, annotation.id), Style::Dim);
-    print_sentence(console, note.text, annotation.span, width, style);
+    print_sentence(console, note.text, blocks, annotation.span, width, style);
     if (annotation.related) {
       console.line(fmt::format("    Beside line {}:", lines.line_of(annotation.related->span.begin)), Style::Dim);
-      print_sentence(console, note.text, annotation.related->span, width, Style::Dim);
+      print_sentence(console, note.text, blocks, annotation.related->span, width, Style::Dim);
     }
     print_labelled(console, "Why", annotation.shown(gadfly::Part::Explanation), width);
     print_labelled(console, "Rule", annotation.shown(gadfly::Part::Rule), width);

@@ -139,8 +139,8 @@ class Analysis {
       if (related) annotation.related = {*related, std::string(related->in(note_.text))};
       if (const auto block = block_holding(prose_.blocks, span)) add(*block, std::move(annotation), rule);
     }
-    if (const auto near = nearest_names(brief_.genre, {"paper", "manual", "fiction"});
-        genre == Genre::Other && !brief_.genre.empty() && !near.empty()) {
+    const auto near = nearest_names(brief_.genre, {"paper", "manual", "fiction"});
+    if (genre == Genre::Other && !near.empty() && brief_.genre.size() <= near.front().size() + 1) {
       review_.notices.push_back("the built-in rules have no genre '" + brief_.genre + "'. Did you mean '" +
                                 near.front() + "'?");
     }

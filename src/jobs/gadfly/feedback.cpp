@@ -60,10 +60,16 @@ Result<> mute(const Services& services, std::string_view rule_id) {
 Result<> unmute(const Services& services, std::string_view rule_id) {
   const Memory memory = STET_TRY(Memory::open(services));
   const auto muted = STET_TRY(memory.mutes());
+  const auto catalogue = STET_TRY(Catalogue::load(services.config.gadfly));
   if (std::ranges::find(muted, rule_id) == muted.end()) {
-    STET_TRY(STET_TRY(Catalogue::load(services.config.gadfly))->check_name(rule_id));
+    STET_TRY(catalogue->check_name(rule_id));
   }
-  return memory.set_muted(rule_id, false);
+  STET_TRY(memory.set_muted(rule_id, false));
+  const Rule* rule = catalogue->find(rule_id);
+  if (!rule || std::ranges::count(muted, name_of(rule->category)) == 0) return {};
+  const std::string category(name_of(rule->category));
+  return fail(ErrorKind::Usage, std::string(rule_id) + " stays muted, since all of " + category + " is",
+              "Run `stet gadfly unmute " + category + "`.");
 }
 
 Result<std::vector<RuleListing>> list_rules(const Services& services) {

@@ -22,16 +22,11 @@ std::size_t block_for_comment(std::string_view text, const Blocks& blocks, Span 
   return between.find_first_of("\r\n") == std::string_view::npos ? next - 1 : next;
 }
 
-/// Whether the white space at `at` parts two sentences, or two blocks.
+/// Whether the white space at `at` parts two sentences.
 bool parts_sentences(std::string_view text, std::size_t at) {
   if (at == 0 || !is_space(text[at]) || is_space(text[at - 1])) return false;
   const std::string_view next = trim_start(text.substr(at, 200));
-  const std::string_view gap = text.substr(at, static_cast<std::size_t>(next.data() - text.data()) - at);
-  const auto breaks = std::max(std::ranges::count(gap, '\n'), std::ranges::count(gap, '\r'));
-  if (next.empty() || breaks > 1) return true;
-  const bool item =
-      next.starts_with("- ") || next.starts_with("* ") || (is_digit(next[0]) && next.substr(0, 4).contains(". "));
-  if (breaks == 1 && (item || std::string_view("#|`<").contains(next.front()) || text[at - 1] == '>')) return true;
+  if (next.empty()) return true;
   const std::string_view before = text.substr(0, text.find_last_not_of("\"')*_", at - 1) + 1);
   const bool stops = before.ends_with('.') || before.ends_with('?') || before.ends_with('!') || before.ends_with(".”");
   return stops && !is_lower(next.front());
@@ -66,15 +61,17 @@ bool covers_prose(const outline::ProseBlock& block, Span span) {
   });
 }
 
-Span sentence_around(std::string_view text, Span span) {
+Span sentence_around(std::string_view text, const Blocks& blocks, Span span) {
   constexpr std::size_t kReach = 240;
   const auto is_edge = [&](std::size_t at, std::size_t distance) {
     return parts_sentences(text, at) || (distance > kReach && is_space(text[at])) ||
            (distance > 2 * kReach && !is_continuation_byte(text[at]));
   };
+  const auto holder = block_holding(blocks, span);
+  const Span block = holder ? blocks[*holder].span : span;
   Span sentence = span;
-  while (sentence.begin > 0 && !is_edge(sentence.begin, span.begin - sentence.begin)) --sentence.begin;
-  while (sentence.end < text.size() && !is_edge(sentence.end, sentence.end - span.end)) ++sentence.end;
+  while (sentence.begin > block.begin && !is_edge(sentence.begin, span.begin - sentence.begin)) --sentence.begin;
+  while (sentence.end < block.end && !is_edge(sentence.end, sentence.end - span.end)) ++sentence.end;
   while (sentence.begin < span.begin && is_space(text[sentence.begin])) ++sentence.begin;
   return sentence;
 }

@@ -23,7 +23,7 @@ using Blocks = std::vector<outline::ProseBlock>;
 [[nodiscard]] bool covers_prose(const outline::ProseBlock& block, Span span);
 
 /// The sentence that holds `span`, or as much of it as is near, for showing.
-[[nodiscard]] Span sentence_around(std::string_view text, Span span);
+[[nodiscard]] Span sentence_around(std::string_view text, const Blocks& blocks, Span span);
 
 /// Whether `names` has the rule or its category.
 [[nodiscard]] bool is_named(std::string_view rule_id, Category category, const std::vector<std::string>& names);

@@ -29,7 +29,7 @@ FAULTS = {
     "wordy-phrase": "We stayed ⟦due to the fact that⟧ it rained.",
     "empty-subject": "⟦There are⟧ many people who disagree.",
     "filler": "⟦Basically⟧, the plan is sound.",
-    "vague-word": "We changed ⟦various things⟧ in the plan.",
+    "vague-word": "We changed ⟦stuff like that⟧ in the plan.",
     "buried-verb": "The board will ⟦make a decision⟧ soon.",
     "inflated-word": "Staff may ⟦utilize⟧ the lift.",
     "hidden-actor": "⟦Mistakes were made⟧ at the start.",
@@ -114,14 +114,14 @@ def test_some_rules_hold_only_in_a_paper_and_some_not_in_fiction(stet):
 def test_genre_and_audience_come_from_flags_then_front_matter_then_config(stet, name, head):
     stet.write("stet.yaml", "gadfly: {genre: novel, audience: children}\n")
     text = "\nThe parser gets the tree, and we utilize it.\n"
-    assert "“children”" in flags(stet, text, name=name)[0]["question"]
+    assert "to children?" in flags(stet, text, name=name)[0]["question"]
     verb, word = flags(stet, head + text, name=name)
     assert (verb["ruleId"], word["question"]) == (
         "all-purpose-verb",
-        "How would you say this aloud to “nurses, porters”?",
+        "How would you say this aloud to nurses, porters?",
     )
     [word] = flags(stet, head + text, "--genre", "essay", "--audience", "my {quote}", name=name)
-    assert "“my {quote}”" in word["question"]
+    assert "to my {quote}?" in word["question"]
 
 
 def test_front_matter_that_cannot_be_read_is_reported(stet):
@@ -165,6 +165,8 @@ def test_a_folder_run_takes_every_format_and_a_cited_claim_is_not_unsourced(stet
     [
         ("a.md", "Send an ⟦e-mail⟧.\n\n⟪Emails⟫ are cheap, and email is quick."),
         ("a.md", "We ⟪organise⟫ it.\n\nThey ⟦organize⟧ it."),
+        ("a.md", "One ⟪dataset⟫, two datasets and a ⟦data\nset⟧. The file name is a file-name rule."),
+        ("a.md", "# Clay\n\nOkafor (2019) has it in Figure 9. Li's Table 2 agrees.\n\n# Fire"),
         ("a.md", "It is on ⟪GitHub⟫, and on ⟦Github⟧ too."),
         ("a.md", 'We re-sign it, or resign. The Labour Party has labor laws.'),
         ("a.md", 'He wrote "colour" for color, and `e-mail` for email.'),
@@ -178,16 +180,16 @@ def test_a_folder_run_takes_every_format_and_a_cited_claim_is_not_unsourced(stet
         ("a.md", "# Clay\n\n⟦Figure 2⟧ shows it, as does Figure 1.\n\n![A kiln](k.png)\n\n# Fire"),
         ("a.md", '# Wet & dry\n\nSee [this](#wet--dry), [that](#spot) and [⟦firing⟧](#firing).\n\n<a id="spot"></a>'),
         ("a.tex", "\\documentclass{article}\n\\begin{document}\n\\section{Clay}\\label{sec:clay}\n"
-                  "See \\ref{sec:clay}, \\cite{ok} and Figure~\\ref{⟦fig:kiln⟧} now.\n\\end{document}\n"),
+                  "See \\ref{sec:clay}, \\cite{ok} and Figure~\\cref{sec:clay,⟦kiln⟧} now.\n\\end{document}\n"),
         ("a.tex", "\\section{Clay}\nSee Figure~\\ref{fig:kiln} in another chapter.\n"),
         ("a.rst", "Clay\n====\n\nSee `Clay`_, :ref:`sec-far`, `site <https://example.com>`_ and ⟦`Firing`_⟧ now.\n"),
-        ("a.adoc", "= Pots\n\n[[clay]]\n== Clay\n\nSee <<clay>> and ⟦<<firing>>⟧ now.\n"),
+        ("a.adoc", "= Pots\n\n[[clay]]\n== Clay\n\nSee <<clay>>, ⟦<<firing>>⟧, ⟦xref:kiln[]⟧, xref:b.adoc[] now.\n"),
         ("a.typ", "= Clay <sec:clay>\n\nSee @sec:clay, @okafor and ⟦@fig:kiln⟧ now.\n"),
     ],
 )  # fmt: skip
 def test_faults_that_only_the_whole_draft_shows(stet, name, text):
     found = flags(stet, re.sub("[⟦⟧⟪⟫]", "", text), name=name)
-    assert quotes(found) == re.findall("⟦(.*?)⟧", text)
+    assert quotes(found) == re.findall("(?s)⟦(.*?)⟧", text)
     assert [flag["related"]["quote"] for flag in found if "related" in flag] == re.findall("⟪(.*?)⟫", text)
     assert {flag["ruleId"] for flag in found} <= WHOLE_DRAFT_RULES
 
@@ -237,7 +239,7 @@ def test_another_language_gets_a_notice_and_no_flags(stet, text):
 
 
 def test_density_keeps_each_paragraphs_best(stet):
-    text = "Basically, we utilize it so as to win, and studies show that it works.\n\n" + WORDY
+    text = "Basically, we utilize it on a daily basis, and studies show that it works.\n\n" + WORDY
     assert len(flags(stet, text)) == 5
     assert quotes(flags(stet, text, "--density", "1")) == ["studies show", "in order to"]
     stet.write("stet.yaml", "gadfly:\n  density: 2\n")
@@ -277,6 +279,8 @@ def test_a_rule_can_be_muted_or_switched_off(stet):
     stet.run("gadfly", "mute", "wordy-phrase")
     assert flags(stet, WORDY) == []
     assert "(muted)" in stet.run("gadfly", "rules").out
+    stet.run("gadfly", "mute", "tone")
+    assert "all of tone" in stet.run("gadfly", "unmute", "cliche", code=2).err
     stet.run("gadfly", "unmute", "wordy-phrase")
     assert len(flags(stet, WORDY)) == 1
     stet.write("stet.yaml", "gadfly:\n  disable: [clarity]\n")
@@ -325,7 +329,9 @@ def test_a_rule_that_keeps_being_dismissed_ranks_lower(stet):
     text = "We utilize it in order to win."
     assert quotes(flags(stet, text, "--density", "1")) == ["in order to"]
     others = flags(
-        stet, "So as to win, for the reason that we can, on a daily basis, in the event that it rains.", name="other.md"
+        stet,
+        "At the present time, for the reason that we can, on a daily basis, in the event that it rains.",
+        name="other.md",
     )
     stet.run("gadfly", "dismiss", *(flag["id"] for flag in others))
     assert quotes(flags(stet, text, "--density", "1")) == ["utilize"]

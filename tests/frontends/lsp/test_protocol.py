@@ -7,7 +7,7 @@ import pytest
 from support.scripted_model import Reply, call
 from support.stet import TIMEOUT_S
 
-WORDY = "é😀 We came so as to see.\n"
+WORDY = "é😀 We came on a daily basis to see.\n"
 START = {"line": 0, "character": 0}
 
 

@@ -142,7 +142,7 @@ class GadflyReport {
     frontend::Console& console = invocation_.console;
     const std::string files = counted(files_, "file");
     console.note(flags_ == 0 ? fmt::format("Nothing to ask about in {}.", files)
-                             : fmt::format("{} in {}. `stet gadfly dismiss ID` lets one stand.",
+                             : fmt::format("{} in {}. `stet gadfly dismiss ID` lets those words stand.",
                                            counted(flags_, "question"), files));
     if (!critic().uses_model && !invocation_.services.models.builtin_was_asked_for()) {
       console.note(fmt::format("Only the built-in rules were used. {}", model::kHowToSetAModel), frontend::Style::Dim);

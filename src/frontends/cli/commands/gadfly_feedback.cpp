@@ -120,6 +120,9 @@ Result<frontend::Exit> run_vet(const frontend::Invocation& invocation) {
   } else {
     for (const json::value& verdict : verdicts) invocation.console.raw(write_json(verdict) + '\n');
   }
+  if (!gadfly::critic_of(invocation.services).uses_model) {
+    invocation.console.note("No model is set, so only plain offers were looked for.", frontend::Style::Dim);
+  }
   if (vetting.error)
     invocation.run.warn("words in doubt are withheld, since the judge failed: " + vetting.error->message);
   return frontend::Exit::Done;

@@ -13,7 +13,7 @@
 namespace stet::gadfly {
 namespace {
 
-constexpr std::size_t kWordsSampled = 3000;
+constexpr std::size_t kWordsSampled = 1000;
 constexpr std::size_t kLongSentence = 52;
 constexpr std::size_t kLongParagraph = 400;
 constexpr std::size_t kOpenersInARow = 4;
@@ -136,9 +136,10 @@ void BuiltinCritic::flag(const Rule& rule, Sentence words) {
 }
 
 void BuiltinCritic::follow(const Catalogue::Lead& lead, Sentence sentence, std::size_t at) {
-  if (at < lead.offset || (lead.for_papers && genre_ != Genre::Paper)) return;
+  const std::size_t offset = lead.offset.value_or(at);
+  if (at < offset || (lead.for_papers && genre_ != Genre::Paper)) return;
   const Rule& rule = *lead.rule;
-  const auto words = lead.pattern->match(sentence, at - lead.offset);
+  const auto words = lead.pattern->match(sentence, at - offset);
   if (!words || !applies(rule) || is_excused(rule, sentence, at)) return;
   if (!rule.unless_cited || !is_cited(sentence)) flag(rule, *words);
 }
@@ -147,7 +148,7 @@ void BuiltinCritic::follow(const Catalogue::Lead& lead, Sentence sentence, std::
 /// sentence.
 bool BuiltinCritic::is_cited(Sentence sentence) const {
   static const Regex kCitation(
-      R"(\[|`_|<<|<sup|<ref|<a |[\s(]@\w|\{[%{<]|[\\#:{]\w*cite|cite\w*:|[\\#]footnote|https?:|doi:|[⁰¹²³⁴-⁹†‡])"
+      R"(\[(?![^\]]*\]\(#)|`_|<<|<sup|<ref|<a |[\s(]@\w|\{[%{<]|[\\#:{]\w*cite|cite\w*:|[\\#]footnote|https?:|doi:|[⁰¹²³⁴-⁹†‡])"
       R"(|\b(1[5-9]|20)\d\d[a-z]?\b|\((see |cf\. |e\.g\.,? )?(\p{Lu}|\d[\d,–\s-]*\))|\p{Ll}[.,]\d)");
   const std::vector<Sentence>& all = tokenizer_.sentences();
   const auto next = std::ranges::find_if(all, [&](Sentence other) { return other.data() > sentence.data(); });

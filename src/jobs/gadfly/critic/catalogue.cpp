@@ -57,14 +57,17 @@ std::vector<std::string_view> questions_for(const Rule& rule, const Brief& brief
 }  // namespace
 
 std::string fill_slots(std::string_view wording, std::string_view quote, const Brief& brief) {
-  const auto slots = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"{quote}", quote}, {"{audience}", brief.audience}, {"{purpose}", brief.purpose}});
+  const auto quoted = [](std::string_view words) {
+    return "“" + shortened(on_one_line(words), kLongestQuoteInSlot) + "”";
+  };
+  const auto slots = std::to_array<std::pair<std::string_view, std::string>>(
+      {{"{quote}", quoted(quote)}, {"{audience}", brief.audience}, {"{purpose}", quoted(brief.purpose)}});
   std::string filled;
   for (std::size_t open = wording.find('{'); open != std::string_view::npos; open = wording.find('{')) {
     filled += wording.substr(0, open);
     wording.remove_prefix(open);
     const auto* slot = std::ranges::find_if(slots, [&](const auto& one) { return wording.starts_with(one.first); });
-    filled += slot == slots.end() ? "{" : "“" + shortened(on_one_line(slot->second), kLongestQuoteInSlot) + "”";
+    filled += slot == slots.end() ? "{" : slot->second;
     wording.remove_prefix(slot == slots.end() ? 1 : slot->first.size());
   }
   return filled.append(wording);
@@ -89,8 +92,11 @@ Annotation Rule::annotate(std::string_view text, Span span, const Brief& brief) 
 Catalogue::Catalogue() {
   const auto file = from_json<RulesFile>(parse_json(embedded_file("data/gadfly/rules.json").value()).value()).value();
   const auto set = [&](std::string_view name) { return token_set(name, file.words, vocabulary_); };
-  lists_ = {set("@english"), set("@foreign"), set("@abbreviation"), set("@repeatable"), set("@otherWordWithHyphen"),
-            set("@paper"),   set("@manual"),  set("@fiction")};
+  lists_ = {set("@english"),       set("@english|@preposition|@common"),
+            set("@foreign"),       set("@abbreviation"),
+            set("@repeatable"),    set("@otherWordWithHyphen"),
+            set("@opensCompound"), set("@paper"),
+            set("@manual"),        set("@fiction")};
   for (const RuleEntry& entry : file.rules) rules_.push_back(compile_rule(entry, file.words, vocabulary_));
   index();
 }
@@ -157,7 +163,7 @@ void Catalogue::index() {
   leads_.assign(vocabulary_.size(), {});
   unkeyed_leads_.clear();
   const auto add_lead = [&](const Rule& rule, const Pattern& pattern, bool for_papers) {
-    if (const auto key = pattern.key()) {
+    if (const auto key = pattern.key(lists_.common)) {
       for (const WordId word : *key->words) leads_[word].push_back({&rule, &pattern, key->offset, for_papers});
     } else {
       unkeyed_leads_.push_back({&rule, &pattern, 0, for_papers});
@@ -178,7 +184,7 @@ const Rule* Catalogue::find(std::string_view name) const {
 }
 
 Genre Catalogue::genre_named(std::string_view name) const {
-  const std::string words = replace_all(to_lower(name), ",", " ");
+  const std::string words = replace_all(replace_all(to_lower(name), ",", " "), "short story", "short-story");
   for (const std::string_view word : split(words, ' ')) {
     const Token token{word, vocabulary_.find(word)};
     if (lists_.paper.has(token)) return Genre::Paper;

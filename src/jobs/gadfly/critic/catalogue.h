@@ -92,11 +92,11 @@ class Catalogue {
   /// By any word of a writer's name for it: "conference paper".
   [[nodiscard]] Genre genre_named(std::string_view name) const;
 
-  /// A pattern that is worth trying `offset` tokens before the token in hand.
+  /// A pattern that is worth trying `offset` tokens before the token in hand; with none, at its sentence's start.
   struct Lead {
     const Rule* rule = nullptr;
     const Pattern* pattern = nullptr;
-    std::size_t offset = 0;
+    std::optional<std::size_t> offset;
     bool for_papers = false;
   };
   [[nodiscard]] const std::vector<Lead>& leads_for(WordId word) const { return leads_[word]; }
@@ -106,7 +106,8 @@ class Catalogue {
 
   /// The word lists that the critic's own code reads.
   struct Lists {
-    TokenSet english, foreign, abbreviation, repeatable, other_word_with_hyphen, paper, manual, fiction;
+    TokenSet english, common, foreign, abbreviation, repeatable, other_word_with_hyphen, opens_compound, paper, manual,
+        fiction;
   };
   [[nodiscard]] const Lists& lists() const { return lists_; }
 

@@ -83,15 +83,24 @@ Pattern Pattern::literal(std::string_view phrase, Vocabulary& vocabulary) {
   return pattern;
 }
 
-std::optional<Pattern::Key> Pattern::key() const {
+std::optional<Pattern::Key> Pattern::key(const TokenSet& common) const {
+  const bool starts_sentence = !steps_.empty() && steps_.front().kind == Kind::Start;
+  const auto is_common = [&](WordId word) { return std::ranges::binary_search(common.words, word); };
+  std::optional<Key> first;
   std::size_t offset = 0;
+  bool is_fixed = true;
   for (const Step& step : steps_) {
-    if (step.kind == Kind::Optional || step.kind == Kind::Gap) break;
+    is_fixed = is_fixed && step.kind != Kind::Optional && step.kind != Kind::Gap;
+    if (!is_fixed && (!starts_sentence || first)) break;
     if (step.kind != Kind::One) continue;
-    if (step.set.shapes == 0 && step.set.endings.empty()) return Key{&step.set.words, offset};
+    if (step.set.shapes == 0 && step.set.endings.empty()) {
+      const Key key{&step.set.words, is_fixed ? std::optional(offset) : std::nullopt};
+      if (std::ranges::none_of(step.set.words, is_common)) return key;
+      if (!first && is_fixed) first = key;
+    }
     ++offset;
   }
-  return std::nullopt;
+  return first;
 }
 
 std::optional<Sentence> Pattern::match(Sentence sentence, std::size_t start) const {

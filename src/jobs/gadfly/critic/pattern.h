@@ -32,12 +32,13 @@ class Pattern {
   /// The tokens to underline, if it matches from `start`.
   [[nodiscard]] std::optional<Sentence> match(Sentence sentence, std::size_t start) const;
 
-  /// Every match has one of `words` at `offset` tokens from its start.
+  /// Every match has one of `words` at `offset` tokens from its start; with no offset, it starts its sentence.
   struct Key {
     const std::vector<WordId>* words = nullptr;
-    std::size_t offset = 0;
+    std::optional<std::size_t> offset;
   };
-  [[nodiscard]] std::optional<Key> key() const;
+  /// If it can be, one with none of the `common` words, so that the pattern is seldom tried.
+  [[nodiscard]] std::optional<Key> key(const TokenSet& common) const;
 
  private:
   enum class Kind { One, Optional, Gap, NotNext, NotBefore, Start, Open, Close };

@@ -46,12 +46,13 @@ void References::add_mention(Sentence sentence, std::size_t at) {
   const std::string word = to_lower(sentence[first].text);
   if (!is_among(word, "section sec § figure fig table") || sentence[at].is(shape::kCited | shape::kLink)) return;
   // Another work's: "section 3 of the Act", "RFC 822, section 5", "(Smith 2019, Table 2)".
+  if (std::ranges::any_of(sentence.first(first), [](const Token& token) { return token.is(shape::kYear); })) return;
   if (first > 0) {
     const Token& before = sentence[first - (first > 1 && is_among(sentence[first - 1].text, ", (") ? 2 : 1)];
-    const bool is_year_or_long = before.is(shape::kNumber) && before.text.size() > 2 && !before.text.contains('.');
-    if (is_year_or_long || before.is(shape::kName | shape::kCode | shape::kLink) ||
-        is_among(before.text, "its their his her under"))
-      return;
+    const bool numbers_a_work = before.is(shape::kNumber) && before.text.size() > 2 && !before.text.contains('.');
+    const bool owns = before.text.ends_with("'s") || before.text.ends_with("’s") ||
+                      is_among(to_lower(before.text), "its their his her under");
+    if (numbers_a_work || owns || before.is(shape::kName | shape::kCode | shape::kLink)) return;
   }
   if (at + 2 < sentence.size() && is_among(sentence[at + 1].text, "of in from") && sentence[at + 2].text != "this")
     return;
@@ -137,7 +138,8 @@ void References::find_missing_labels(std::vector<Span>& missing) const {
   static const Regex kIsChapter(
       R"((?s)\A(?!.*\\documentclass).*\\(chapter|section|subsection)\b|\A\s*(\[.*?\]\s*)?==)");
   // The rest may be keys of a bibliography, addresses, or labels that a whole site shares.
-  static const Regex kLocal(R"(^(@?(sec|fig|tab|tbl|chap|ch|app|eq)[:_-]|<<|\[\[[*#]|`[^<]*`_$))");
+  static const Regex kLocal(
+      R"((ref\*?\{[^}]*|\B@(sec|fig|tab|tbl|chap|ch|app|eq)[:_-]\S*|<<[^<]*>>|xref:[^.]*\]|\[\[[*#].*|`[^<`]*`_)$)");
   const std::string_view text = note_.text;
   if (kHasOtherFiles.search(text) || kIsChapter.search(text)) return;
   const outline::Soundness soundness = format->soundness(text);
@@ -146,8 +148,11 @@ void References::find_missing_labels(std::vector<Span>& missing) const {
   const std::string folded = fold_case(fold(text));
   for (const auto& [span, name] : soundness.references) {
     if (folded.contains('`' + name + " <")) continue;  // A link with an address defines its name too.
-    if (!labels.contains(name) && name.find('#', 1) == std::string::npos && kLocal.search(span.in(text)))
-      missing.push_back(span);
+    if (labels.contains(name) || name.find('#', 1) != std::string::npos) continue;
+    if (!kLocal.search(Span{line_around(text, span.begin).begin, span.end}.in(text))) continue;
+    // One command may list several labels.
+    const std::size_t at = span.in(text).contains(',') ? span.in(text).find(name) : std::string_view::npos;
+    missing.push_back(at == std::string_view::npos ? span : Span{span.begin + at, span.begin + at + name.size()});
   }
 }
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kShortestTerm = 5;
 constexpr std::size_t kLongestAbbreviation = 6;
+constexpr std::size_t kMostUsesOfANewAbbreviation = 5;
 
 /// "API" for "API" and "APIs"; empty for any other word.
 std::string_view abbreviation_in(std::string_view word) {
@@ -37,10 +38,10 @@ std::optional<Sentence> spelled_out(Sentence words, std::string_view letters) {
 
 /// In lower case and the singular.
 std::string spelling_of(std::string_view word) {
-  return to_lower(word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0)));
+  return to_lower(on_one_line(word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0))));
 }
 
-/// What the spellings of one term share: no hyphens, and American endings.
+/// What the spellings of one term share: no hyphens or spaces, and American endings.
 std::string term_of(std::string_view word) {
   constexpr std::size_t kShortestRoot = 3;
   constexpr auto kEndings = std::to_array<std::pair<std::string_view, std::string_view>>({{"ise", "ize"},
@@ -53,7 +54,8 @@ std::string term_of(std::string_view word) {
                                                                                           {"elling", "eling"},
                                                                                           {"ogue", "og"},
                                                                                           {"ence", "ense"}});
-  std::string term = replace_all(spelling_of(word), "-", "");
+  std::string term = spelling_of(word);
+  std::erase_if(term, [](char c) { return c == '-' || c == ' '; });
   for (const auto& [british, american] : kEndings) {
     const std::size_t at = term.find(british, kShortestRoot);
     if (at != std::string::npos) term.replace(at, british.size(), american);
@@ -86,6 +88,11 @@ void WholeDraft::add(const outline::ProseBlock& block, const std::vector<Sentenc
       const Token& token = sentence[at];
       if (token.text.size() < 2 || !token.is(shape::kWord)) continue;
       if (is_upper(token.text[1])) add_abbreviation(sentence, at);
+      if (token.word != 0 && at + 1 < sentence.size() && catalogue_.lists().opens_compound.has(token)) {
+        const Token& next = sentence[at + 1];
+        const std::string_view both = span_of_words(sentence.subspan(at, 2), text_).in(text_);
+        if (next.is(shape::kWord) && !next.is(shape::kCited | shape::kLink | shape::kName)) ++uses_[both];
+      }
       if (token.text.size() < kShortestTerm || token.is(shape::kCited | shape::kLink)) continue;
       const bool is_name = token.is(shape::kName) || std::ranges::any_of(token.text.substr(1), is_upper);
       ++(is_name ? names_ : uses_)[token.text];
@@ -110,7 +117,10 @@ void WholeDraft::add_abbreviation(Sentence sentence, std::size_t at) {
       entry.is_excused = entry.is_excused || spelled_out(sentence.first(end), letters);
     }
   }
-  if (entry.definition || entry.is_excused) return;
+  if (entry.definition) return;
+  // One that the author uses freely is taken as known to the readers, and spelling it out as a courtesy.
+  entry.is_excused = entry.is_excused || ++entry.uses > kMostUsesOfANewAbbreviation;
+  if (entry.is_excused) return;
   if (opens_bracket && next == ")") {
     if (const auto words = spelled_out(sentence.first(at - 1), letters)) {
       entry.definition = {span_of_words(*words, text_).begin, span_of(next, text_).end};
@@ -142,6 +152,11 @@ void WholeDraft::find_spellings(const Rule& rule, std::vector<Fault>& faults) co
   for (const auto& [term, spellings] : terms) {
     const Spelling* usual = nullptr;
     for (const auto& [key, one] : spellings) usual = !usual || usual->yields_to(one) ? &one : usual;
+    // Two words take a hyphen before a noun, so those are one spelling unless a third closes the gap.
+    const auto is_closed = [](const auto& one) { return one.first.find_first_of("- ") == std::string::npos; };
+    if (std::ranges::none_of(spellings, is_closed) &&
+        std::ranges::any_of(spellings, [](const auto& one) { return one.first.contains(' '); }))
+      continue;
     for (const auto& [key, one] : spellings) {
       if (&one != usual) faults.push_back({&rule, span_of(one.first, text_), span_of(usual->first, text_)});
     }

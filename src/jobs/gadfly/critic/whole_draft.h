@@ -30,6 +30,7 @@ class WholeDraft {
  private:
   struct Abbreviation {
     std::string_view first_use;
+    std::size_t uses = 0;
     bool is_excused = false;  ///< That use is explained, or needs no explaining.
     std::optional<Span> definition;
   };

@@ -107,8 +107,8 @@ std::set<std::string> long_words_of(std::string_view text) {
   return words;
 }
 
-/// A statement that reuses the flagged words, is not much longer than they are, and draws on their paragraph for much
-/// of the rest. One in other words is left to the judge.
+/// A statement of which half is flagged words, and most is their paragraph's. A looser one is left to the judge, since
+/// criticism of an argument uses its words too.
 bool restates(std::string_view shape, const Critique& critique) {
   static const Regex kStatement(R"((?:^|[.?!;:] )([^.?!;:Ⓐ]+)(?=[.!;]|$))");
   const std::set<std::string> flagged = long_words_of(critique.quote);
@@ -119,7 +119,7 @@ bool restates(std::string_view shape, const Critique& critique) {
       return static_cast<std::size_t>(
           std::ranges::count_if(words, [&](const auto& word) { return others.contains(word); }));
     };
-    return among(flagged) >= 3 && words.size() <= 2 * flagged.size() && 5 * among(authors) >= 2 * words.size();
+    return among(flagged) >= 3 && 2 * among(flagged) >= words.size() && 3 * among(authors) > 2 * words.size();
   });
 }
 
