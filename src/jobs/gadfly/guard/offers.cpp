@@ -26,11 +26,12 @@ constexpr std::size_t kLongestTerm = 3;
 
 struct ShapesFile {
   std::map<std::string, std::vector<std::string>> words;  ///< Alternatives, for which `<name>` stands in a pattern.
-  std::vector<std::string> named;
-  std::vector<std::string> led_in;
+  std::vector<std::string> named;     ///< New text that is only the name of something, or a reader's doubt.
+  std::vector<std::string> reported;  ///< What others would say, or the author is asked, which leads in to nothing.
+  std::map<std::string, std::vector<std::string>> led_in;  ///< By kind.
   std::vector<std::string> open_question;
 };
-BOOST_DESCRIBE_STRUCT(ShapesFile, (), (words, named, led_in, open_question))
+BOOST_DESCRIBE_STRUCT(ShapesFile, (), (words, named, reported, led_in, open_question))
 
 struct Shapes {
   Regex named, led_in, open_question;
@@ -46,14 +47,16 @@ const Shapes& offer_shapes() {
       for (const auto& [name, words] : file.words) source = replace_all(source, "<" + name + ">", "(?&" + name + ")");
       return Regex(source + ")");
     };
-    return Shapes{any_of(file.named), any_of(file.led_in), any_of(file.open_question)};
+    std::vector<std::string> led_in{"(?:" + join(file.reported, "|") + ")(*SKIP)(*FAIL)"};
+    for (const auto& [kind, patterns] : file.led_in) led_in.push_back(join(patterns, "|"));
+    return Shapes{any_of(file.named), any_of(led_in), any_of(file.open_question)};
   }();
   return kShapes;
 }
 
+/// In a script without spaces, each character counts as a word.
 std::vector<std::string> word_list_of(std::string_view text) {
-  static const Regex kWord(
-      R"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])[\p{L}\p{M}\p{N}])++)");
+  static const Regex kWord(R"(([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])|(?:(?!(?1))[\p{L}\p{M}\p{N}])++)");
   const std::string folded = fold_case(fold(text));
   std::vector<std::string> words;
   for (const RegexMatch& word : kWord.search_all(folded)) words.emplace_back(word[0]);
@@ -71,7 +74,8 @@ bool is_run_of(std::string_view marked, std::string_view authors_words) {
 std::string shape_of_field(std::string_view text, std::string_view near_words, std::string_view drafts_words) {
   static const Regex kMarked(
       R"re((?s)(?|``([^`]+?)''|["“„”](.+?)(?:["”“]|$)|[«»‹](.+?)[»«›]|[「『](.+?)[」』]|`+(.+?)`+|\[(.+?)\]|\{(.+?)\}|<(\pL.*?)>)re"
-      R"re(|(?<![\pL\pN])['‘‚](?=\S)(.+?)['’‘](?!\pL)|(?<![\w*])[*_]+(?=\S)(.+?)[*_]+(?!\w)|(?:\n|^>)\W*(\w[^\n]*)))re");
+      R"re(|(?<![\pL\pN])['‘‚](?=\S)(.+?)['’‘](?!\pL)|(?<![\w*])[*_]+(?=\S)(.+?)[*_]+(?!\w))re"
+      R"re(|(?:(?<=[.:?!])\s*\n|^>)\W*(\w[^\n]*)))re");
   std::string shape;
   std::size_t done = 0;
   for (const RegexMatch& match : kMarked.search_all(text)) {
@@ -79,7 +83,7 @@ std::string shape_of_field(std::string_view text, std::string_view near_words, s
     const Span span = span_of(match[0], text);
     shape += Span{done, span.begin}.in(text);
     done = span.end;
-    const bool is_affix = inside.starts_with('-') || inside.ends_with('-');
+    const bool is_affix = !inside.contains(' ') && (inside.starts_with('-') || inside.ends_with('-'));
     if (is_affix || is_run_of(inside, near_words) || is_run_of(inside, drafts_words)) {
       shape += "Ⓐ";
     } else {
@@ -133,10 +137,11 @@ std::string words_of(std::string_view text) {
 
 std::optional<std::string_view> plain_offer(std::string_view text, Part part, const Critique& critique,
                                             std::string_view drafts_words) {
+  // A rule is a title, and an order by nature: in "Lead with the point", the first words lead in to nothing.
   const std::string shape =
+      (part == Part::Rule ? "Rule " : "") +
       shape_of_field(trim(text), words_of(critique.context) + words_of(critique.quote), drafts_words);
-  // A rule is an order by nature, as in "Lead with the point", so its first word leads in to nothing.
-  if (offer_shapes().led_in.search(part == Part::Rule ? "Rule " + shape : shape)) return "leads in to new wording";
+  if (offer_shapes().led_in.search(shape)) return "leads in to new wording";
   if (marks_off_new_text(shape)) return "marks off words that are not the author's";
   if (restates(shape, critique)) return "restates the flagged words";
   return std::nullopt;
