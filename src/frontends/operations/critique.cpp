@@ -238,8 +238,8 @@ Outcome<MutedRule> mute_rule(const MuteRequest& request, const Call& call) {
 
 const Operation kAnalyze =
     declare<analyze_draft>("analyze", Effect::Consults, "Gadfly feedback on what changed in a draft");
-const Operation kCritiqueFile = declare<critique_file>(
-    "gadfly", Effect::Consults, "Critique a prose file: flags weak passages with a question each. It changes nothing.");
+const Operation kCritiqueFile =
+    declare<critique_file>("gadfly", Effect::Consults, "Flag weak passages of a prose file, with a question each.");
 const Operation kDismissals = declare<list_dismissals>("dismissals", Effect::Reads, "What has been dismissed");
 const Operation kDismiss = declare<dismiss_annotation>("dismiss", Effect::Writes, "Dismiss an annotation");
 const Operation kRestore = declare<restore_annotation>("restore", Effect::Writes, "Take a dismissal back");
