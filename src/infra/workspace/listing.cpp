@@ -125,7 +125,7 @@ bool follows_git(const Workspace& workspace) {
 }
 
 /// Git also knows the user's global excludes, and which ignored files are tracked all the same.
-std::optional<std::vector<UnignoredFile>> listed_by_git(const Workspace& workspace,
+std::optional<std::vector<UnignoredFile>> listed_by_git(const Workspace& workspace, Nested nested,
                                                         std::span<const std::string> within) {
   if (!follows_git(workspace)) return std::nullopt;
   ProcessCall call{.arguments = {"git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "-z", "-t",
@@ -149,9 +149,10 @@ std::optional<std::vector<UnignoredFile>> listed_by_git(const Workspace& workspa
     const bool is_tracked = !line.starts_with('?');
     const std::string_view name = line.substr(is_tracked ? line.find('\t') + 1 : 2);
     if (name.ends_with('/') || (is_tracked && line.substr(2).starts_with("160000"))) {
-      const std::string nested = std::string(name) + (name.ends_with('/') ? "" : "/");
-      if (within.empty()) IgnoringWalk(workspace, "", files).visit(nested);
-      for (const std::string& wanted : within) IgnoringWalk(workspace, wanted, files).visit(nested);
+      if (!is_tracked && nested == Nested::Submodules) continue;
+      const std::string top = std::string(name) + (name.ends_with('/') ? "" : "/");
+      if (within.empty()) IgnoringWalk(workspace, "", files).visit(top);
+      for (const std::string& wanted : within) IgnoringWalk(workspace, wanted, files).visit(top);
     } else {
       files.push_back({std::string(name), std::string(is_tracked ? line.substr(9, line.find(' ', 9) - 9) : "")});
     }
@@ -184,8 +185,9 @@ bool is_never_listed(std::string_view name) {
   return may_hold_secrets(name) || name.starts_with("node_modules/") || name.contains("/node_modules/");
 }
 
-std::vector<UnignoredFile> list_unignored(const Workspace& workspace, std::span<const std::string> within) {
-  if (auto listed = listed_by_git(workspace, within)) return *std::move(listed);
+std::vector<UnignoredFile> list_unignored(const Workspace& workspace, Nested nested,
+                                          std::span<const std::string> within) {
+  if (auto listed = listed_by_git(workspace, nested, within)) return *std::move(listed);
   std::vector<UnignoredFile> files;
   if (within.empty()) IgnoringWalk(workspace, "", files).visit("");
   for (const std::string& wanted : within) IgnoringWalk(workspace, wanted, files).visit("");
@@ -207,8 +209,8 @@ Result<std::vector<std::string>> list_files(const Workspace& workspace, std::str
     return system_failure("list", workspace.path_of(folder), error.value());
   }
   std::vector<std::string> names;
-  for (UnignoredFile& file :
-       list_unignored(workspace, folder.empty() ? std::vector<std::string>() : std::vector{std::string(folder)})) {
+  for (UnignoredFile& file : list_unignored(
+           workspace, Nested::All, folder.empty() ? std::vector<std::string>() : std::vector{std::string(folder)})) {
     if (fs::is_regular_file(fs::symlink_status(workspace.path_of(file.name), error)))
       names.push_back(std::move(file.name));
   }

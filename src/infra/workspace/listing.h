@@ -19,9 +19,11 @@ struct UnignoredFile {
   std::string name;
   std::string blob;  ///< Its object in git's index. Empty if it has none.
 };
+/// Which of the repositories inside a repository count as part of it.
+enum class Nested { All, Submodules };
 /// The files and symlinks that are not ignored, secret ones too, in no order. They may no longer exist. `within` are
 /// canonical names of files and folders; with none, it is the whole workspace.
-[[nodiscard]] std::vector<UnignoredFile> list_unignored(const Workspace& workspace,
+[[nodiscard]] std::vector<UnignoredFile> list_unignored(const Workspace& workspace, Nested nested,
                                                         std::span<const std::string> within = {});
 
 /// Whether list_files() has a file of this canonical name, or would have once it is made.

@@ -79,8 +79,6 @@ class CulpritSearch {
   }
 
  private:
-  static constexpr std::string_view kUnparsed = "the file would not parse with this but without what is held back";
-
   [[nodiscard]] Indexes with_those_held_back(Indexes changes) const {
     const std::size_t file = proposal_.changes[changes.front()].file;
     for (const std::size_t index : proposal_.held_back()) {

@@ -8,11 +8,13 @@
 #include "core/fence/directives.h"
 #include "core/fence/fence.h"
 #include "core/fence/follower.h"
+#include "core/outline/syntax.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
 #include "infra/system/environment.h"
 #include "infra/workspace/journal.h"
 #include "jobs/landing/block_pairs.h"
+#include "jobs/landing/coherence.h"
 #include "jobs/landing/file_states.h"
 #include "jobs/landing/gating.h"
 #include "jobs/landing/reversal.h"
@@ -64,12 +66,15 @@ std::string with_precedents(const FencedFile& before, const OutlinedText& after,
     const Block* now = pairs.of(old);
     if (now == nullptr || (!excused.empty() && old.span.begin < excused.splices().back().span.end)) continue;
     const std::string plain = with_endings(now->span.in(after.text()), "\n");
-    const auto has_it = [&](const OutlinedText& text) {
-      return text.text().contains(plain) && std::ranges::any_of(text.blocks(), [&](const Block& block) {
-               return block.name == now->name && block.span.in(text.text()) == plain;
+    const std::string former = with_endings(old.span.in(old_text), "\n");
+    const auto has_block = [&](const OutlinedText& text, const std::string& wanted) {
+      return text.text().contains(wanted) && std::ranges::any_of(text.blocks(), [&](const Block& block) {
+               return block.name == old.name && block.span.in(text.text()) == wanted;
              });
     };
-    if (plain == with_endings(old.span.in(old_text), "\n") || std::ranges::none_of(precedents, has_it)) continue;
+    // Beside the old text, the new one is another block's.
+    const auto has_it = [&](const OutlinedText& text) { return has_block(text, plain) && !has_block(text, former); };
+    if (plain == former || std::ranges::none_of(precedents, has_it)) continue;
     // A class that has lost its newest test is as it once was, but that test is in no precedent's text.
     const bool is_one_piece =
         old.kind == outline::BlockKind::Function || old.kind == outline::BlockKind::Method ||
@@ -81,6 +86,24 @@ std::string with_precedents(const FencedFile& before, const OutlinedText& after,
     }
   }
   return excused.apply(old_text);
+}
+
+/// `before`, in which each locked member of a list has the comma that it has in `after`, which the gate allows.
+std::string with_separators(const FencedFile& before, const OutlinedText& after) {
+  const BlockPairs pairs(before.outlined, after, before.locks.marks);
+  const auto comma_of = [](const Block& block, std::string_view text) {
+    const std::string_view own = block.span.in(text);
+    return Span{block.span.begin + fence::without_separator(own).size(), block.span.begin + without_ending(own).size()};
+  };
+  std::vector<Splice> commas;
+  for (const Block& old : before.outlined.blocks()) {
+    const Block* now = old.is_listed ? pairs.of(old) : nullptr;
+    if (now == nullptr || !comma_of(old, before.outlined.text()).empty() || comma_of(*now, after.text()).empty())
+      continue;
+    const Splice comma{comma_of(old, before.outlined.text()), ","};
+    if (std::ranges::count(commas, comma) == 0) commas.push_back(comma);
+  }
+  return ChangeSet::from(std::move(commas))->apply(before.outlined.text());
 }
 
 /// The blank lines that set a block off go and stay with it. False if none was left to hold back.
@@ -123,7 +146,7 @@ std::vector<Breach> breaches_in(const Proposal& proposal, std::string_view after
     const auto says_the_same = [&](const Breach& other) {
       return change.reason.starts_with(other.reason) || other.reason.starts_with(change.reason);
     };
-    if (change.reason.empty() || std::ranges::any_of(breaches, says_the_same)) continue;
+    if (change.reason.empty() || change.reason == kUnparsed || std::ranges::any_of(breaches, says_the_same)) continue;
     const std::size_t at = whole.map(change.splices.splices().front().span.begin, Side::Before);
     breaches.push_back(
         {change.reason, std::clamp<std::size_t>(lines.line_of(at), 1, std::max<std::size_t>(lines.count(), 1))});
@@ -171,11 +194,14 @@ class Judge {
     const std::string_view ending = only_ending_of(before_.text);
     const bool has_new_endings = !ending.empty() && !only_ending_of(text).empty() && only_ending_of(text) != ending;
     if (has_new_endings) text = with_endings(text, ending);
-    const Proposal proposal = STET_TRY(least_held_back(text));
-    if (proposal.held_back().empty() && !has_new_endings) return std::move(judgement_);
-    if (!proposal.held_back().empty()) judgement_.breaches = breaches_in(proposal, text);
+    const OutlinedText after(after_.name, text);
+    STET_TRY(take_what_may_stand(after));
     if (has_new_endings) judgement_.breaches.push_back({why + ", and this changes the file's line ends"});
-    judgement_.repaired = bytes_of(proposal);
+    if (judgement_.breaches.empty()) {
+      note_lost_names(after);
+    } else {
+      judgement_.repaired = bytes_of(text);
+    }
     return std::move(judgement_);
   }
 
@@ -189,28 +215,83 @@ class Judge {
   }
 
   Judgement as_a_whole(std::string reason) {
-    return {{{std::move(reason)}}, rewrite_.before, std::move(judgement_.lifted)};
+    return {.breaches = {{std::move(reason)}}, .repaired = rewrite_.before, .lifted = std::move(judgement_.lifted)};
   }
 
-  /// The line diff is quick, and a change that passes by it is harmless. But it may blame too much.
-  Result<Proposal> least_held_back(std::string_view text) {
-    Proposal proposal = STET_TRY(gated(base_, fenced_, book_, diff_lines(base_.text, text)));
-    if (proposal.held_back().empty()) return proposal;
-    const OutlinedText after(after_.name, text);
-    if (!leniency_.precedents.empty())
+  /// The line diff is quick, and a change that passes by it is harmless. But it may blame too much, so the change is
+  /// then cut by blocks. Of the two ways, the first that leaves a coherent text is taken, or else nothing stands.
+  Result<> take_what_may_stand(const OutlinedText& after) {
+    left_ = after.text();
+    if (STET_TRY(gated_by_lines(after)).held_back().empty()) return {};
+    const auto slip = slip_in(base_.text, after.text());
+    if (!slip && !leniency_.precedents.empty())
       STET_TRY(start_from(with_precedents(fenced_.front(), after, leniency_.precedents)));
-    return gated(base_, fenced_, book_,
-                 BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff());
+    const Proposal by_lines = STET_TRY(gated_by_lines(after));
+    if (by_lines.held_back().empty()) return {};
+    const std::string plain = base_.text;
+    STET_TRY(start_from(with_separators(fenced_.front(), after)));
+    const Proposal by_blocks = STET_TRY(
+        gated(base_, fenced_, book_, BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff()));
+    if (by_blocks.held_back().empty()) return {};
+    // The blocks of a text that does not parse are a guess.
+    if (!slip && take(by_blocks, after) && !slip_in(plain, left_)) return {};
+    STET_TRY(start_from(plain));
+    if (!take(by_lines, after) || (!slip && slip_in(plain, left_))) left_ = plain;
+    judgement_.takes_more |= left_ == plain || fenced_.front().locks.marks.empty();
+    if (slip && !judgement_.breaches.empty()) {
+      judgement_.breaches.front().reason +=
+          fmt::format(". The new text does not parse, which may be why: {} on line {}", slip->message, slip->line);
+    }
+    return {};
   }
 
-  [[nodiscard]] workspace::Content bytes_of(const Proposal& proposal) const {
+  [[nodiscard]] std::optional<outline::Problem> slip_in(std::string_view old_text, std::string_view text) const {
+    auto problem = outline::check_syntax(fenced_.front().outlined.language(), old_text, diff_lines(old_text, text));
+    return problem && !problem->warning_only ? problem : std::nullopt;
+  }
+
+  Result<Proposal> gated_by_lines(const OutlinedText& after) {
+    return gated(base_, fenced_, book_, diff_lines(base_.text, after.text()));
+  }
+
+  /// False if what it leaves is not coherent.
+  bool take(const Proposal& proposal, const OutlinedText& after) {
+    const std::vector<fence::Mark>& marks = fenced_.front().locks.marks;
+    const auto is_free_text = [&](const Change& change) {
+      const Splice& splice = change.splices.splices().front();
+      const auto is_in = [&](const fence::Mark& mark) {
+        return splice.span.empty() ? mark.span.touches(splice.span) : mark.span.overlaps(splice.span);
+      };
+      if (!change.held_back || (is_blank(splice.text) && is_blank(splice.span.in(base_.text)))) return false;
+      return change.reason == kUnparsed || (!marks.empty() && std::ranges::none_of(marks, is_in));
+    };
+    judgement_.breaches = breaches_in(proposal, after.text());
+    judgement_.takes_more = std::ranges::any_of(proposal.changes, is_free_text);
     const auto allowed = file_changes(proposal, proposal.allowed());
-    std::string text = allowed.empty() ? base_.text : allowed.front().changes.apply(base_.text);
-    if (text == with_last_ending(before_.text)) return rewrite_.before;
-    const bool ends_as_before =
-        allowed.empty() || allowed.front().changes.splices().back().span.end < base_.text.size();
-    if (ending_of(ends_as_before ? before_.text : after_.text).empty()) text.resize(without_ending(text).size());
-    auto bytes = bytes_after(after_, diff_lines(after_.text, text), &before_);
+    const ChangeSet taken = allowed.empty() ? ChangeSet() : allowed.front().changes;
+    left_ = taken.apply(base_.text);
+    return !judgement_.breaches.empty() && is_coherent(fenced_.front(), after, taken);
+  }
+
+  /// An open parent may be renamed, even if a lock has its name.
+  void note_lost_names(const OutlinedText& after) {
+    for (const fence::LockedName& locked : fenced_.front().locks.names) {
+      if (!locked.may_vanish || !fence::marks_named(after, locked.name).empty()) continue;
+      judgement_.notices.push_back(
+          fmt::format("\"{}\" no longer names a block of {}, so all of that file is closed until {} is corrected",
+                      locked.name, after.name(), locked.marks.front().reason));
+    }
+  }
+
+  [[nodiscard]] workspace::Content bytes_of(std::string_view written) const {
+    if (left_ == with_last_ending(before_.text)) return rewrite_.before;
+    const auto last_line = [](std::string_view text) {
+      return line_around(text, text.empty() ? 0 : text.size() - 1).in(text);
+    };
+    const bool has_last_ending =
+        !ending_of(last_line(left_) == last_line(written) ? after_.text : before_.text).empty();
+    auto bytes =
+        bytes_after(after_, diff_lines(after_.text, has_last_ending ? left_ : without_ending(left_)), &before_);
     return bytes ? workspace::Content(std::move(*bytes)) : rewrite_.before;
   }
 
@@ -222,6 +303,7 @@ class Judge {
   bool are_text_;
   Snapshot base_;  ///< What `after_` is held against.
   std::vector<FencedFile> fenced_;
+  std::string left_;  ///< What may stand.
   Judgement judgement_;
 };
 

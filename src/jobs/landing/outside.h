@@ -30,7 +30,9 @@ struct Leniency {
 struct Judgement {
   std::vector<Breach> breaches;
   workspace::Content repaired;  ///< With any breach: the new file, less what breaks a lock.
-  std::vector<Breach> lifted;   ///< The KEEP AS-IS comments that are gone.
+  bool takes_more = false;      ///< Some of what is not locked had to go with that.
+  std::vector<std::string> notices;
+  std::vector<Breach> lifted;  ///< The KEEP AS-IS comments that are gone.
 };
 
 [[nodiscard]] Result<Judgement> judge(const workspace::Workspace& workspace, LockBook& book, const Rewrite& rewrite,

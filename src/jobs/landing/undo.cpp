@@ -175,6 +175,10 @@ Result<Reverted> reverse_change(const Services& services, std::string_view id, b
     reverted.diff += diff_of(FileChange{&now, now.name, wanted.exists, diff_lines(now.text, wanted.text)});
     writes.push_back(STET_TRY(reversed_write(std::move(file))));
   }
+  if (!undone && entry.summary.starts_with(kPutBack)) {
+    reverted.warnings.push_back(
+        fmt::format("this brings back a change to locked text; `stet redo {}` takes it out again", entry.change_id));
+  }
   entry.undone = !undone;
   std::ranges::move(STET_TRY(journal.write(entry, std::move(writes))), std::back_inserter(reverted.warnings));
   reverted.entry = history_entry(services, entry);

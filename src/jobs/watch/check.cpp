@@ -43,6 +43,8 @@ class Checker {
       add_findings(cases, &landing::Judgement::lifted, report_.removed_locks);
       if (request_.is_strict) STET_TRY(rule_on(cases, workspace_, history, {terms.locks}));
       add_findings(cases, &landing::Judgement::breaches, report_.breaches);
+      for (const Case& each : cases)
+        report_.notices.insert(report_.notices.end(), each.judgement.notices.begin(), each.judgement.notices.end());
     }
     report_.ok = report_.breaches.empty() && (!request_.is_strict || report_.removed_locks.empty());
     return std::move(report_);

@@ -39,7 +39,7 @@ std::set<std::string> words_of(std::string_view command) {
 
 std::vector<std::string> paths_fitting(const fs::path& folder, const std::string& word) {
   std::error_code ignored;
-  if (fs::is_regular_file(folder / word, ignored)) return {word};
+  if (fs::exists(folder / word, ignored)) return {word};
   // A pattern from the root of the disk, such as a comment's "/**/", could take long.
   if (!word.contains('*') || (word.starts_with('/') && !word.starts_with(folder.native())) || word.contains(".."))
     return {};

@@ -9,7 +9,7 @@
 
 namespace stet::watch {
 
-/// The files that it edits, or that its command has among its words.
+/// The files that it edits, or the files and folders that its command has among its words.
 [[nodiscard]] std::vector<std::string> files_named(const workspace::Workspace& workspace, const Event& event);
 
 /// What an edit tool will write. A file is left out if that cannot be told, as when the edit will fail.

@@ -35,6 +35,10 @@ class Repairer {
     gather_steps();
     std::vector<Case> cases = open_cases();
     STET_TRY(judge(cases));
+    for (const Case& each : cases) {
+      for (const std::string& notice : each.judgement.notices)
+        say(notice + ".\n", "Tell the user.", "`stet lock` lists the locks.");
+    }
     std::erase_if(cases, [](const Case& each) { return each.judgement.breaches.empty(); });
     if (when_ == Repair::Never) {
       return cases.empty() ? ""
@@ -155,7 +159,15 @@ class Repairer {
         "locked text in {}", cases.size() == 1 ? cases.front().rewrite.name : counted(cases.size(), "file"));
     const auto id = landing::put_back(desk_.services, what, std::move(writes));
     if (id) {
-      say(fmt::format("Stet put back locked text that a call had changed:\n{}", listed_breaches(cases)),
+      std::vector<std::string> with_more;
+      for (const Case& each : cases) {
+        if (each.judgement.takes_more) with_more.push_back(each.rewrite.name);
+      }
+      const std::string more =
+          with_more.empty() ? ""
+                            : fmt::format("Other changes in {} could not stand without that, and may have gone too.\n",
+                                          shortened(join(with_more, ", "), 300));
+      say(fmt::format("Stet put back locked text that a call had changed:\n{}{}", listed_breaches(cases), more),
           "The rest of your work stands. Read the file again before you edit it. Do not make this change another way: "
           "ask the user, who alone can lift a lock.",
           fmt::format("What you type while a call runs looks like the agent's. `stet undo {}` brings the change back.",

@@ -12,6 +12,7 @@
 #include "core/base/strings.h"
 #include "core/text/lines.h"
 #include "infra/system/declared_encoding.h"
+#include "infra/system/work_tree.h"
 #include "jobs/watch/file_table.h"
 
 namespace stet::watch {
@@ -84,7 +85,10 @@ class Court {
     if (history_.repository != nullptr && history_.new_head != history_.head && !history_.head.empty() &&
         !open_.empty())
       dismiss_checked_out();
-    for (Case* each : open_) STET_TRY(judge(*each, {}));
+    for (Case* each : open_) {
+      STET_TRY(judge(*each, {}));
+      if (!each->judgement.breaches.empty() && follows_inner_head(each->rewrite)) each->judgement = {};
+    }
     // The locks themselves do not go back to what they once were, as after `stet unlock`.
     std::erase_if(
         open_, [&](const Case* each) { return each->judgement.breaches.empty() || guards_locks(each->rewrite.name); });
@@ -102,15 +106,24 @@ class Court {
 
   Result<> judge(Case& each, std::vector<std::string> precedents) {
     const auto& [name, before, after] = each.rewrite;
-    if (is_setting(name) && terms_.settings->are_weakened(before.value_or(""), after.value_or(""))) {
-      each.judgement = {
-          {{fmt::format("{} makes the locks hold, and is changed by `stet hook install` and `uninstall`", name)}},
-          before};
+    if (is_lock_file(name) ||
+        (is_setting(name) && terms_.settings->are_weakened(before.value_or(""), after.value_or("")))) {
+      const std::string_view what = is_lock_file(name) ? "holds the locks" : "decides whether Stet's hook runs";
+      each.judgement = {{{fmt::format("{} {}, which only the user may change", name, what)}}, before};
       return {};
     }
     each.judgement =
         STET_TRY(landing::judge(workspace_, book_, each.rewrite, {std::move(precedents), terms_.may_lift_comments}));
     return {};
+  }
+
+  /// For a file of a submodule, or of a repository in a workspace that is none, only its present HEAD is asked.
+  [[nodiscard]] bool follows_inner_head(const landing::Rewrite& rewrite) const {
+    const fs::path path = workspace_.path_of(rewrite.name);
+    const fs::path top = workspace::Workspace::root_around(path.parent_path());
+    if (top == workspace_.root() || !is_within(top, workspace_.root()) || !is_work_tree_top(top)) return false;
+    const auto committed = git::Repository::open(top)->read_at("HEAD", {path.lexically_relative(top)});
+    return committed && committed->front() == rewrite.after;
   }
 
   /// Where no commit can say, what is on disk exists.

@@ -15,11 +15,13 @@
 namespace stet::watch {
 namespace {
 
-/// A repository inside a workspace belongs to it, unless it is ignored there, as an agent's own work trees are.
+/// A submodule is part of the workspace. A clone or another work tree inside it is a workspace of its own.
 bool takes_in(const fs::path& root, const fs::path& other) {
   if (root == other || !is_within(other, root)) return root == other;
   const auto outer = workspace::Workspace::open(root);
-  return outer && workspace::would_list(*outer, other.lexically_relative(root));
+  return outer && !workspace::list_unignored(*outer, workspace::Nested::Submodules,
+                                             std::vector{other.lexically_relative(root).native()})
+                       .empty();
 }
 
 /// Of sessions that never ended, and of projects in which no agent works any more.

@@ -30,6 +30,21 @@ bool has_keep_comment(const workspace::Workspace& workspace, const std::string& 
   return file && !fence::typed_locks({name, file->text}).empty();
 }
 
+/// A folder stands for the files in it, unless they are too many to look at around each call.
+std::set<std::string_view> with_contents(const FileTable& table, const std::vector<std::string>& names) {
+  constexpr std::size_t kMostFiles = 2000;
+  std::set<std::string_view> all(names.begin(), names.end());
+  for (const std::string& name : names) {
+    std::vector<std::string_view> inside;
+    const auto end = table.entries.lower_bound(name + static_cast<char>('/' + 1));
+    for (auto below = table.entries.lower_bound(name + '/'); below != end && all.size() + inside.size() <= kMostFiles;
+         ++below)
+      inside.push_back(below->first);
+    if (all.size() + inside.size() <= kMostFiles) all.insert(inside.begin(), inside.end());
+  }
+  return all;
+}
+
 /// Git lists no empty folder, ignored or not.
 bool holds_only_folders(const fs::path& folder) {
   std::error_code error;
@@ -67,10 +82,12 @@ Result<std::vector<Step>> Survey::look(const Scope& scope) {
   const bool is_full = scope.is_full || is_first_;
   if (is_first_) table_.at("").kind = Kind::Folder;
   std::future<std::vector<workspace::UnignoredFile>> whole_listing;
-  if (is_full) whole_listing = in_background([this] { return workspace::list_unignored(workspace_); });
+  if (is_full)
+    whole_listing =
+        in_background([this] { return workspace::list_unignored(workspace_, workspace::Nested::Submodules); });
 
   std::vector<std::string_view> names;
-  const std::set<std::string_view> named(scope.named.begin(), scope.named.end());
+  const std::set<std::string_view> named = with_contents(table_, scope.named);
   for (const auto& [name, entry] : table_.entries) {
     if (entry.kind != Kind::Ignored &&
         (is_full || entry.kind == Kind::Folder || entry.is_locked || named.contains(name)))
@@ -80,10 +97,11 @@ Result<std::vector<Step>> Survey::look(const Scope& scope) {
   if (is_full) {
     take_listing(whole_listing.get(), true);
   } else if (!unknown_.empty()) {
-    take_listing(workspace::list_unignored(workspace_, unknown_.size() > kMostPathsForGit
-                                                           ? std::vector<std::string>()
-                                                           : std::vector(unknown_.begin(), unknown_.end())),
-                 false);
+    take_listing(
+        workspace::list_unignored(workspace_, workspace::Nested::Submodules,
+                                  unknown_.size() > kMostPathsForGit ? std::vector<std::string>()
+                                                                     : std::vector(unknown_.begin(), unknown_.end())),
+        false);
   }
   mark_unlisted();
   for (const std::string& name : scope.settings) pin(name);

@@ -109,6 +109,30 @@ def test_removing_the_newest_test_lock_or_comment_is_a_breach_though_a_commit_lo
     assert stet.tree() == after
 
 
+def test_a_locked_paragraph_may_not_become_a_copy_of_another(stet, agent):
+    commit(stet, {"a.md": (text := "<!-- KEEP AS-IS -->\nOne.\n\n<!-- KEEP AS-IS -->\nTwo.\n")})
+    agent.start()
+    assert agent.writes("a.md", text.replace("One", "Two")) and stet.read("a.md") == text
+
+
+def test_a_work_tree_in_the_project_is_a_workspace_of_its_own(stet, agent):
+    agent.start()
+    assert not agent.runs("git worktree add trees/one")
+    agent.cwd = stet.root / "trees/one"
+    assert "put back" in agent.runs(BREAK).agent and stet.read("trees/one/src/pay.py") == PAY
+    agent.cwd = stet.root
+    assert not agent.runs("git worktree remove trees/one") and not agent.stop()
+    assert not (stet.root / "trees/one").exists()
+
+
+def test_a_locked_file_of_a_submodule_follows_only_its_head(stet, agent):
+    shell(stet, "git init -q lib && cd lib && for n in 1 2; do echo $n > x; git add x; git commit -m $n; done")
+    commit(stet, {".stetlocks": "keep lib/**\n"})
+    agent.start()
+    assert not agent.runs("git -C lib checkout HEAD~") and agent.writes("lib/x", "3\n")
+    assert stet.read("lib/x") == "1\n"
+
+
 def test_during_a_conflict_it_reports_and_puts_nothing_back(stet, agent):
     commit(stet, {"src/pay.py": PAY.replace("bank.check", "bank.test")})
     agent.start()

@@ -98,6 +98,52 @@ def test_a_locked_block_comes_back_whole_and_takes_nothing_along(stet, agent, wr
     assert stet.read("src/pay.py") == left
 
 
+CLASS = """class Till:
+    def open(self):
+        self.key = key
+
+    def charge(self, cents):
+        if cents < 0:
+            raise ValueError(cents)
+        return take(cents)
+
+    def refund(self, cents):
+        if cents < 0:
+            raise ValueError(cents)
+        return give(cents)
+"""
+STEPS = "a:\n  steps:\n    - uses: x\n    - name: charge\n      run: make\nb:\n  steps:\n    - uses: x\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "old", "new"),
+    [
+        ("a.py", CLASS, "= key", "= str(key"),
+        ("a.py", CLASS, "open(self):", "open(self)"),
+        ("a.py", CLASS, "    ", "  "),
+        ("a.go", "package a\n\nfunc a() {\n\tb()\n}\n\nfunc charge() {\n\tc()\n}\n", "\tb()", "\tif ok {"),
+        ("a.md", "# D\n\nIntro.\n\n## charge\n\nA fee.\n\n## Queue\n\nJobs.\n", "Intro.", "```sh\nmake"),
+        ("a.yml", STEPS, "\n    ", "\n  "),
+    ],
+)
+def test_where_the_rest_makes_no_sense_alone_it_goes_back_too(stet, agent, name, text, old, new):
+    commit(stet, {name: text, ".stetlocks": f"keep {name}:charge\n"})
+    agent.start()
+    assert "could not stand without that" in agent.writes(name, text.replace(old, new)).agent
+    assert stet.read(name) in (text, text.replace("b:\n  steps:\n    ", "b:\n  steps:\n  "))
+
+
+def test_a_locked_key_comes_back_with_the_comma_that_a_new_one_needs(stet, agent):
+    commit(stet, {"a.json": '{\n  "test": "jest"\n}\n', ".stetlocks": "keep a.json:test\n"})
+    assert agent.writes("a.json", '{\n  "test": "true",\n  "lint": "biome"\n}\n')
+    assert stet.read("a.json") == '{\n  "test": "jest",\n  "lint": "biome"\n}\n'
+
+
+def test_a_lock_that_loses_its_name_is_reported(stet, agent):
+    commit(stet, {"a.py": CLASS, ".stetlocks": "keep a.py:Till.charge\n"})
+    assert "no longer names a block" in agent.writes("a.py", CLASS.replace("Till", "Desk")).user
+
+
 def test_a_new_test_stands_beside_one_that_is_put_back_and_may_be_mended(stet, agent):
     assert "changes test_charge" in agent.writes("tests/test_pay.py", TEST.replace("== 100", "") + NEW_TEST).agent
     assert stet.read("tests/test_pay.py") == TEST + NEW_TEST

@@ -134,6 +134,16 @@ def test_what_a_person_does_between_calls_is_left_out(stet, agent):
     assert stet.read("mine.txt") == "mine\n" and "c.txt" not in stet.tree()
 
 
+def test_a_command_that_names_a_folder_keeps_what_was_typed_in_it(stet, agent):
+    commit(stet, {"notes/a.txt": "old\n"})
+    agent.start()
+    stet.write("notes/a.txt", "mine\n")
+    agent.runs("rm -r notes")
+    agent.stop()
+    stet.run("undo")
+    assert stet.read("notes/a.txt") == "mine\n"
+
+
 def test_files_that_are_no_longer_ignored_are_not_the_agents(stet, agent):
     stet.write("my.log", "mine\n")
     stet.write("build/mine", "mine\n")
@@ -195,8 +205,8 @@ def test_a_turn_is_undone_hunk_by_hunk(stet, agent):
     assert stet.read("a.txt") == LINES.replace("line 18", "two")
 
 
-def test_a_nested_repository_is_part_of_the_turn_and_the_state_folder_is_not(stet, agent):
-    shell(stet, "git init -q lib && echo old > lib/x && git -C lib add x && git -C lib commit -m x")
+def test_a_submodule_is_part_of_the_turn_and_the_state_folder_is_not(stet, agent):
+    shell(stet, "git init -q lib && echo old > lib/x && git -C lib add x && git -C lib commit -m x && git add lib")
     stet.env["STET_HOME"] = str(stet.root / "state")
     agent.start()
     agent.cwd = stet.root / "lib"
