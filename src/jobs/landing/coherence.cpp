@@ -41,7 +41,9 @@ struct Census {
       uneven_siblings += indents.try_emplace(file.parent_of(block), indent).first->second != indent ? 1 : 0;
     }
     for (const fence::Mark& mark : locked.locks.marks) {
-      const std::string_view kept = mark.span.in(locked.outlined.text());
+      const auto& blocks = locked.outlined.blocks();
+      const auto block = std::ranges::find(blocks, mark.span, &outline::Block::span);
+      const std::string_view kept = (block != blocks.end() ? block->own_span() : mark.span).in(locked.outlined.text());
       for (std::size_t at = text.find(kept); at != std::string_view::npos; at = text.find(kept, at + 1))
         ++locked_texts[kept];
     }
@@ -52,15 +54,11 @@ std::size_t count_in(const Tally& tally, std::string_view key) { return tally.co
 
 bool has_mixed_block(const FencedFile& before, const outline::OutlinedText& result, const ChangeSet& taken,
                      const Census& old, const Census& written) {
-  const auto& blocks = result.blocks();
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    const outline::Block& block = blocks[i];
+  for (const outline::Block& block : result.blocks()) {
     const bool is_function = block.kind == outline::BlockKind::Function || block.kind == outline::BlockKind::Method;
-    const bool is_leaf =
-        block.kind != outline::BlockKind::Comment && (i + 1 == blocks.size() || blocks[i + 1].parent != i);
     const auto is_in_it = [&](const fence::Mark& mark) { return taken.map(mark.span).overlaps(block.span); };
     // Under add-only, a paragraph may keep its new lines and get its old ones back.
-    if ((!is_function && (!is_leaf || !before.locks.add_only.empty())) ||
+    if ((!is_function && (block.kind == outline::BlockKind::Comment || !before.locks.add_only.empty())) ||
         std::ranges::any_of(before.locks.marks, is_in_it))
       continue;
     if (!old.block_texts.contains(own_text(result, block)) && !written.block_texts.contains(own_text(result, block)))

@@ -6,7 +6,7 @@
 namespace stet::landing {
 
 /// `taken` is the part of the way from `before` to `after` that is to stand. Its result must lose nothing that both
-/// have, double nothing, have each free function and paragraph as one of the two has it, and be indented as
+/// have, double nothing, have each block without a lock as one of the two has it, and be indented as
 /// evenly as they are.
 [[nodiscard]] bool is_coherent(const FencedFile& before, const outline::OutlinedText& after, const ChangeSet& taken);
 

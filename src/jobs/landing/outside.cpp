@@ -122,13 +122,26 @@ bool hold_gaps(Proposal& proposal, Accepted& chosen) {
          }) > 0;
 }
 
-/// The change as a Proposal of small parts, in which those that break a lock are held back.
-Result<Proposal> gated(const Snapshot& before, const std::vector<FencedFile>& fenced, LockBook& book,
-                       const ChangeSet& change) {
-  Proposal proposal{.bases = {before}};
-  for (auto& [splice, verdict] : fence::Fence(before, fenced.front().locks.marks).judge(change)) {
-    proposal.changes.push_back({.splices = ChangeSet(std::move(splice))});
+/// A splice that lies inside locked text stays whole, or half of a reworded comment would stand above the old one.
+std::vector<fence::JudgedSplice> parts_of(const Snapshot& before, const std::vector<fence::Mark>& marks,
+                                          const ChangeSet& change) {
+  const fence::Fence fence(before, marks);
+  std::vector<fence::JudgedSplice> parts;
+  for (const Splice& splice : change.splices()) {
+    auto cut = fence.judge(ChangeSet(splice));
+    const auto holds_it = [&](const fence::Mark& mark) { return mark.span.contains(splice.span); };
+    const auto has_slid = [&](const fence::JudgedSplice& part) { return !splice.span.contains(part.splice.span); };
+    if (std::ranges::any_of(marks, holds_it) || std::ranges::any_of(cut, has_slid)) cut = {{splice}};
+    parts.insert(parts.end(), cut.begin(), cut.end());
   }
+  return parts;
+}
+
+/// A Proposal of these parts, in which those that break a lock are held back.
+Result<Proposal> gated(const Snapshot& before, const std::vector<FencedFile>& fenced, LockBook& book,
+                       std::vector<fence::JudgedSplice> parts) {
+  Proposal proposal{.bases = {before}};
+  for (auto& [splice, verdict] : parts) proposal.changes.push_back({.splices = ChangeSet(std::move(splice))});
   Accepted chosen = proposal.all();
   STET_TRY(hold_locked(proposal, chosen, fenced, book));
   hold_gaps(proposal, chosen);
@@ -224,18 +237,19 @@ class Judge {
     left_ = after.text();
     if (STET_TRY(gated_by_lines(after)).held_back().empty()) return {};
     const auto slip = slip_in(base_.text, after.text());
-    if (!slip && !leniency_.precedents.empty())
+    if (!slip && !leniency_.precedents.empty()) {
       STET_TRY(start_from(with_precedents(fenced_.front(), after, leniency_.precedents)));
-    const Proposal by_lines = STET_TRY(gated_by_lines(after));
-    if (by_lines.held_back().empty()) return {};
+      if (STET_TRY(gated_by_lines(after)).held_back().empty()) return {};
+    }
     const std::string plain = base_.text;
     STET_TRY(start_from(with_separators(fenced_.front(), after)));
-    const Proposal by_blocks = STET_TRY(
-        gated(base_, fenced_, book_, BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff()));
+    const Proposal by_blocks =
+        STET_TRY(gated_in_parts(BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff()));
     if (by_blocks.held_back().empty()) return {};
     // The blocks of a text that does not parse are a guess.
     if (!slip && take(by_blocks, after) && !slip_in(plain, left_)) return {};
     STET_TRY(start_from(plain));
+    const Proposal by_lines = STET_TRY(gated_in_parts(diff_lines(plain, after.text())));
     if (!take(by_lines, after) || (!slip && slip_in(plain, left_))) left_ = plain;
     judgement_.takes_more |= left_ == plain || fenced_.front().locks.marks.empty();
     if (slip && !judgement_.breaches.empty()) {
@@ -251,7 +265,11 @@ class Judge {
   }
 
   Result<Proposal> gated_by_lines(const OutlinedText& after) {
-    return gated(base_, fenced_, book_, diff_lines(base_.text, after.text()));
+    return gated(base_, fenced_, book_,
+                 fence::Fence(base_, fenced_.front().locks.marks).judge(diff_lines(base_.text, after.text())));
+  }
+  Result<Proposal> gated_in_parts(const ChangeSet& change) {
+    return gated(base_, fenced_, book_, parts_of(base_, fenced_.front().locks.marks, change));
   }
 
   /// False if what it leaves is not coherent.

@@ -163,10 +163,11 @@ class Repairer {
       for (const Case& each : cases) {
         if (each.judgement.takes_more) with_more.push_back(each.rewrite.name);
       }
-      const std::string more =
-          with_more.empty() ? ""
-                            : fmt::format("Other changes in {} could not stand without that, and may have gone too.\n",
-                                          shortened(join(with_more, ", "), 300));
+      std::string more = with_more.empty()
+                             ? ""
+                             : fmt::format("Other changes in {} could not stand without that, and may have gone too.\n",
+                                           shortened(join(with_more, ", "), 300));
+      if (git_.head != turn_.git.head) more += "A commit that this call made may still have the change.\n";
       say(fmt::format("Stet put back locked text that a call had changed:\n{}{}", listed_breaches(cases), more),
           "The rest of your work stands. Read the file again before you edit it. Do not make this change another way: "
           "ask the user, who alone can lift a lock.",

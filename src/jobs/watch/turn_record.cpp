@@ -32,7 +32,7 @@ Result<workspace::FileWrite> write_of(Desk& desk, const Turn& turn, const std::v
     return fail(ErrorKind::Refused, "has something else in its place");
   write.after = STET_TRY(desk.versions.content_of(now));
   auto [before, is_whole] = STET_TRY(desk.versions.without(steps, write.after));
-  if (!is_whole) left_out.push_back(fmt::format("the part of {} that was edited again between calls", first.name));
+  if (!is_whole) left_out.push_back(fmt::format("what the agent wrote in {} where you have edited since", first.name));
   write.before = std::move(before);
   if (!write.before) write.made_folder = folder_made_for(desk, turn, first.name);
   const bool has_set_mode =

@@ -133,6 +133,20 @@ def test_where_the_rest_makes_no_sense_alone_it_goes_back_too(stet, agent, name,
     assert stet.read(name) in (text, text.replace("b:\n  steps:\n    ", "b:\n  steps:\n  "))
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/** Charges. */", "/**\n * Charges the card.\n */"),
+        ("function charge() {}", "/*\nfunction charge() {}\n*/"),
+    ],
+)
+def test_no_piece_of_a_comment_is_left_behind(stet, agent, old, new):
+    text = "let a = 1;\n\n/** Charges. */\nfunction charge() {}\n"
+    commit(stet, {"a.ts": text, ".stetlocks": "keep a.ts:charge\n"})
+    assert agent.writes("a.ts", text.replace(old, new).replace("1", "2"))
+    assert stet.read("a.ts") == text.replace("1", "2")
+
+
 def test_a_locked_key_comes_back_with_the_comma_that_a_new_one_needs(stet, agent):
     commit(stet, {"a.json": '{\n  "test": "jest"\n}\n', ".stetlocks": "keep a.json:test\n"})
     assert agent.writes("a.json", '{\n  "test": "true",\n  "lint": "biome"\n}\n')

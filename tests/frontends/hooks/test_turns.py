@@ -101,7 +101,7 @@ def test_a_formatter_that_runs_after_an_edit_is_part_of_it_and_a_persons_change_
         stet.write(name, LINES.replace("line 3", "y = 1"))
         if name == "a.txt":
             agent.send("PostToolBatch", tool_calls=[call])
-    assert "leave out the part of b.txt" in agent.stop().user
+    assert "leave out what the agent wrote in b.txt" in agent.stop().user
     stet.run("undo")
     assert stet.read("a.txt") == LINES and "y = 1" in stet.read("b.txt")
 
