@@ -209,7 +209,7 @@ def main() -> None:
     for name in arguments.packages:
         with tempfile.TemporaryDirectory() as folder:
             results = list(prompts(arguments.stet.resolve(), Package(name, Path(folder) / "work"), Path(folder)))
-        size = statistics.median(size for _, _, size in results)
+        size = statistics.median([size for _, _, size in results] or [0])
         print(f"{name}: {sum(shown for _, shown, _ in results)} of {len(results)}, median prompt {size:.0f} characters")
         for case, shown, _ in results:
             if not shown:
