@@ -31,9 +31,9 @@ std::size_t affordable_bytes(std::string_view text, std::size_t tokens) {
 std::string_view cut_to(const Part& part, std::size_t tokens) {
   const std::string_view text = part.text;
   const std::size_t room = affordable_bytes(text, tokens);
-  if (room == 0) return {};
-  const outline::Outline blocks(part.name, text);
   std::size_t end = line_around(text, room).begin;
+  if (end == 0) return {};
+  const outline::Outline blocks(part.name, text);
   for (const auto* split = blocks.innermost_around({room, room}); split != nullptr; split = blocks.parent_of(*split)) {
     const bool is_only_a_heading_left = split->kind == outline::BlockKind::Section &&
                                         (end <= split->head.end || is_blank(Span{split->head.end, end}.in(text)));

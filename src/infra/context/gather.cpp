@@ -81,7 +81,7 @@ class DocumentList {
 
   void add_rules(const std::string& folder) {
     if (!folders_.insert(folder).second) return;
-    const auto has = [&](const char* name) { return std::ranges::count(files_, folder + name) > 0; };
+    const auto has = [&](const char* name) { return std::ranges::binary_search(files_, folder + name); };
     add(Role::Rules, folder + (has("CLAUDE.md") && !has("AGENTS.md") ? "CLAUDE.md" : "AGENTS.md"));
   }
 

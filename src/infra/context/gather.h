@@ -43,8 +43,8 @@ struct Document {
 /// The same for files whose code can use each other's names, as `.ts` and `.vue` can.
 [[nodiscard]] std::string_view language_family(std::string_view path);
 
-/// What to read for the `changed` paths, given all of the project's `files`; each path once, and without its text.
-/// A path that the config or a convention names is listed even if it is not among `files`.
+/// What to read for the `changed` paths, given all of the project's sorted `files`; each path once, and without its
+/// text. A path that the config or a convention names is listed even if it is not among `files`.
 [[nodiscard]] std::vector<Document> documents_for(const std::vector<std::string>& changed,
                                                   const std::vector<std::string>& files,
                                                   const config::Context& settings);

@@ -53,6 +53,7 @@ const Block* EnclosingBlocks::plain_function_around(Span span) {
   if (!by_indentation_) {
     outline::Language unparsed = language_;
     unparsed.structure = outline::Structure::Indented;
+    unparsed.traits.grammar = nullptr;  // Or it would be parsed after all, to find its strings.
     by_indentation_.emplace(unparsed, text_in(stretch_));
   }
   const Block* block = by_indentation_->named_around(span);
