@@ -48,7 +48,7 @@ def output(*command: str | Path, cwd: Path, env: dict[str, str] | None = None, c
 def fetch_npm(package: str, root: Path) -> None:
     with tarfile.open(root.parent / output("npm", "pack", "--silent", package, cwd=root.parent).strip()) as archive:
         archive.extractall(root.parent, filter="data")
-    shutil.copytree(root.parent / "package/src", root, ignore=shutil.ignore_patterns("tsconfig*"))
+    shutil.copytree(root.parent / "package/src", root, ignore=shutil.ignore_patterns("tsconfig*", "*.tsx"))
     options = {"noEmit": True, "target": "esnext", "module": "preserve", "types": [], "skipLibCheck": True}
     (root / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
 

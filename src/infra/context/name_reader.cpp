@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/base/word_list.h"
 #include "core/outline/literals.h"
 #include "core/outline/words.h"
 #include "core/text/fold.h"
@@ -34,6 +36,28 @@ std::string_view head_of_type(const NameReader& file, const outline::Block& type
     if (rest[at] == '{' || ends_head) return rest.substr(0, at);
   }
   return rest;
+}
+
+std::string_view listed_name_on(const outline::Outline& outline, std::string_view text, Span line) {
+  const std::string_view code = trim(line.in(text));
+  const outline::Block* list = outline.named_around(span_of(code, text));
+  if (list != nullptr && list->kind != outline::BlockKind::Type) return {};
+  if (list == nullptr) list = outline.innermost_around(span_of(code, text));
+  while (list != nullptr && list->name.empty() && list->parent) list = outline.parent_of(*list);
+  if (list == nullptr || list->kind == outline::BlockKind::Import || line.begin < list->head.end) return {};
+
+  const std::string_view name = outline::leading_identifier(code);
+  const std::string_view rest = trim_start(code.substr(name.size()));
+  if (list->header.ends_with(':')) return rest.starts_with("= ") ? name : "";
+  const bool is_list = list->kind == outline::BlockKind::Type || list->header.ends_with(" (");
+  const bool is_item = indent_of(line.in(text)) == indent_of(text.substr(list->head.end));
+  return is_list && is_item ? name : "";
+}
+
+std::string_view field_set_by(std::string_view code) {
+  static const Regex assignment(R"(^(?:self\.|this\.|\$this->|@)(\w+)\s*(?::[^=]+)?=(?!=))");
+  const auto match = assignment.search(code);
+  return match ? (*match)[1] : "";
 }
 
 }  // namespace
@@ -95,12 +119,8 @@ Reference NameReader::reference_at(Span word) {
     found.kind = Kind::Definition;
   } else if (language_->is_prose() || is_in_comment(word)) {
     found.kind = Kind::Mention;
-  } else if (const auto listed = listed_name_on(outline_, text_, line);
-             !listed.empty() && span_of(listed, text_) == word) {
-    const outline::Block* type = outline_.named_around(word);
-    return {
-        Kind::Definition,        name_, found.line, "", (type != nullptr ? type->name + '.' : "") + std::string(listed),
-        {found.line, found.line}};
+  } else if (Declared own = declared_on(outline_, text_, line); !own.word.empty() && span_of(own.word, text_) == word) {
+    return {Kind::Definition, name_, found.line, "", std::move(own.name), {found.line, found.line}};
   } else if (inner != nullptr && inner->kind == outline::BlockKind::Import) {
     found.kind = Kind::Import;
   } else if (is_in_string(word)) {
@@ -144,20 +164,18 @@ Glance glance_at(const Snapshot& file, std::string_view word) {
   return glance;
 }
 
-std::string_view listed_name_on(const outline::Outline& outline, std::string_view text, Span line) {
-  const std::string_view code = trim(line.in(text));
-  const outline::Block* list = outline.named_around(span_of(code, text));
-  if (list != nullptr && list->kind != outline::BlockKind::Type) return {};
-  if (list == nullptr) list = outline.innermost_around(span_of(code, text));
-  while (list != nullptr && list->name.empty() && list->parent) list = outline.parent_of(*list);
-  if (list == nullptr || list->kind == outline::BlockKind::Import || line.begin < list->head.end) return {};
+bool is_constructor_name(std::string_view word) {
+  return is_among(word, "__init__ constructor initialize __construct");
+}
 
-  const std::string_view name = outline::leading_identifier(code);
-  const std::string_view rest = trim_start(code.substr(name.size()));
-  if (list->header.ends_with(':')) return rest.starts_with("= ") ? name : "";
-  const bool is_list = list->kind == outline::BlockKind::Type || list->header.ends_with(" (");
-  const bool is_item = indent_of(line.in(text)) == indent_of(text.substr(list->head.end));
-  return is_list && is_item ? name : "";
+Declared declared_on(const outline::Outline& outline, std::string_view text, Span line) {
+  const std::string_view code = trim(line.in(text));
+  const outline::Block* named = outline.named_around(span_of(code, text));
+  const bool is_in_constructor = named != nullptr && is_constructor_name(named->title) && named->name.contains('.');
+  const std::string_view word = is_in_constructor ? field_set_by(code) : listed_name_on(outline, text, line);
+  if (named == nullptr) return {word, std::string(word)};
+  return {word,
+          (is_in_constructor ? named->name.substr(0, named->name.rfind('.')) : named->name) + '.' + std::string(word)};
 }
 
 std::string_view owner_in(std::string_view qualified) {

@@ -56,9 +56,15 @@ struct Glance {
 
 [[nodiscard]] Glance glance_at(const Snapshot& file, std::string_view word);
 
-/// The name that a line declares without being a block: a member of an enum or of Go's `const (`, or what is assigned
-/// under an `if` at the top level. Mostly empty.
-[[nodiscard]] std::string_view listed_name_on(const outline::Outline& outline, std::string_view text, Span line);
+struct Declared {
+  std::string_view word;  ///< In the text. Empty if the line declares nothing.
+  std::string name;       ///< With its type in front, if it has one.
+};
+/// What a line declares without being a block: a member of an enum or of Go's `const (`, a field that a constructor
+/// sets, or what is assigned under an `if` at the top level.
+[[nodiscard]] Declared declared_on(const outline::Outline& outline, std::string_view text, Span line);
+
+[[nodiscard]] bool is_constructor_name(std::string_view word);
 
 /// "Cache" for "store.Cache.get". Empty for a name without a scope.
 [[nodiscard]] std::string_view owner_in(std::string_view qualified);
@@ -68,6 +74,10 @@ class Ancestry {
  public:
   void add_types_of(const NameReader& file);
   [[nodiscard]] bool inherits(std::string_view type, std::string_view ancestor) const;
+  /// They are the same, or one inherits from the other.
+  [[nodiscard]] bool are_kin(std::string_view one, std::string_view other) const {
+    return one == other || inherits(one, other) || inherits(other, one);
+  }
   /// Turns each of `found` that overrides another of them, or says that it overrides, into an Override.
   void mark_overrides(std::vector<Reference>& found) const;
 

@@ -41,6 +41,8 @@ Result<std::size_t> keep_likeliest(const Tree& tree, std::vector<std::string>& n
 
 Result<References> references(const Tree& tree, std::string_view name, const Run& run, const ReferenceFilter& filter) {
   std::string qualified = replace_all(replace_all(trim(name), "::", "."), "->", ".");
+  if (const std::size_t hash = qualified.find('#'); hash != std::string::npos && hash > 0 && qualified[hash - 1] != '.')
+    qualified[hash] = '.';
   if (qualified.ends_with("()")) qualified.resize(qualified.size() - 2);
   const std::string word = qualified.substr(qualified.rfind('.') + 1);
   if (word.empty() || std::ranges::any_of(qualified, is_space)) {
@@ -75,7 +77,7 @@ Result<References> references(const Tree& tree, std::string_view name, const Run
   // What stands in front may be a module or a variable, which tells nothing.
   if (!owner.empty() && std::ranges::any_of(all.found, is_owners)) {
     std::erase_if(all.found, [&](const Reference& each) {
-      return is_defined(each) && !is_owners(each) && !ancestry.inherits(owner_in(each.block), owner);
+      return is_defined(each) && !ancestry.are_kin(owner_in(each.block), owner);
     });
   }
   std::ranges::sort(all.found, {}, [](const Reference& each) { return std::tie(each.kind, each.file, each.line); });

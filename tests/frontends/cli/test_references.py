@@ -26,7 +26,7 @@ def test_each_line_has_its_kind_and_its_block(stet):
         "gift.py:5 mention Gift.total",
     ]
     assert found(stet, "total") == everything
-    assert found(stet, "Cart.total") == found(stet, "Cart::total()") == everything[1:]
+    assert found(stet, "Cart.total") == found(stet, "Cart::total()") == found(stet, "Gift#total") == everything[1:]
     assert found(stet, "module.total") == everything
     assert stet.run("references", "total", "--in", "pay.py", "-n", "1").out == (
         'pay.py:7  use in pay\n    return f"sum {c.total()}"\n'
@@ -68,6 +68,20 @@ def test_languages(stet, name, text):
         [f"{name}:2", "definition"],
         [f"{name}:5", "override"],
         [f"{name}:8", "use"],
+    ]
+
+
+def test_definitions_that_are_no_blocks(stet):
+    stet.write("a.go", "const (\n\tsize = 1\n)\n")
+    stet.write("a.py", "if x:\n    size = 1\nf(\n    size=1,\n)\n")
+    stet.write("a.ts", "enum E {\n  size,\n}\n")
+    stet.write("b.py", "class B:\n    def __init__(self):\n        self.size: int = 1\n")
+    assert found(stet, "size") == [
+        "a.go:2 definition size",
+        "a.py:2 definition size",
+        "a.ts:2 definition E.size",
+        "b.py:3 definition B.size",
+        "a.py:4 use",
     ]
 
 

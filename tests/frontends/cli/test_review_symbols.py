@@ -106,6 +106,27 @@ def test_a_removed_constant_in_other_languages(stet, path, text, line, user):
     assert "// USER" in prompt(stet)
 
 
+@pytest.mark.parametrize(
+    ("path", "before", "after", "user"),
+    [
+        ("op.rs", "enum Op {\n    Add,\n}\n", "enum Op {\n    Add,\n    Mul,\n}\n", "fn f(op: Op) {}"),
+        (
+            "op.py",
+            "from os.path import (\n    join,\n    split,\n)\n",
+            "from os.path import split\n",
+            "from op import join",
+        ),
+        ("op.ts", 'import { a, join } from "x";\n', 'import { a } from "x";\n', 'import { join } from "./op";'),
+        ("op.py", "class R:\n    def __init__(self):\n        self.code = 1\n", "class R:\n    pass\n", "f(r.code)"),
+    ],
+)
+def test_members_fields_and_imported_names(stet, path, before, after, user):
+    commit(stet, {path: before, "far/user_" + path: user + "\n", "far/other_" + path: "from os.path import join\n"})
+    stet.write(path, after)
+    text = prompt(stet)
+    assert f"user_{path}:1-1 (" in text and f"other_{path}:1-1 (" not in text  # A hit by keywords has no reason.
+
+
 def test_users_past_the_budget_are_listed_by_their_lines(stet):
     users = {f"use{number}.py": f"def f{number}():\n    return _with_tax({number})\n" for number in range(25)}
     commit(stet, PROJECT | users)

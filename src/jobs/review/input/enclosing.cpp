@@ -1,6 +1,7 @@
 #include "jobs/review/input/enclosing.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
@@ -96,11 +97,11 @@ std::optional<Definition> EnclosingBlocks::definition_at(std::size_t line) {
   const Block* block = plain_function_around(span);
   const std::optional<outline::Outline>& source = block != nullptr ? by_indentation_ : parsed_;
   if (block == nullptr) block = parsed_block_around(span);
-  const std::string_view listed = context::listed_name_on(*source, text, span_of(lines_[line - 1], text));
-  if (!listed.empty()) {
-    const std::string name = (block != nullptr ? block->name + '.' : "") + std::string(listed);
-    return Definition{name, BlockKind::Variable, {line, line}, line, line};
+  if (auto [word, name] = context::declared_on(*source, text, span_of(lines_[line - 1], text)); !word.empty()) {
+    return Definition{std::move(name), BlockKind::Variable, {line, line}, line, line};
   }
+  const Block* inner = source->innermost_around(span);
+  if (inner != nullptr && inner->kind == BlockKind::Import) return Definition{.kind = BlockKind::Import};
   for (const Block* outer = block; outer != nullptr; outer = source->parent_of(*outer)) {
     if ((outer->kind == BlockKind::Function || outer->kind == BlockKind::Method) && outer->is_scope()) block = outer;
   }

@@ -18,7 +18,7 @@ struct EnclosingBlock {
 };
 
 struct Definition {
-  std::string name;  ///< "Cache.get".
+  std::string name;  ///< "Cache.get". Empty for an import.
   outline::BlockKind kind = outline::BlockKind::Function;
   LineRange lines;
   std::size_t name_line = 0;

@@ -30,6 +30,16 @@ struct Touched {
   bool has_name_line = false;
 };
 
+/// What a line of an import brings in: its words, less the keywords and where they come from.
+std::vector<std::string_view> imported_by(std::string_view line) {
+  static const Regex word(R"((?:\bfrom\s+\S+|"[^"]*"|'[^']*'|(?:#|//).*|\w+(?:\.|::|\s+as\b))(*SKIP)(*F)|\w+)");
+  std::vector<std::string_view> words;
+  for (const RegexMatch& match : word.search_all(line)) {
+    if (!is_among(match[0], "import export type static use using pub const let var require")) words.push_back(match[0]);
+  }
+  return words;
+}
+
 /// By name, the definitions around the lines that one side alone has.
 std::map<std::string, Touched> touched_on(HunkLine::Kind side, const git::FileDiff& diff, std::string_view text) {
   const outline::Language& language = outline::language_of(diff.path, text);
@@ -43,6 +53,11 @@ std::map<std::string, Touched> touched_on(HunkLine::Kind side, const git::FileDi
       if (line.kind != side || is_blank(line.text) || outline::opens_comment(language, trim_start(line.text))) continue;
       const auto definition = blocks.definition_at(number);
       if (!definition || definition->kind == outline::BlockKind::Module) continue;
+      if (definition->kind == outline::BlockKind::Import) {
+        for (const std::string_view word : imported_by(line.text))
+          touched.try_emplace(std::string(word), *definition, true, true);
+        continue;
+      }
       Touched& entry = touched.try_emplace(definition->name, *definition).first->second;
       entry.in_head |= number <= definition->head_end;
       entry.has_name_line |= number == definition->name_line;
@@ -56,7 +71,7 @@ void add_symbol(const std::string& name, const std::string& file, Harm harm, Lin
   const std::string word = name.substr(name.rfind('.') + 1);
   const std::string owner(context::owner_in(name));
   const bool is_special = !owner.empty() && (word == owner || (word.starts_with("__") && word.ends_with("__")) ||
-                                             is_among(word, "constructor initialize __construct"));
+                                             context::is_constructor_name(word));
   if (word != owner) symbols.push_back({{word, owner, file}, harm, lines, is_special});
   if (is_special) symbols.push_back({{owner, "", file}, std::max(harm, Harm::Head), lines});
 }
@@ -75,6 +90,7 @@ void add_changed(const ChangedFile& file, std::vector<ChangedSymbol>& symbols) {
   for (const auto& [name, old_one] : old_ones) {
     if (!new_ones.contains(name) && old_one.has_name_line) {
       add_symbol(name, diff.path, Harm::Gone, {}, symbols);
+      symbols.back().is_imported = old_one.definition.kind == BlockKind::Import;
     } else {
       new_ones.try_emplace(name, Touched{{.kind = old_one.definition.kind}}).first->second.in_head |= old_one.in_head;
     }
@@ -82,7 +98,13 @@ void add_changed(const ChangedFile& file, std::vector<ChangedSymbol>& symbols) {
   for (const auto& [name, touched] : new_ones) {
     const BlockKind kind = touched.definition.kind;
     // A key's new value harms no line that names it.
-    if (kind == BlockKind::Key || (touched.has_name_line && !old_ones.contains(name))) continue;
+    if (kind == BlockKind::Key || kind == BlockKind::Import) continue;
+    if (touched.has_name_line && !old_ones.contains(name)) {
+      // The diff has the uses of what is new. But code that lists a type's members now lacks one.
+      const bool is_member = kind == BlockKind::Variable && name.contains('.');
+      if (is_member) add_symbol(name.substr(0, name.rfind('.')), diff.path, Harm::Inside, {}, symbols);
+      continue;
+    }
     const bool is_all_head = kind == BlockKind::Variable || kind == BlockKind::Type;
     const Harm harm = touched.in_head || is_all_head ? Harm::Head : Harm::Inside;
     add_symbol(name, diff.path, harm, touched.definition.lines, symbols);

@@ -23,8 +23,9 @@ struct ChangedSymbol : Symbol {
     Inside,  ///< Only its body.
   };
   Harm harm = Harm::Inside;
-  LineRange lines;          ///< After the change, if it is still there.
-  bool is_special = false;  ///< A constructor or the like. Only overrides name it, and callers name its type.
+  LineRange lines;           ///< After the change, if it is still there.
+  bool is_special = false;   ///< A constructor or the like. Only overrides name it, and callers name its type.
+  bool is_imported = false;  ///< The file only imported it, and so may those that import it from there.
 
   [[nodiscard]] bool is_grave() const { return harm < Harm::Inside; }
 };

@@ -58,6 +58,12 @@ bool PassageList::add(context::Role role, const Place& place, std::string_view w
   return true;
 }
 
+bool PassageList::shows(const context::Reference& line) const {
+  return std::ranges::any_of(passages_, [&](const Passage& each) {
+    return each.file->name() == line.file && each.lines.first <= line.line && line.line <= each.lines.last;
+  });
+}
+
 std::vector<context::Document> PassageList::documents() const {
   std::vector<context::Document> documents;
   documents.reserve(passages_.size());

@@ -14,6 +14,7 @@ class PassageList {
  public:
   /// Adds the lines around a place that has `word`. False if that would take the whole list past `most_tokens`.
   bool add(context::Role role, const Place& place, std::string_view word, std::size_t most_tokens);
+  [[nodiscard]] bool shows(const context::Reference& line) const;
   /// In the order they were added.
   [[nodiscard]] std::vector<context::Document> documents() const;
 

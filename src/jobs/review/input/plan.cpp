@@ -75,13 +75,17 @@ Result<> read_documents(const Services& services, const Change& change, std::vec
   return {};
 }
 
+/// Without a passage's lines.
+std::string_view file_of(const Document& document) {
+  return std::string_view(document.path).substr(0, document.path.rfind(':'));
+}
+
 /// Leaves out a passage that the context already has.
 void add_passages(std::vector<Document> passages, Plan& plan) {
   for (Document& passage : passages) {
     passage.text = plan.mask.mask(passage.text);
     const auto has_it = [&](const Document& other) {
-      const bool is_same_file = passage.path.starts_with(other.path.substr(0, other.path.rfind(':')) + ':');
-      return is_same_file && other.text.contains(trim(passage.text));
+      return file_of(other) == file_of(passage) && other.text.contains(trim(passage.text));
     };
     if (std::ranges::none_of(plan.documents, has_it)) plan.documents.push_back(std::move(passage));
   }
@@ -115,6 +119,7 @@ Result<> gather_context(const Services& services, const Request& request, Plan& 
   Passages passages = by_symbol.get();
   if (!passages && run.check()) run.warn("The review goes on without related code: " + passages.error().message);
   if (passages) add_passages(*std::move(passages), plan);
+  for (const Document& document : plan.documents) named.emplace_back(file_of(document));
   if (looks_around) add_passages(search_hits(tree, change, files.size(), names.key_words, std::move(named), run), plan);
   return run.check();
 }

@@ -25,9 +25,9 @@ std::vector<context::Document> search_hits(const context::Tree& tree, const Chan
   if (!hits && run.check()) run.warn("The review goes on without search hits: " + hits.error().message);
   std::vector<context::Document> found;
   for (const auto& [chunk, score] : hits.value_or(std::vector<context::Hit>())) {
-    // Search also matches a part of a name, which says little of code.
+    // Search also matches a part of a name, which says little outside reference material.
     const auto has_name = [&](const std::string& word) { return context::has_word(chunk.text, word); };
-    if (!outline::language_of(chunk.file).is_prose() && std::ranges::none_of(words, has_name)) continue;
+    if (change.config.knowledge.empty() && std::ranges::none_of(words, has_name)) continue;
     found.push_back({context::Role::SearchHits,
                      fmt::format("{}:{}-{}", chunk.file, chunk.lines.first, chunk.lines.last), chunk.text});
   }

@@ -60,8 +60,14 @@ std::vector<std::pair<std::size_t, std::size_t>> in_turns(const Symbols& symbols
 std::vector<Paths> deal_files(const Symbols& symbols, const context::FilesByWord& found) {
   std::vector<Paths> ranked;
   for (std::size_t i = 0; i < symbols.size(); ++i) {
-    ranked.push_back(likeliest(found[i], symbols[i].file, kMostFilesForGrave, [&](const std::string& path) {
-      const int doubt = doubt_of_file(symbols[i], path, std::ranges::binary_search(found[symbols.size() + i], path));
+    const auto has_qualifier = [&](const std::string& path) {
+      return std::ranges::binary_search(found[symbols.size() + i], path);
+    };
+    Paths paths = found[i];
+    if (symbols[i].is_imported)
+      std::erase_if(paths, [&](const std::string& path) { return path != symbols[i].file && !has_qualifier(path); });
+    ranked.push_back(likeliest(paths, symbols[i].file, kMostFilesForGrave, [&](const std::string& path) {
+      const int doubt = doubt_of_file(symbols[i], path, has_qualifier(path));
       return 4 * doubt + (context::is_test(path) ? 2 : 0) + (path == symbols[i].file ? 1 : 0);
     }));
   }
@@ -128,6 +134,7 @@ Passages symbol_context(const context::Tree& tree, const Change& change, const C
   if (change.config.context.auto_detect_related_tests) {
     std::ranges::move(add_users(passages, Role::RelatedTests, symbols, tests, budget), std::back_inserter(left.found));
   }
+  std::erase_if(left.found, [&](const context::Reference& line) { return passages.shows(line); });
   std::vector<context::Document> documents = passages.documents();
   if (!left.found.empty()) {
     documents.push_back(

@@ -14,8 +14,8 @@ namespace {
 /// Whether it is the symbol itself, overrides it or is overridden by it.
 bool is_kin(const ChangedSymbol& symbol, const context::Reference& definition, const context::Ancestry& ancestry) {
   const std::string_view owner = context::owner_in(definition.block);
-  if (owner == symbol.owner) return !owner.empty() || definition.file == symbol.file;
-  return !owner.empty() && (ancestry.inherits(owner, symbol.owner) || ancestry.inherits(symbol.owner, owner));
+  if (owner.empty() || symbol.owner.empty()) return owner == symbol.owner && definition.file == symbol.file;
+  return ancestry.are_kin(owner, symbol.owner);
 }
 
 /// `lines` are all of the file's that have the name.
@@ -34,6 +34,14 @@ int doubt_of_user(const ChangedSymbol& symbol, const context::NameReader& file,
          (has_its_own ? doubt::kOwnDefinition : 0) + (imports_it ? doubt::kImported : 0);
 }
 
+bool imports_from(const ChangedSymbol& symbol, const context::NameReader& file,
+                  const std::vector<context::Reference>& lines) {
+  return std::ranges::any_of(lines, [&](const context::Reference& each) {
+    const std::string_view statement = file.lines().span_of(each.block_lines).in(file.text());
+    return each.kind == context::Reference::Kind::Import && context::has_word(statement, qualifier_of(symbol));
+  });
+}
+
 /// Nothing for a line that the change cannot harm.
 std::optional<int> doubt_of_harm(const ChangedSymbol& symbol, const context::Reference& line, int of_file,
                                  const context::Ancestry& ancestry) {
@@ -46,6 +54,7 @@ std::optional<int> doubt_of_harm(const ChangedSymbol& symbol, const context::Ref
     const bool are_members = !symbol.owner.empty() && line.block.contains('.');
     return are_members ? std::optional(std::max(of_file, doubt::kOwnDefinition)) : std::nullopt;
   }
+  if (line.kind == Mention && symbol.is_imported) return std::nullopt;
   if (line.kind != Use && symbol.harm != ChangedSymbol::Harm::Gone) return std::nullopt;
   return line.kind == Mention ? std::max(of_file, doubt::kNoCode)
                               : of_file + doubt_of_line(symbol, line.file, line.text);
@@ -60,6 +69,7 @@ Places users_of(const ChangedSymbol& symbol, const Paths& paths, const ParsedFil
     context::NameReader* file = files.find(path);
     if (file == nullptr) continue;
     std::vector<context::Reference> lines = file->references_to(symbol.word);
+    if (symbol.is_imported && path != symbol.file && !imports_from(symbol, *file, lines)) continue;
     const int of_file = doubt_of_user(symbol, *file, lines, files.ancestry());
     for (context::Reference& each : lines) {
       const bool is_its_own = path == symbol.file && each.line >= symbol.lines.first && each.line <= symbol.lines.last;
