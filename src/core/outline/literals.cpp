@@ -31,7 +31,9 @@ class StringScanner {
     const std::string_view upto = text_.substr(0, end);
     std::string quotes = "\"'";  // Those that may still close on this line.
     std::size_t at = from;
-    for (; at < end && !opens_comment(at); ++at) {
+    for (; at < end; ++at) {
+      if (is_alnum(text_[at]) || text_[at] == ' ') continue;
+      if (opens_comment(at)) break;
       const std::string_view rest = upto.substr(at);
       if (rest.starts_with(R"(""")") || rest.starts_with("'''")) {
         const std::size_t close = text_.find(rest.substr(0, 3), at + 3);

@@ -62,12 +62,20 @@ std::string_view field_set_by(std::string_view code) {
 
 }  // namespace
 
-NameReader::NameReader(Snapshot file)
+outline::Language without_grammar(outline::Language language) {
+  if (language.structure != outline::Structure::Grammar) return language;
+  language.structure = outline::Structure::Indented;
+  language.traits.grammar = nullptr;
+  return language;
+}
+
+NameReader::NameReader(Snapshot file, bool uses_grammar)
     : name_(std::move(file.name)),
       text_(std::move(file.text)),
       starred_(text_),
       language_(&outline::language_of(name_, text_)),
-      outline_(*language_, text_),
+      outline_(uses_grammar ? outline::Outline(*language_, text_)
+                            : outline::Outline(without_grammar(*language_), text_)),
       lines_(text_),
       likely_strings_(language_->is_prose() ? std::vector<Span>() : outline::guess_strings(*language_, text_)) {
   hide_secrets(starred_);

@@ -16,10 +16,13 @@
 
 namespace stet::context {
 
+/// The same language, outlined by its indentation alone: several times quicker, and less sure.
+[[nodiscard]] outline::Language without_grammar(outline::Language language);
+
 /// Belongs to one thread.
 class NameReader {
  public:
-  explicit NameReader(Snapshot file);
+  explicit NameReader(Snapshot file, bool uses_grammar = true);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string_view text() const { return text_; }

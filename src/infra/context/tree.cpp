@@ -147,6 +147,11 @@ Tree Tree::of_snapshots(std::vector<Snapshot> own) {
   return Tree(std::make_shared<State>(std::nullopt, std::move(own)));
 }
 
+Result<> Tree::list_ahead() const {
+  STET_TRY(state_->listed());
+  return {};
+}
+
 Result<FileNames> Tree::names() const {
   FileNames names;
   std::ranges::copy_if(*STET_TRY(state_->listed()), std::back_inserter(names),

@@ -32,7 +32,9 @@ class Tree {
   /// With no workspace, as for a stored document.
   [[nodiscard]] static Tree of_snapshots(std::vector<Snapshot> own);
 
-  /// Sorted. Listed once.
+  /// Lists the files now, and not when they are first needed.
+  [[nodiscard]] Result<> list_ahead() const;
+  /// Sorted.
   [[nodiscard]] Result<std::vector<std::string>> names() const;
   /// Not masked. A file that is missing or left out is a NotFound error that suggests a similar name.
   [[nodiscard]] Result<Snapshot> read(std::string_view path) const;

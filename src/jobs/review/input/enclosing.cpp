@@ -51,12 +51,7 @@ void EnclosingBlocks::move_stretch_to(LineRange changed) {
 /// One that a keyword declares. It must have a gap on both sides, or a decorator or an outdented line could be missed.
 const Block* EnclosingBlocks::plain_function_around(Span span) {
   if (language_.structure != outline::Structure::Grammar) return nullptr;
-  if (!by_indentation_) {
-    outline::Language unparsed = language_;
-    unparsed.structure = outline::Structure::Indented;
-    unparsed.traits.grammar = nullptr;  // Or it would be parsed after all, to find its strings.
-    by_indentation_.emplace(unparsed, text_in(stretch_));
-  }
+  if (!by_indentation_) by_indentation_.emplace(context::without_grammar(language_), text_in(stretch_));
   const Block* block = by_indentation_->named_around(span);
   static const Regex declaration(
       R"(^(?:(?:export|default|async|pub|pub\(crate\)|unsafe) )*(?:def|fn|func|function) \w+[(<\[])");
@@ -115,7 +110,7 @@ std::optional<Definition> EnclosingBlocks::definition_at(std::size_t line) {
     open += std::ranges::count(lines_[head_end - 1], '(') - std::ranges::count(lines_[head_end - 1], ')');
     if (open <= 0) break;
   }
-  return Definition{block->name, block->kind, lines, name_line, head_end};
+  return Definition{block->name, block->kind, lines, name_line, head_end, indent_of(lines_[name_line - 1]).size()};
 }
 
 }  // namespace stet::review

@@ -23,6 +23,7 @@ struct Definition {
   LineRange lines;
   std::size_t name_line = 0;
   std::size_t head_end = 0;  ///< The line on which its parameters end.
+  std::size_t indent = 0;
 };
 
 /// Parsing costs far more than all else in a plan. So of code this outlines only the stretch between two lines that

@@ -76,6 +76,24 @@ void add_symbol(const std::string& name, const std::string& file, Harm harm, Lin
   if (is_special) symbols.push_back({{owner, "", file}, std::max(harm, Harm::Head), lines});
 }
 
+/// Whether each removed line lay deep inside a function that is touched anyway, so that the old text has no more to
+/// say.
+bool removes_only_inside(const git::FileDiff& diff, const std::map<std::string, Touched>& touched) {
+  for (const Hunk& hunk : diff.hunks) {
+    std::size_t next = hunk.new_start;
+    for (const HunkLine& line : hunk.lines) {
+      const auto holds_it = [&](const auto& entry) {
+        const Definition& around = entry.second.definition;
+        return around.kind == outline::BlockKind::Function && next > around.head_end && next <= around.lines.last &&
+               indent_of(line.text).size() > around.indent;
+      };
+      if (line.kind == HunkLine::Kind::Removed && std::ranges::none_of(touched, holds_it)) return false;
+      if (line.kind != HunkLine::Kind::Removed) ++next;
+    }
+  }
+  return true;
+}
+
 void add_changed(const ChangedFile& file, std::vector<ChangedSymbol>& symbols) {
   using outline::BlockKind;
   const git::FileDiff& diff = file.diff;
@@ -85,8 +103,9 @@ void add_changed(const ChangedFile& file, std::vector<ChangedSymbol>& symbols) {
   }
   const auto before = diff.status == Status::Deleted ? git::text_before(diff, "") : file.before;
   if (!before || before->empty()) return;
-  auto old_ones = touched_on(HunkLine::Kind::Removed, diff, *before);
   auto new_ones = touched_on(HunkLine::Kind::Added, diff, file.after ? std::string_view(*file.after) : "");
+  std::map<std::string, Touched> old_ones;
+  if (!removes_only_inside(diff, new_ones)) old_ones = touched_on(HunkLine::Kind::Removed, diff, *before);
   for (const auto& [name, old_one] : old_ones) {
     if (!new_ones.contains(name) && old_one.has_name_line) {
       add_symbol(name, diff.path, Harm::Gone, {}, symbols);

@@ -12,7 +12,7 @@ namespace stet::review {
 Result<> ParsedFiles::add(const std::vector<Paths>& lists) {
   Paths paths = paths_in(lists);
   std::erase_if(paths, [&](const std::string& path) { return readers_.contains(path); });
-  const auto parse = [](const Snapshot& file) { return std::make_unique<context::NameReader>(file); };
+  const auto parse = [&](const Snapshot& file) { return std::make_unique<context::NameReader>(file, uses_grammars_); };
   for (auto& reader : context::on_all_cores(STET_TRY(tree_.read_all(paths)), parse)) {
     ancestry_.add_types_of(*reader);
     readers_.emplace(reader->name(), std::move(reader));

@@ -27,7 +27,7 @@ using Places = std::vector<Place>;
 /// The files of a Tree that have been outlined so far.
 class ParsedFiles {
  public:
-  explicit ParsedFiles(context::Tree tree) : tree_(std::move(tree)) {}
+  ParsedFiles(context::Tree tree, bool uses_grammars) : tree_(std::move(tree)), uses_grammars_(uses_grammars) {}
 
   /// Outlines each file of these lists once, side by side.
   [[nodiscard]] Result<> add(const std::vector<Paths>& lists);
@@ -38,6 +38,7 @@ class ParsedFiles {
 
  private:
   context::Tree tree_;
+  bool uses_grammars_;
   std::map<std::string, std::unique_ptr<context::NameReader>> readers_;
   context::Ancestry ancestry_;
 };

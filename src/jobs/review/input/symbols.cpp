@@ -108,7 +108,8 @@ Passages symbol_context(const context::Tree& tree, const Change& change, const C
     std::erase_if(paths, [&](const std::string& path) { return std::ranges::binary_search(unsent, path); });
   }
 
-  ParsedFiles files(tree);
+  // Of so many changed bodies, each gets one user at most, and the lines around it need no exact outline.
+  ParsedFiles files(tree, !is_enough(found) || symbols.front().is_grave());
   const std::vector<Paths> dealt = deal_files(symbols, found);
   STET_TRY(files.add(dealt));
   std::vector<Places> users(symbols.size());
