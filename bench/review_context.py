@@ -94,6 +94,16 @@ def compare(stet: str, root: Path, env: dict[str, str]) -> None:
     }
     print_times(runs, root, env)
 
+    print("\nOne changed signature, whose users may be in any file")
+    path = root / path_of(1234)
+    text = path.read_text()
+    path.write_text(text.replace("def load_item1234(", "def load_item1234(extra, "))
+    git = [["git", "diff", "HEAD"], ["git", "grep", "-nw", "load_item1234"]]
+    print_times(
+        {"git diff + git grep -w": git, "stet review --plan-only": [[stet, "review", "--plan-only"]]}, root, env
+    )
+    path.write_text(text)
+
 
 def main(measure: Callable[[str, Path, dict[str, str]], None], description: str | None) -> None:
     parser = argparse.ArgumentParser(description=description)

@@ -208,12 +208,14 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.packages:
         with tempfile.TemporaryDirectory() as folder:
-            results = list(prompts(arguments.stet.resolve(), Package(name, Path(folder) / "work"), Path(folder)))
+            package = Package(name, Path(folder) / "work")
+            results = list(prompts(arguments.stet.resolve(), package, Path(folder)))
         size = statistics.median([size for _, _, size in results] or [0])
         print(f"{name}: {sum(shown for _, shown, _ in results)} of {len(results)}, median prompt {size:.0f} characters")
         for case, shown, _ in results:
             if not shown:
-                print(f"  missed {case.kind} {case.name} at {case.place}: {sorted(case.harmed)}", flush=True)
+                named = sum(case.name in package.lines[path][line - 1] for path, line in case.harmed)
+                print(f"  missed {case.kind} {case.name} at {case.place}: {named} of {len(case.harmed)} lines name it")
 
 
 if __name__ == "__main__":

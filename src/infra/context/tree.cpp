@@ -147,10 +147,7 @@ Tree Tree::of_snapshots(std::vector<Snapshot> own) {
   return Tree(std::make_shared<State>(std::nullopt, std::move(own)));
 }
 
-Result<> Tree::list_ahead() const {
-  STET_TRY(state_->listed());
-  return {};
-}
+void Tree::list_ahead() const { (void)state_->listed(); }
 
 Result<FileNames> Tree::names() const {
   FileNames names;

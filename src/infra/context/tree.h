@@ -32,8 +32,8 @@ class Tree {
   /// With no workspace, as for a stored document.
   [[nodiscard]] static Tree of_snapshots(std::vector<Snapshot> own);
 
-  /// Lists the files now, and not when they are first needed.
-  [[nodiscard]] Result<> list_ahead() const;
+  /// Lists the files now, and not when they are first needed, which is when a failure shows.
+  void list_ahead() const;
   /// Sorted.
   [[nodiscard]] Result<std::vector<std::string>> names() const;
   /// Not masked. A file that is missing or left out is a NotFound error that suggests a similar name.

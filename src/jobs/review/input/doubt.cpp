@@ -62,7 +62,8 @@ int doubt_of_line(const Symbol& symbol, std::string_view path, std::string_view 
       const bool is_in_path = before.ends_with('/') || after.starts_with('/');
       const bool is_after_module = receiver == qualifier_of(symbol) || receiver == folder_name_of(symbol.file);
       if (is_after_module) return doubt::kImported;
-      if (receiver ? before.ends_with("::") : !is_in_path) least = 0;
+      if (receiver ? before.ends_with("::") : !is_in_path)
+        least = std::min(least, after.starts_with('(') ? doubt::kCalled : 0);
     } else if (receiver && is_called_after(*receiver, symbol.owner)) {
       return doubt::kNamedReceiver;
     } else if (receiver || path == symbol.file || after.starts_with('(') || is_upper(symbol.word.front())) {

@@ -11,6 +11,7 @@ namespace doubt {
 inline constexpr int kOverrides = -5;
 inline constexpr int kNamedReceiver = -3;  ///< What stands before the dot is called after the type: `headers.get`.
 inline constexpr int kImported = -1;       ///< The file imports that very name, or has it after its module.
+inline constexpr int kCalled = -1;         ///< It is called, and not just named, as a type is in a signature.
 inline constexpr int kStranger = 1;        ///< The file lies elsewhere, and names neither the type nor the module.
 inline constexpr int kOtherShape = 2;      ///< A bare member, a function after some object's dot, a part of a path.
 inline constexpr int kOwnDefinition = 2;   ///< The file defines that name itself, for something else.
