@@ -30,6 +30,11 @@ PACKAGES = [
     "go:github.com/gorilla/mux@v1.8.1",
     "go:go.yaml.in/yaml/v3@v3.0.4",
     "maven:commons-cli:commons-cli:1.9.0",
+    "npm:zod@3.25.76",
+    "npm:@tanstack/query-core@5.59.0",
+    "go:github.com/google/uuid@v1.6.0",
+    "go:github.com/spf13/pflag@v1.0.5",
+    "go:github.com/go-chi/chi/v5@v5.1.0",
     "maven:org.json:json:20240303",
     "maven:com.squareup:javapoet:1.13.0",
 ]
