@@ -84,7 +84,7 @@ std::expected<const Route*, Response> Api::route_for(const Request& request) con
 operations::Outcome<json::value> Api::answer(const Route& route, const Request& request,
                                              std::function<const Run&()> start) const {
   try {
-    return route.answer(request, services_, std::move(start));
+    return route.answer(request, services_, std::move(start), log_.stop);
   } catch (const std::exception& bug) {
     log_.warn(fmt::format("{} {} failed: {}", route.method, route.path, bug.what()));
     return fail(ErrorKind::Io, fmt::format("internal error: {}", bug.what()), "This is a bug in Stet.");

@@ -55,10 +55,11 @@ std::optional<std::string> Route::match(std::string_view requested) const {
 Lane Route::lane() const { return operation->effect == operations::Effect::Consults ? Lane::Slow : Lane::Quick; }
 
 operations::Outcome<json::value> Route::answer(const Request& request, const Services& services,
-                                               std::function<const Run&()> start) const {
+                                               std::function<const Run&()> start, std::stop_token shutdown) const {
   const json::value fields =
       STET_TRY(reads_query() ? read_query(request, operation->request()) : read_body(request.body));
-  const operations::Call call{services, std::move(start), kFieldHint, *match(path_of(request))};
+  const operations::Call call{services, std::move(start),   kFieldHint, *match(path_of(request)),
+                              nullptr,  std::move(shutdown)};
   return STET_TRY(operation->run(fields, call)).data;
 }
 

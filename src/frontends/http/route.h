@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -24,7 +25,8 @@ struct Route {
   [[nodiscard]] bool reads_query() const { return method == "GET"; }
   /// Gives the operation its request, from the query or the body.
   [[nodiscard]] operations::Outcome<json::value> answer(const Request& request, const Services& services,
-                                                        std::function<const Run&()> start) const;
+                                                        std::function<const Run&()> start,
+                                                        std::stop_token shutdown) const;
 };
 
 /// Every route under /api.

@@ -22,6 +22,7 @@ std::span<const Route> all_routes() {
       {"GET", "/api/openapi.json", &kOpenApi},
       {"GET", "/api/status", &kStatus},
       {"GET", "/api/stats", &kStats},
+      {"GET", "/api/activity", &kActivity},
 
       {"POST", "/api/locate", &kLocate},
       {"POST", "/api/suggest", &kSuggest},
@@ -44,6 +45,7 @@ std::span<const Route> all_routes() {
 
       {"GET", "/api/files", &kFiles},
       {"POST", "/api/files", &kCreateFile},
+      {"POST", "/api/files/find", &kFindText},
       {"GET", "/api/file", &kFile},
       {"PUT", "/api/file", &kSaveFile},
       {"GET", "/api/file/revision", &kRevision},
@@ -69,6 +71,11 @@ std::span<const Route> all_routes() {
       {"GET", "/api/reviews", &kReviews},
       {"POST", "/api/reviews", &kReview},
       {"GET", "/api/reviews/{id}", &kPastReview},
+      {"GET", "/api/reviews/{id}/file", &kReviewedText},
+      {"GET", "/api/reviews/{id}/report", &kReviewReport},
+      {"GET", "/api/review-runs", &kRuns},
+      {"PUT", "/api/review-runs/{id}", &kBeginRun},
+      {"DELETE", "/api/review-runs/{id}", &kEndRun},
       {"PUT", "/api/findings/{id}/verdict", &kVerdict},
       {"POST", "/api/findings/{id}/fix", &kFix},
       {"GET", "/api/learned", &kLessons},

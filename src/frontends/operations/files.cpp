@@ -1,5 +1,11 @@
 // Listing, opening, creating and saving files.
+#include <chrono>
+#include <filesystem>
+
+#include "core/base/strings.h"
 #include "core/outline/language.h"
+#include "core/text/fold.h"
+#include "core/text/lines.h"
 #include "frontends/operations/buffer_map.h"
 #include "frontends/operations/operations.h"
 #include "infra/context/answers.h"
@@ -11,11 +17,81 @@ namespace {
 
 struct FileList {
   std::vector<std::string> files;
+  std::vector<std::int64_t> modified_ms;
+  static constexpr auto kFields = std::to_array<FieldNote>({{"modified_ms", "For each file, since 1970."}});
 };
-BOOST_DESCRIBE_STRUCT(FileList, (), (files))
+BOOST_DESCRIBE_STRUCT(FileList, (), (files, modified_ms))
+
+std::int64_t modified_ms_of(const std::filesystem::path& path) {
+  std::error_code gone;
+  const auto time = std::filesystem::last_write_time(path, gone);
+  if (gone) return 0;
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::file_clock::to_sys(time))
+      .time_since_epoch()
+      .count();
+}
 
 Outcome<FileList> list_files(const NoFields& /*request*/, const Call& call) {
-  return FileList{STET_TRY(landing::visible_files(call.services))};
+  FileList list{STET_TRY(landing::visible_files(call.services))};
+  for (const std::string& name : list.files)
+    list.modified_ms.push_back(modified_ms_of(call.services.workspace.path_of(name)));
+  return list;
+}
+
+struct FindRequest {
+  std::string text;
+  static constexpr auto kFields = std::to_array({required("text", "Case, white space and typography do not count.")});
+};
+BOOST_DESCRIBE_STRUCT(FindRequest, (), (text))
+
+struct FoundText {
+  std::string file;
+  std::size_t line = 0;
+  std::string excerpt;
+};
+BOOST_DESCRIBE_STRUCT(FoundText, (), (file, line, excerpt))
+
+struct FoundTexts {
+  std::vector<FoundText> found;
+  bool more = false;
+  static constexpr auto kFields = std::to_array<FieldNote>({{"found", "The first place in each file."}});
+};
+BOOST_DESCRIBE_STRUCT(FoundTexts, (), (found, more))
+
+std::string as_searched(std::string_view text) { return fold_case(fold(text)); }
+
+/// The words may run on into the next line, as they do in hard-wrapped text.
+std::optional<FoundText> first_place_of(const std::string& wanted, const Snapshot& file) {
+  constexpr std::size_t kLongestExcerpt = 4000;
+  if (!as_searched(file.text).contains(wanted)) return std::nullopt;
+  const auto lines = split_lines(file.text);
+  const auto has_it = [&](std::string_view text) { return as_searched(text).contains(wanted); };
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view next = i + 1 < lines.size() ? lines[i + 1] : "";
+    const std::string both = std::string(lines[i]).append(next);
+    if (has_it(lines[i]) || (has_it(both) && !has_it(next))) {
+      return FoundText{file.name, i + 1, shortened(trim(has_it(lines[i]) ? lines[i] : both), kLongestExcerpt)};
+    }
+  }
+  return FoundText{file.name, 1, ""};
+}
+
+Outcome<FoundTexts> find_text(const FindRequest& request, const Call& call) {
+  constexpr std::size_t kMostFound = 50;
+  STET_TRY(call.require_words("text", request.text));
+  const Run& run = call.start();
+  const std::string wanted = as_searched(trim(request.text));
+  FoundTexts texts;
+  for (const std::string& name : STET_TRY(landing::visible_files(call.services))) {
+    STET_TRY(run.check());
+    const auto file = call.services.workspace.snapshot(name);
+    const auto place = file ? first_place_of(wanted, *file) : std::nullopt;
+    if (!place) continue;
+    texts.more = texts.found.size() == kMostFound;
+    if (texts.more) break;
+    texts.found.push_back(*place);
+  }
+  return texts;
 }
 
 struct File {
@@ -190,6 +266,7 @@ Outcome<context::Excerpt> read_excerpt(const context::ReadRequest& request, cons
 }  // namespace
 
 const Operation kFiles = declare<list_files>("files", Effect::Reads, "The files that the server offers");
+const Operation kFindText = declare<find_text>("findText", Effect::Consults, "The files that have some words");
 const Operation kCreateFile = declare<create_file>("createFile", Effect::Writes, "Create a file");
 const Operation kFile = declare<open_file>("file", Effect::Reads, "Read a file");
 const Operation kRevision = declare<file_revision>("revision", Effect::Reads, "A file's revision, to notice changes");

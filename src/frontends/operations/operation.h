@@ -7,6 +7,7 @@
 #include <expected>
 #include <functional>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,9 +31,10 @@ struct Call {
   const Services& services;
   /// Call it once the request is checked: from then on a client that asked for events gets errors as events too.
   std::function<const Run&()> start;
-  std::string usage_hint;  ///< Goes with an error about a field.
-  std::string id;          ///< Of the plan, review or the like that the call is addressed to.
-  Agent* agent = nullptr;  ///< Set for the operations that are made for one.
+  std::string usage_hint;    ///< Goes with an error about a field.
+  std::string id;            ///< Of the plan, review or the like that the call is addressed to.
+  Agent* agent = nullptr;    ///< Set for the operations that are made for one.
+  std::stop_token shutdown;  ///< The server's own, for work that outlives its client.
 
   /// "the field `key` must be `expected`".
   [[nodiscard]] std::unexpected<Error> wrong(std::string_view key, std::string_view expected) const;

@@ -11,7 +11,7 @@ extern const Operation kEdit, kPlan, kGenerate;
 // file_edits.cpp
 extern const Operation kEditFile, kApplyToFiles, kEditSection;
 // files.cpp
-extern const Operation kFiles, kCreateFile, kFile, kRevision, kSaveFile, kLocks, kSetLock, kRead;
+extern const Operation kFiles, kFindText, kCreateFile, kFile, kRevision, kSaveFile, kLocks, kSetLock, kRead;
 // history.cpp
 extern const Operation kHistory, kPastChange, kUndo, kUndoHunk, kRedo, kUndoOwnChange;
 // locate.cpp
@@ -24,12 +24,13 @@ extern const Operation kCommit;
 extern const Operation kReferences, kReferencesForAgent;
 // reviews.cpp
 extern const Operation kReviews, kReview, kReviewForAgent, kPastReview, kVerdict, kLessons, kForgetLesson, kFix;
+extern const Operation kReviewedText, kReviewReport, kBeginRun, kRuns, kEndRun;
 // search.cpp
 extern const Operation kSearch;
 // sessions.cpp
 extern const Operation kCreateSession, kSession, kDeleteSession, kUndoInSession, kChat;
 // status.cpp
-extern const Operation kStatus, kStats;
+extern const Operation kStatus, kStats, kActivity;
 // texts.cpp
 extern const Operation kSuggest, kApply;
 // threads.cpp

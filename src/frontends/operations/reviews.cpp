@@ -5,10 +5,13 @@
 #include <array>
 
 #include "core/base/strings.h"
+#include "core/outline/language.h"
 #include "frontends/operations/operations.h"
 #include "frontends/operations/proposals.h"
+#include "frontends/operations/review_request.h"
 #include "infra/git/file_diff.h"
 #include "infra/system/environment.h"
+#include "infra/workspace/listing.h"
 
 namespace stet::operations {
 namespace {
@@ -47,8 +50,9 @@ struct ReviewedFile {
   std::string old_file;
   git::FileDiff::Status status = git::FileDiff::Status::Modified;
   std::vector<DiffHunk> hunks;
+  std::string language;
 };
-BOOST_DESCRIBE_STRUCT(ReviewedFile, (), (file, old_file, status, hunks))
+BOOST_DESCRIBE_STRUCT(ReviewedFile, (), (file, old_file, status, hunks, language))
 
 struct Review : ReviewReport {
   std::vector<ReviewedFile> files;
@@ -56,12 +60,13 @@ struct Review : ReviewReport {
 };
 BOOST_DESCRIBE_STRUCT(Review, (ReviewReport), (files, rejected))
 
-Review with_visible_diff(const Services& services, const review::Review& review) {
+Review with_diff(const review::Review& review) {
   Review shown{report_of(review)};
   shown.rejected = list_of(review.rejected, finding_of);
   for (const git::FileDiff& file : git::parse_diff(review.diff).value_or(std::vector<git::FileDiff>())) {
-    if (!landing::visible_name(services, file.path)) continue;
-    shown.files.push_back({file.path, file.old_path, file.status, list_of(file.hunks, hunk_of)});
+    if (workspace::is_never_listed(file.path)) continue;
+    shown.files.push_back({file.path, file.old_path, file.status, list_of(file.hunks, hunk_with_words),
+                           std::string(outline::language_of(file.path, "").name)});
   }
   return shown;
 }
@@ -69,81 +74,33 @@ Review with_visible_diff(const Services& services, const review::Review& review)
 Outcome<Review> past_review(const NoFields& /*request*/, const Call& call) {
   review::Review review = STET_TRY(review::past_review(call.services, call.id));
   review::compare_with_work_tree(call.services, review);
-  return with_visible_diff(call.services, review);
+  return with_diff(review);
 }
 
-struct ReviewOptions {
-  std::optional<std::string> base;
-  std::optional<std::string> diff;
-  std::string instructions;
-  bool verify = true;
-  std::size_t samples = 1;
-  bool full = false;
-  static constexpr auto kFields = std::to_array<FieldNote>({{"base", "Review HEAD against this branch"},
-                                                            {"diff", "A unified diff"},
-                                                            {"verify", "False skips the second pass"},
-                                                            {"samples", "Reviewers for each provider"},
-                                                            {"full", "Also send what was reviewed before"}});
-
-  [[nodiscard]] review::Request asking(review::Request::Target target) const {
-    review::Request request{
-        .target = target, .instructions = instructions, .verify = verify, .samples = samples, .full = full};
-    if (target == review::Request::Target::Branch) request.base = base.value_or("");
-    if (target == review::Request::Target::Diff) request.diff = diff.value_or("");
-    return request;
-  }
+struct ReviewedText {
+  std::string text;
+  std::string language;
 };
-BOOST_DESCRIBE_STRUCT(ReviewOptions, (), (base, diff, instructions, verify, samples, full))
+BOOST_DESCRIBE_STRUCT(ReviewedText, (), (text, language))
 
-enum class ReviewTarget { Implied, Uncommitted, Staged, Branch, Diff, Pr };
-constexpr auto spellings_of(ReviewTarget /*tag*/) {
-  return std::to_array<std::string_view>({"", "uncommitted", "staged", "branch", "diff", "pr"});
+Outcome<ReviewedText> read_reviewed(const FilePath& request, const Call& call) {
+  const review::Review review = STET_TRY(review::past_review(call.services, call.id));
+  const std::string text = STET_TRY(review::reviewed_text(call.services, review, request.path));
+  return ReviewedText{text, std::string(outline::language_of(request.path, text).name)};
 }
 
-struct ReviewRequest : ReviewOptions {
-  ReviewTarget target = ReviewTarget::Implied;
-  std::optional<Loose<std::size_t>> pull;
-  static constexpr auto kFields = notes_after<ReviewOptions>({
-      {"target", "By default the one that `base`, `diff` or `pull` is for, else `uncommitted`."},
-      {"pull", "For `pr`."},
-  });
+struct MarkdownReport {
+  std::string markdown;
 };
-BOOST_DESCRIBE_STRUCT(ReviewRequest, (ReviewOptions), (target, pull))
+BOOST_DESCRIBE_STRUCT(MarkdownReport, (), (markdown))
 
-/// With no `target`, the field that only one target takes names it.
-Result<ReviewTarget> target_of(const ReviewRequest& request, const Call& call) {
-  if (request.target != ReviewTarget::Implied) return request.target;
-  std::vector<ReviewTarget> implied;
-  if (request.base) implied.push_back(ReviewTarget::Branch);
-  if (request.diff) implied.push_back(ReviewTarget::Diff);
-  if (request.pull) implied.push_back(ReviewTarget::Pr);
-  if (implied.size() > 1) return call.wrong("target", join(list_of(implied, name_of<ReviewTarget>), " or "));
-  return implied.empty() ? ReviewTarget::Uncommitted : implied.front();
-}
-
-Result<review::Request> review_request(const ReviewRequest& request, const Call& call) {
-  using Target = review::Request::Target;
-  const ReviewTarget target = STET_TRY(target_of(request, call));
-  if (target == ReviewTarget::Branch) {
-    STET_TRY(call.require_words("base", request.base.value_or("")));
-    return request.asking(Target::Branch);
-  }
-  if (target == ReviewTarget::Diff) {
-    STET_TRY(call.require_words("diff", request.diff.value_or("")));
-    return request.asking(Target::Diff);
-  }
-  if (target == ReviewTarget::Pr) {
-    if (!request.pull || request.pull->value == 0) return call.wrong("pull", "the number of a pull request");
-    review::Request asked = request.asking(Target::PullRequest);
-    asked.pull = request.pull->value;
-    return asked;
-  }
-  return request.asking(target == ReviewTarget::Staged ? Target::Staged : Target::Uncommitted);
+Outcome<MarkdownReport> write_report(const NoFields& /*request*/, const Call& call) {
+  return MarkdownReport{review::merged_report(STET_TRY(review::past_review(call.services, call.id)))};
 }
 
 Outcome<Review> run_review(const ReviewRequest& request, const Call& call) {
   const review::Request asked = STET_TRY(review_request(request, call));
-  return with_visible_diff(call.services, STET_TRY(review::review_changes(call.services, asked, call.start())));
+  return with_diff(STET_TRY(review::review_changes(call.services, asked, call.start())));
 }
 
 struct AgentReviewRequest : ReviewOptions {
@@ -206,6 +163,9 @@ const Operation kReviewForAgent =
     declare<review_for_agent>("review", Effect::Consults,
                               "Review code changes with the user's reviewer models; by default, all uncommitted work.");
 const Operation kPastReview = declare<past_review>("pastReview", Effect::Reads, "A review, with its diff");
+const Operation kReviewedText =
+    declare<read_reviewed>("reviewedText", Effect::Reads, "A whole file as it was reviewed");
+const Operation kReviewReport = declare<write_report>("reviewReport", Effect::Reads, "A review as Markdown");
 const Operation kVerdict = declare<give_verdict>("verdict", Effect::Writes, "Accept or reject a finding");
 const Operation kLessons = declare<list_lessons>("learned", Effect::Reads, "The reasons given for rejecting findings");
 const Operation kForgetLesson = declare<forget_lesson>("unlearn", Effect::Writes, "Remove such a reason");

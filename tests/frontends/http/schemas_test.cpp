@@ -45,7 +45,7 @@ class DeclaredOperation : public testing::Test {
  protected:
   /// The JSON of the answer, or the error's message.
   std::string over_http(const std::string& body) const {
-    const auto answer = kGreetRoutes[0].answer({"POST", "/api/greet", {}, body}, project_.services(), {});
+    const auto answer = kGreetRoutes[0].answer({"POST", "/api/greet", {}, body}, project_.services(), {}, {});
     return answer ? write_json(*answer) : answer.error().error.message;
   }
 

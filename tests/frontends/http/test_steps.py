@@ -170,13 +170,16 @@ def test_a_review_with_a_verdict_and_a_fix(stet, model, modelled):
     stet.git("add", ".")
     stet.git("commit", "-m", "Start")
     stet.write("mean.py", "def mean(xs):\n    return sum(xs) // len(xs)\n")
-    stet.write(".notes", "private line\n")
+    stet.write(".notes", "a line\n")
+    stet.write(".env", "A=private\n")
     found = {"file": "mean.py", "quote": "sum(xs) // len(xs)", "severity": "high", "category": "bug"}
     found |= {"description": "Floor division drops the fraction.", "replacement": "sum(xs) / len(xs)"}
     model.reply({"summary": "One bug.", "findings": [found]})
 
     review = modelled.post("/api/reviews")
-    assert [file["file"] for file in review["files"]] == ["mean.py"]
+    assert [file["file"] for file in review["files"]] == [".notes", "mean.py"]
+    assert "// len(xs)" in modelled.get(f"/api/reviews/{review['id']}/file?path=mean.py")["text"]
+    modelled.call("GET", f"/api/reviews/{review['id']}/file?path=.env", None, 404)
     assert [each["id"] for each in modelled.get("/api/reviews")["reviews"]] == [review["id"]]
     finding = review["findings"][0]["id"]
     modelled.put(f"/api/findings/{finding}/verdict", verdict="accepted")
@@ -204,4 +207,9 @@ def test_a_base_or_a_diff_implies_the_target_of_a_review(stet, server):
     diff = stet.git("diff", "main")
     assert server.post("/api/reviews", base="main")["title"] == "changes since main"
     assert server.post("/api/reviews", diff=diff)["title"] == "a patch"
+    stet.write(".notes", "first\nprivate\n")
+    patch = server.post("/api/reviews", diff="--- a/.notes\n+++ b/.notes\n@@ -1 +1 @@\n-first\n+second\n")
+    server.call("GET", f"/api/reviews/{patch['id']}/file?path=.notes", None, 404)
+    run = server.put("/api/review-runs/mine", base="main")
+    assert run["reviewId"] and server.put("/api/review-runs/mine", base="main") == run
     assert "`target`" in server.call("POST", "/api/reviews", {"base": "main", "diff": diff}, 400)["message"]

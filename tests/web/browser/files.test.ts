@@ -26,7 +26,7 @@ test("files are found, opened and created by keyboard alone, at phone width too"
     Reviews: "No reviews yet",
     Stats: "Nothing has",
   })) {
-    await app.page.getByRole("navigation").getByRole("link", { name }).click();
+    await app.goTo(name);
     await app.sees(ready);
     const overflows = "[document.body, document.querySelector('main')].some((it) => it.scrollWidth > it.clientWidth)";
     expect(await app.page.evaluate(overflows), name).toBe(false);
@@ -95,4 +95,44 @@ test("Markdown is coloured as it is typed, and lists go on", async () => {
   expect((await app.texts(".t-h1")).join("")).toBe("# A title");
   expect((await app.texts(".t-emphasis")).join("")).toBe("*bold*");
   await expect.poll(() => app.texts(".t-markup")).toContain("www.example.com");
+});
+
+test("Files has folders and dates, and finds words in the text, also across a line break", async () => {
+  const long = `${"Filler.\n\n".repeat(200)}The Keeper’s lamp\nwas lit.\n`;
+  const app = await openApp({ files: { "book/one/a.md": long, "book/b.md": "B", "top.md": "T" } });
+  await expect
+    .poll(() => app.texts(".row > :not(svg)"))
+    .toEqual(["book", "2 files", "just now", "top.md", "", "just now"]);
+  await app.page.getByRole("link", { name: "book" }).click();
+  await expect.poll(() => app.texts(".row .name")).toEqual(["one", "b.md"]);
+  await app.page.keyboard.type("keeper's lamp was");
+  await app.page.getByRole("link", { name: "line 401" }).click();
+  await app.sees("The Keeper’s lamp");
+});
+
+test("a new file's name may have a full stop, a blank one is asked for again, and a .docx says what to do", async () => {
+  const app = await openApp({ files: { "report.docx": "PK\u0003\u0004\u0000" } });
+  await app.page.getByRole("link", { name: "report.docx" }).click();
+  await app.sees("pandoc './report.docx' -o './report.md'");
+  await app.click("Close");
+  await app.click("New file");
+  await app.page.keyboard.type("  \n");
+  await app.sees("Give the file a name");
+  await app.page.keyboard.type("Chapter 1. The harbour\n");
+  await app.sees("Start writing");
+  expect(app.read("Chapter 1. The harbour.md")).toBe("");
+});
+
+test("every key after Ctrl K goes to the search, also after the arrows, and the exact name comes first", async () => {
+  const files = { "plan-b.md": "B", "a/planet.md": "P", "plan.md": "The one.", "note.md": "Mine." };
+  const app = await openApp({ files, at: "write/note.md" });
+  await app.sees("Mine.");
+  await app.page.route("**/api/files", (route) => setTimeout(() => route.fallback(), 500));
+  await app.page.keyboard.press("Control+k");
+  await app.page.keyboard.type("pla");
+  await app.sees("3 files by name");
+  await app.page.keyboard.press("ArrowDown");
+  await app.page.keyboard.type("n\n");
+  await expect.poll(app.editorText).toBe("The one.");
+  expect(app.read("note.md")).toBe("Mine.");
 });

@@ -60,7 +60,8 @@ describe("the analyzer", () => {
           calls.push({ body, signal, answer: (actions) => resolve(packActions(actions, body.plainText)) }),
         ),
       mayUseModel: () => true,
-      onActivity: () => {},
+      onBusy: () => {},
+      onOutcome: () => {},
     });
     const type = (from: number, insert: string) => {
       const changes = editor.state.changes({ from, insert });

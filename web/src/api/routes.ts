@@ -7,8 +7,11 @@ const part = encodeURIComponent;
 export const api = {
   status: (): Promise<json.Status> => request("GET", "status"),
   stats: (): Promise<{ groups: json.MeasureGroup[] }> => request("GET", "stats"),
+  activity: (since: number): Promise<json.Activity> => request("GET", `activity?since=${since}`),
 
-  files: (): Promise<{ files: string[] }> => request("GET", "files"),
+  files: (): Promise<json.FileList> => request("GET", "files"),
+  findText: (text: string, watcher: Watcher): Promise<json.FoundTexts> =>
+    request("POST", "files/find", { text }, watcher),
   createFile: (path: string, text = ""): Promise<json.TextFile> => request("POST", "files", { path, text }),
   file: (path: string): Promise<json.TextFile> => request("GET", `file?path=${part(path)}`),
   revision: (path: string): Promise<{ revision: string }> => request("GET", `file/revision?path=${part(path)}`),
@@ -46,9 +49,14 @@ export const api = {
 
   reviews: (): Promise<{ reviews: json.ReviewHeading[] }> => request("GET", "reviews"),
   review: (id: string): Promise<json.Review> => request("GET", `reviews/${part(id)}`),
-  startReview: (body: json.ReviewRequest, watcher: Watcher): Promise<json.Review> =>
-    request("POST", "reviews", body, watcher),
-  setVerdict: (findingId: string, verdict: json.Verdict | null): Promise<json.Finding> =>
-    request("PUT", `findings/${part(findingId)}/verdict`, { verdict: verdict ?? "none" }),
+  reviewedText: (id: string, path: string): Promise<json.ReviewedText> =>
+    request("GET", `reviews/${part(id)}/file?path=${part(path)}`),
+  reviewReport: (id: string): Promise<json.MarkdownReport> => request("GET", `reviews/${part(id)}/report`),
+  runs: (): Promise<json.ReviewRuns> => request("GET", "review-runs"),
+  beginRun: (id: string, body: json.ReviewRequest, watcher: Watcher): Promise<json.ReviewRun> =>
+    request("PUT", `review-runs/${part(id)}`, body, watcher),
+  endRun: (id: string): Promise<json.ReviewRun> => request("DELETE", `review-runs/${part(id)}`),
+  setVerdict: (findingId: string, verdict: json.Verdict | null, why = ""): Promise<json.Finding> =>
+    request("PUT", `findings/${part(findingId)}/verdict`, { verdict: verdict ?? "none", why }),
   proposeFix: (findingId: string): Promise<json.Proposal> => request("POST", `findings/${part(findingId)}/fix`),
 };

@@ -5,7 +5,7 @@ import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import { ApiError } from "../api/client.ts";
 import type { Range, TextFile } from "../api/types.ts";
 import { looksLikeProse, nameOf } from "../files/paths.ts";
-import { recentVisits, recordVisit, type Visit } from "../files/recent.ts";
+import { recentVisits, recordVisit, takeWantedLine, type Visit } from "../files/recent.ts";
 import type { PageContext } from "../shell/page.ts";
 import { href } from "../shell/route.ts";
 import type { Stored } from "../shell/storage.ts";
@@ -243,5 +243,11 @@ export async function openFile(
   recordVisit(context.stored, { path: file.path, page: file.prose ? page : "edit" });
   document.title = `${nameOf(file.path)} · Stet`;
   if (restored) toast("Your unsaved text is back.");
-  return new OpenFile(context, sync, extensions(file));
+  const open = new OpenFile(context, sync, extensions(file));
+  const line = takeWantedLine(file.path);
+  if (line && line <= sync.text.lines) {
+    open.view.dispatch({ selection: { anchor: sync.text.line(line).from } });
+    open.reveal(sync.text.line(line));
+  }
+  return open;
 }

@@ -4,7 +4,7 @@ import { actions, button } from "../ui/buttons.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { fill, h } from "../ui/dom.ts";
 import { errorNote } from "../ui/notes.ts";
-import { withExtension } from "./paths.ts";
+import { nameOf, withExtension } from "./paths.ts";
 
 export function askForNewFile(suggested: string): void {
   void openDialog("New file", (close) => {
@@ -21,12 +21,14 @@ export function askForNewFile(suggested: string): void {
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       try {
+        if (!nameOf(name.value).trim()) throw new Error("give the file a name, such as `first draft`");
         const file = await api.createFile(withExtension(name.value.trim()));
         location.hash = href(file.prose ? "write" : "edit", file.path);
       } catch (error) {
         fill(problem, errorNote(error));
       }
     });
+    name.setSelectionRange(suggested.length, suggested.length);
     return form;
   });
 }

@@ -1,4 +1,5 @@
-// The folder's files, with quick search.
+// The folder's files: by folder, by name and by what they say.
+import { failedWith } from "../api/client.ts";
 import { api } from "../api/routes.ts";
 import type { PageContext } from "../shell/page.ts";
 import { href } from "../shell/route.ts";
@@ -6,99 +7,128 @@ import { button } from "../ui/buttons.ts";
 import { type Child, fill, h } from "../ui/dom.ts";
 import { counted } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
-import { emptyState, note, withCode } from "../ui/notes.ts";
+import { emptyState, errorNote, note, withCode } from "../ui/notes.ts";
 import { askForNewFile } from "./new-file.ts";
-import { folderOf, looksBinary, looksLikeProse, nameOf } from "./paths.ts";
-import { recentVisits, type Visit } from "./recent.ts";
+import { FileRows, group } from "./rows.ts";
+import { recentVisits } from "./recent.ts";
 import { searchIn } from "./search.ts";
+import { takeTypedAhead } from "./type-ahead.ts";
 import { waitingText } from "./waiting.ts";
 
-const MOST_SHOWN = 200;
+const SEARCH_TEXT_AFTER_MS = 200;
 
-function row({ path, page }: Visit): HTMLElement {
-  const link = h(
-    "a",
-    { class: "row", href: href(page, path) },
-    icon(looksLikeProse(path) ? "page" : "code"),
-    h("span", "name", nameOf(path)),
-    h("span", "detail", folderOf(path)),
-    h("span", "aside", page === "write" ? "Write" : "Edit"),
-  );
-  return h("li", {}, link);
-}
-
-function group(title: string, visits: Visit[]): Child {
-  const hidden = visits.length - MOST_SHOWN;
-  return (
-    visits.length > 0 && [
-      h("h2", "label", title),
-      h("ul", "rows", visits.slice(0, MOST_SHOWN).map(row)),
-      hidden > 0 && h("p", "hint", `${counted(hidden, "more file")}. Search to find them.`),
-    ]
-  );
-}
-
-/** Arrow keys move between the search box and the rows, and Enter in the box opens the first. */
-function navigateByKeys(root: HTMLElement, search: HTMLInputElement): void {
-  root.addEventListener("keydown", (event) => {
+/** Arrow keys move between the search box and the rows, Enter in the box opens the first, and typing goes to the box. */
+function navigateByKeys({ root, signal }: PageContext, search: HTMLInputElement): void {
+  const onKey = (event: KeyboardEvent): void => {
+    const { key, target } = event;
+    if (event.isComposing || document.querySelector("dialog")) return;
     const stops = [search, ...root.querySelectorAll<HTMLElement>("a.row")];
-    const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
-    if (event.isComposing) return;
-    if (event.key === "Enter" && event.target === search) stops[1]?.click();
-    if (step === 0) return;
-    event.preventDefault();
-    stops[stops.indexOf(event.target as HTMLElement) + step]?.focus();
-  });
+    const step = key === "ArrowDown" ? 1 : key === "ArrowUp" ? -1 : 0;
+    if (event.ctrlKey || event.metaKey) {
+      if (key === "k") search.select();
+    } else if (step !== 0) {
+      event.preventDefault();
+      stops[stops.indexOf(target as HTMLElement) + step]?.focus();
+    } else if (key === "Enter" && target === search) {
+      stops[1]?.click();
+    } else if (key === "Backspace" || (key.length === 1 && (key !== " " || target instanceof HTMLAnchorElement))) {
+      search.focus();
+    }
+  };
+  addEventListener("keydown", onKey, { signal });
 }
 
-export async function filesPage({ root, status, stored }: PageContext): Promise<void> {
-  const paths = (await api.files()).files.filter((path) => !looksBinary(path));
-  const find = searchIn(paths);
-  const recent = recentVisits(stored).filter(({ path }) => paths.includes(path));
-  const visitOf = (path: string): Visit =>
-    recent.find((visit) => visit.path === path) ?? { path, page: looksLikeProse(path) ? "write" : "edit" };
-  const search = h("input", { type: "search", placeholder: "Find a file", "aria-label": "Find a file" });
-  const results = h("div");
+function trail(name: string, folder: string): HTMLElement {
+  const parts = folder.split("/").filter(Boolean);
+  const above = [name, ...parts].slice(0, -1);
+  const links = above.map((part, depth) => [
+    h("a", { href: href("files", parts.slice(0, depth).join("/")) }, part),
+    " / ",
+  ]);
+  return h("h1", "trail", links, parts.at(-1) ?? name);
+}
 
-  function listing(query: string): Child {
-    if (paths.length === 0) return emptyState("A blank page", h("p", {}, "This folder has no files yet."));
-    if (!query) {
-      return [
-        group("Recent", recent),
-        group("Drafts and documents", paths.filter(looksLikeProse).map(visitOf)),
-        group("Code and data", paths.filter((path) => !looksLikeProse(path)).map(visitOf)),
-      ];
+function resultsOf(query: string, named: string[], rows: FileRows, signal: AbortSignal): Child {
+  const inText = h("div", {}, h("p", "hint searching", "Searching the text…"));
+  const nothing = emptyState(
+    "No file has that in its name or its text",
+    button(`Create “${query}”`, () => askForNewFile(query)),
+  );
+  const search = async (): Promise<void> => {
+    try {
+      const { found, more } = await api.findText(query, { signal, onProgress: () => {} });
+      const places = group(
+        "In the text",
+        found.map((place) => () => rows.place(place, query)),
+      );
+      fill(
+        inText,
+        places || (named.length === 0 && nothing),
+        more && h("p", "hint", "More files have it. Add a word."),
+      );
+    } catch (error) {
+      if (!failedWith(error, "aborted")) fill(inText, errorNote(error));
     }
-    const found = find(query);
-    return (
-      group(counted(found.length, "file"), found.map(visitOf)) ||
-      emptyState(
-        "No file has that name",
-        button(`Create “${query}”`, () => askForNewFile(query)),
-      )
+  };
+  setTimeout(() => signal.aborted || search(), SEARCH_TEXT_AFTER_MS);
+  return [
+    group(
+      `${counted(named.length, "file")} by name`,
+      named.map((path) => () => rows.file(path, true)),
+    ),
+    inText,
+  ];
+}
+
+export async function filesPage(context: PageContext): Promise<void> {
+  const { root, status, stored, signal } = context;
+  const folder = context.subject.replace(/\/+$/, "");
+  const list = await api.files();
+  const visits = recentVisits(stored);
+  const rows = new FileRows(list, visits);
+  const find = searchIn(rows.paths);
+  const recent = visits.filter(({ path }) => !folder && rows.paths.includes(path));
+  const search = h("input", { type: "search", placeholder: "Search names and text", "aria-label": "Find a file" });
+  const results = h("div", "file-list");
+  let searching = new AbortController();
+
+  function show(): void {
+    const query = search.value.trim();
+    searching.abort();
+    searching = new AbortController();
+    if (query) return fill(results, resultsOf(query, find(query), rows, AbortSignal.any([signal, searching.signal])));
+    fill(
+      results,
+      group(
+        "Recent",
+        recent.map(
+          ({ path }) =>
+            () =>
+              rows.file(path, true),
+        ),
+      ),
+      group("In this folder", rows.inFolder(folder)) ||
+        emptyState("A blank page", h("p", {}, "This folder has no files yet.")),
     );
   }
 
-  search.addEventListener("input", () => fill(results, listing(search.value.trim())));
-  fill(results, listing(""));
+  search.value = takeTypedAhead();
+  search.addEventListener("input", show);
+  show();
+  const create = button([icon("plus"), "New file"], () => askForNewFile(folder && `${folder}/`), "primary");
   fill(
     root,
     h(
       "div",
       "column",
-      h(
-        "div",
-        "page-head",
-        h("h1", {}, status.workspace.name || "Files"),
-        button([icon("plus"), "New file"], () => askForNewFile(""), "primary"),
-      ),
+      h("div", "page-head", trail(status.workspace.name || "Files", folder), create),
       h("div", "search", icon("search"), search),
-      waitingText(stored, paths),
+      waitingText(stored, rows.paths),
       results,
       !status.critic.usesModel &&
         note("info", "No model is set, so built-in rules answer. ", withCode(status.modelHint)),
     ),
   );
-  navigateByKeys(root, search);
-  if (matchMedia("(hover: hover)").matches) search.focus();
+  navigateByKeys(context, search);
+  if (search.value || matchMedia("(hover: hover)").matches) search.focus();
 }

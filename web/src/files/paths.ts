@@ -8,16 +8,20 @@ export function folderOf(path: string): string {
 
 /** Only decides which page a file opens in first. */
 export function looksLikeProse(path: string): boolean {
-  return /\.(md|markdown|txt|text|rst|adoc)$/i.test(path);
+  return /\.(md|markdown|txt|text|rst|adoc|org|tex|typ)$/i.test(path);
 }
 
 export function looksBinary(path: string): boolean {
   return /\.(png|jpe?g|gif|webp|ico|woff2?|ttf|zip|gz|xz|mp[34]|wav|o|so|a|pyc|db)$/i.test(path);
 }
 
+export function needsConverting(path: string): boolean {
+  return /\.(docx|odt|epub|pdf)$/i.test(path);
+}
+
 /** A name without an extension becomes a Markdown draft. */
 export function withExtension(path: string): string {
-  return nameOf(path).includes(".") || path.endsWith("/") ? path : `${path}.md`;
+  return /\.\d?[a-z][a-z\d]*$/i.test(path) || path.endsWith("/") ? path : `${path}.md`;
 }
 
 export function withSuffix(path: string, suffix: string): string {

@@ -15,6 +15,7 @@ function hasInOrder(text: string, letters: string): boolean {
 /** Lower is better. */
 function distance(path: string, word: string): number {
   const name = nameOf(path);
+  if (name === word || name.startsWith(`${word}.`)) return -1;
   if (name.startsWith(word)) return 0;
   if (name.includes(word)) return 1;
   if (path.includes(word)) return 2;

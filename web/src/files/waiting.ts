@@ -3,7 +3,7 @@ import { type KeptDraft, keepDraft, unsavedIn, waitingDrafts, wholeText } from "
 import { type SetAside, wordsSetAside } from "../document/set-aside.ts";
 import { href } from "../shell/route.ts";
 import type { Stored } from "../shell/storage.ts";
-import { actions, button } from "../ui/buttons.ts";
+import { actions, button, copy } from "../ui/buttons.ts";
 import { type Child, download, fill, h } from "../ui/dom.ts";
 import { timeAgo } from "../ui/format.ts";
 import { toast } from "../ui/notes.ts";
@@ -23,8 +23,12 @@ function typedWords(draft: KeptDraft): string {
 }
 
 function setAsideRow({ path, words, time }: SetAside): HTMLElement {
-  const copy = () => navigator.clipboard.writeText(words).then(() => toast("Copied."));
-  return entry(path, timeAgo(new Date(time).toISOString()), words, button("Copy", copy, "small"));
+  return entry(
+    path,
+    timeAgo(new Date(time).toISOString()),
+    words,
+    button("Copy", () => copy(words), "small"),
+  );
 }
 
 /** Empty if there is nothing. `paths` are the files that exist. */

@@ -1,12 +1,7 @@
-import { failedWith } from "../api/client.ts";
-import { api } from "../api/routes.ts";
 import type { ReviewRequest } from "../api/types.ts";
 import { maySend } from "../shell/hosted.ts";
 import type { PageContext } from "../shell/page.ts";
-import { href } from "../shell/route.ts";
 import { fill, h } from "../ui/dom.ts";
-import { errorNote } from "../ui/notes.ts";
-import { working } from "../ui/working.ts";
 
 const TARGETS = {
   uncommitted: "Uncommitted work",
@@ -19,7 +14,7 @@ function field(label: string, control: HTMLElement): HTMLElement {
   return h("label", "field", label, control);
 }
 
-export function startForm(context: PageContext): HTMLElement {
+export function startForm(context: PageContext, start: (request: ReviewRequest) => Promise<void>): HTMLElement {
   const target = h(
     "select",
     {},
@@ -29,9 +24,8 @@ export function startForm(context: PageContext): HTMLElement {
   const pull = h("input", { type: "number", min: "1", required: true });
   const instructions = h("input", { placeholder: "Optional" });
   const extra = h("div", "contents");
-  const start = h("button", "button primary", "Start review");
-  const progress = h("div", "stack");
-  const form = h("form", "fields", field("Review", target), extra, field("Look out for", instructions), start);
+  const submit = h("button", "button primary", "Start review");
+  const form = h("form", "fields", field("Review", target), extra, field("Look out for", instructions), submit);
 
   target.addEventListener("change", () =>
     fill(extra, target.value === "branch" && field("Against", base), target.value === "pr" && field("Number", pull)),
@@ -42,15 +36,7 @@ export function startForm(context: PageContext): HTMLElement {
     const request: ReviewRequest = { target: target.value as keyof typeof TARGETS, instructions: instructions.value };
     if (target.value === "branch") request.base = base.value.trim();
     if (target.value === "pr") request.pull = pull.valueAsNumber;
-    start.disabled = true;
-    fill(progress);
-    try {
-      const work = { parent: progress, label: "Reading the changes…", signal: context.signal };
-      location.hash = href("reviews", (await working(work, (watcher) => api.startReview(request, watcher))).id);
-    } catch (error) {
-      fill(progress, !failedWith(error, "aborted") && errorNote(error));
-    }
-    start.disabled = false;
+    await start(request);
   });
-  return h("div", "card", form, progress);
+  return h("div", "card", form);
 }

@@ -2,6 +2,7 @@
 import { failedWith } from "../api/client.ts";
 import { api } from "../api/routes.ts";
 import type { Status } from "../api/types.ts";
+import { keepTypingAhead } from "../files/type-ahead.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { fill, h } from "../ui/dom.ts";
 import { describe, emptyState, toastRegion } from "../ui/notes.ts";
@@ -33,6 +34,8 @@ export class App {
       event.preventDefault();
       // Files takes a moment to open, and no key that is pressed meanwhile may land in a draft.
       document.querySelector<HTMLElement>(".cm-content")?.blur();
+      if (parseRoute(location.hash).page === "files") return;
+      keepTypingAhead();
       location.hash = href("files");
     });
     void this.show();

@@ -1,6 +1,6 @@
 import { type Child, h } from "./dom.ts";
 import { type IconName, icon } from "./icons.ts";
-import { toastError } from "./notes.ts";
+import { toast, toastError } from "./notes.ts";
 
 type Action = () => unknown;
 
@@ -21,6 +21,12 @@ export function button(label: Child, action: Action, style = ""): HTMLButtonElem
     }
   });
   return element;
+}
+
+export async function copy(text: string): Promise<void> {
+  if (!navigator.clipboard) throw new Error("the browser lets a page copy only over HTTPS, or on this machine");
+  await navigator.clipboard.writeText(text);
+  toast("Copied.");
 }
 
 export function iconButton(name: IconName, label: string, action: Action): HTMLButtonElement {

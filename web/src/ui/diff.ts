@@ -6,7 +6,7 @@ export interface NumberedLine extends DiffLine {
   new: number | null;
 }
 
-const SIGNS = { context: "", added: "+", removed: "−" } as const;
+export const SIGNS = { context: "", added: "+", removed: "−" } as const;
 
 export function numbered(hunk: Hunk): NumberedLine[] {
   let { oldStart, newStart } = hunk;

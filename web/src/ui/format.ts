@@ -25,8 +25,10 @@ export function spent({ tokens, cost }: SpendNote): string {
   return `${counted(tokens, "token")} · ${cost === null ? "price unknown" : dollars(cost)}`;
 }
 
-export function costOf({ calls, inputTokens, outputTokens, cost }: Usage): string {
-  return calls > 0 ? spent({ tokens: inputTokens + outputTokens, cost }) : "No model was called";
+export function costOf({ calls, inputTokens, outputTokens, cost, unpricedCalls }: Usage): string {
+  if (calls === 0) return "No model was called";
+  const rest = cost !== null && unpricedCalls > 0 ? `, and ${counted(unpricedCalls, "call")} of unknown price` : "";
+  return spent({ tokens: inputTokens + outputTokens, cost }) + rest;
 }
 
 export function lineRange(first: number, last: number): string {

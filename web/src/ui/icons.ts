@@ -3,6 +3,7 @@ const PATHS = {
   close: "M4 4l8 8M12 4l-8 8",
   code: "M5.5 4.5L2 8l3.5 3.5M10.5 4.5L14 8l-3.5 3.5",
   down: "M4 6l4 4 4-4",
+  folder: "M2 3.5h4l1.5 2H14v7.5H2z",
   lock: "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 015 0v2.5",
   page: "M3.5 2h6l3 3v9h-9zM6 8h4M6 11h4",
   plus: "M8 3v10M3 8h10",

@@ -2,12 +2,20 @@
 import type { ChangeDesc, EditorState, TransactionSpec } from "@codemirror/state";
 import { failedWith, type Progress, type Watcher } from "../api/client.ts";
 import type { Range } from "../api/types.ts";
-import { joined, withChange } from "../document/changed-ranges.ts";
+import { joined, moved, withChange, without } from "../document/changed-ranges.ts";
 import { changeFlags, packedFlagsOf } from "./flags.ts";
 import type { FlagChanges } from "./packed.ts";
 import type { Question } from "./worker.ts";
 
 export const DEBOUNCE_MS = 500;
+
+/** Of a reading that was not cut short. */
+export interface Outcome {
+  notice: string;
+  failure: string;
+  /** Whether the built-in rules answered. */
+  reached: boolean;
+}
 
 export interface AnalyzerHost {
   noteId: string;
@@ -15,8 +23,8 @@ export interface AnalyzerHost {
   ask: (question: Question, watcher: Watcher) => Promise<FlagChanges>;
   /** Asked each time that there is something for a model to read. */
   mayUseModel: () => boolean;
-  /** `remark` is the server's last notice or failure, if any. */
-  onActivity: (busy: boolean, remark: string) => void;
+  onBusy: (busy: boolean) => void;
+  onOutcome: (outcome: Outcome) => void;
 }
 
 export class Analyzer {
@@ -24,6 +32,8 @@ export class Analyzer {
   quiet = false;
   private readonly host: AnalyzerHost;
   private readonly unread: Record<"rules" | "model", Range[]> = { rules: [], model: [] };
+  /** What the model has never read, as opposed to what was typed since. */
+  private unseen: Range[];
   private readonly editorId = Math.random().toString(36).slice(2);
   private version = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -31,6 +41,12 @@ export class Analyzer {
 
   constructor(host: AnalyzerHost) {
     this.host = host;
+    this.unseen = [{ from: 0, to: host.editor.state.doc.length }];
+  }
+
+  /** From 0 to 1. */
+  get shareSeen(): number {
+    return 1 - this.unseen.reduce((sum, { from, to }) => sum + to - from, 0) / (this.host.editor.state.doc.length || 1);
   }
 
   /** On the typing path, so it only notes where the change was. */
@@ -38,6 +54,7 @@ export class Analyzer {
     this.version += 1;
     this.unread.rules = withChange(this.unread.rules, change);
     this.unread.model = withChange(this.unread.model, change);
+    this.unseen = moved(this.unseen, change);
     this.stop();
     if (!this.quiet) this.readSoon();
   }
@@ -49,12 +66,26 @@ export class Analyzer {
     return this.run();
   }
 
+  /** Has the model read what it has left of `range`, such as the screen after scrolling. */
+  catchUp(range: Range): void {
+    if (this.quiet || this.flight || this.unread.rules.length > 0) return;
+    const onScreen = without(this.unseen, without(this.unseen, [range]));
+    if (onScreen.length + this.unread.model.length === 0 || !this.host.mayUseModel()) return;
+    this.unread.model = joined([...this.unread.model, ...onScreen]);
+    void this.run();
+  }
+
+  /** Gives up a request that waits for the model. What it was about stays unread. */
+  yieldModel(): void {
+    if (this.flight && this.unread.rules.length === 0) this.stop();
+  }
+
   stop(): void {
     clearTimeout(this.timer);
     if (!this.flight) return;
     this.flight.abort();
     this.flight = null;
-    this.host.onActivity(false, "");
+    this.host.onBusy(false);
   }
 
   private readSoon(): void {
@@ -66,23 +97,26 @@ export class Analyzer {
     if (this.host.editor.composing) return this.readSoon();
     const flight = new AbortController();
     this.flight = flight;
-    let remark = "";
-    const onProgress = ({ kind, text }: Progress): void => {
-      if (kind === "notice" || kind === "warning") remark = text;
-    };
+    const outcome: Outcome = { notice: "", failure: "", reached: false };
     try {
-      this.host.onActivity(true, "");
-      await this.ask("rules", flight.signal, onProgress);
-      if (this.unread.model.length > 0 && this.host.mayUseModel()) await this.ask("model", flight.signal, onProgress);
+      this.host.onBusy(true);
+      if (this.unread.rules.length > 0) await this.ask("rules", flight.signal, outcome);
+      outcome.reached = true;
+      if (this.unread.model.length > 0 && this.host.mayUseModel()) await this.ask("model", flight.signal, outcome);
     } catch (error) {
-      if (!failedWith(error, "aborted") && error instanceof Error) remark = error.message;
+      if (!failedWith(error, "aborted") && error instanceof Error) outcome.failure = error.message;
     }
     if (flight.signal.aborted) return;
     this.flight = null;
-    this.host.onActivity(false, remark);
+    this.host.onBusy(false);
+    this.host.onOutcome(outcome);
   }
 
-  private async ask(reader: "rules" | "model", signal: AbortSignal, onProgress: (it: Progress) => void): Promise<void> {
+  private async ask(reader: "rules" | "model", signal: AbortSignal, outcome: Outcome): Promise<void> {
+    const onProgress = ({ kind, text }: Progress): void => {
+      if (kind === "notice") outcome.notice = text;
+      if (kind === "warning") outcome.failure = text;
+    };
     const { editor, noteId } = this.host;
     const request = {
       noteId,
@@ -97,7 +131,10 @@ export class Analyzer {
     const changes = await this.host.ask(request, { signal, onProgress });
     signal.throwIfAborted();
     if (editor.composing) return this.readSoon();
-    this.unread[reader] = [];
+    if (!outcome.failure) {
+      if (reader === "model") this.unseen = without(this.unseen, this.unread.model);
+      this.unread[reader] = [];
+    }
     if (changes.gone) editor.dispatch({ effects: changeFlags.of(changes) });
   }
 }

@@ -1,6 +1,15 @@
 // The card of one flag: why, the rule and a question. It opens on hover, on a click and from the keyboard.
 import { type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
-import { EditorView, keymap, showTooltip, type Tooltip, ViewPlugin } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  keymap,
+  type Rect,
+  showTooltip,
+  type Tooltip,
+  type TooltipView,
+  ViewPlugin,
+} from "@codemirror/view";
 import type { GadflyAnnotation } from "../api/types.ts";
 import { actions, button } from "../ui/buttons.ts";
 import { h } from "../ui/dom.ts";
@@ -8,6 +17,7 @@ import { flagField, flagsOf, relatedRange } from "./flags.ts";
 import { flagAt } from "./highlights.ts";
 
 const HOVER_MS = 250;
+const LEAST_MARGIN = 250;
 
 export interface CardActions {
   dismiss: (annotation: GadflyAnnotation) => Promise<void>;
@@ -89,7 +99,11 @@ export function stepToFlag(view: EditorView, step: 1 | -1): boolean {
     step > 0 ? flags.find(({ anchor }) => anchor.from >= head) : flags.findLast(({ anchor }) => anchor.from < head);
   const annotation =
     current >= 0 ? flags.at((current + step) % flags.length) : (nearest ?? flags.at(step > 0 ? 0 : -1));
-  if (!annotation) return true;
+  if (annotation) goToFlag(view, annotation);
+  return true;
+}
+
+export function goToFlag(view: EditorView, annotation: GadflyAnnotation): void {
   const { anchor, related } = annotation;
   const words = (["explanation", "rule", "question"] as const).map((part) => wordsOf(annotation, part)).join(" ");
   view.dispatch({
@@ -101,7 +115,6 @@ export function stepToFlag(view: EditorView, step: 1 | -1): boolean {
     ],
   });
   view.focus();
-  return true;
 }
 
 function isInCard(target: EventTarget | null): boolean {
@@ -140,14 +153,52 @@ const pointer = ViewPlugin.define((view) => {
   };
 });
 
+/** In the margin, level with the flag, if there is room. Otherwise under the flag's last line. */
+function placedCard(view: EditorView, { anchor }: GadflyAnnotation, dom: HTMLElement): TooltipView {
+  const room =
+    view.scrollDOM.getBoundingClientRect().left +
+    view.scrollDOM.clientWidth -
+    view.contentDOM.getBoundingClientRect().right;
+  const inMargin = room >= LEAST_MARGIN;
+  if (inMargin) dom.style.width = `${Math.min(room - 16, 340)}px`;
+  dom.classList.toggle("in-margin", inMargin);
+  const getCoords = (): Rect => {
+    const first = view.coordsAtPos(anchor.from) ?? view.contentDOM.getBoundingClientRect();
+    if (!inMargin)
+      return {
+        left: first.left - 14,
+        right: first.left,
+        top: first.top,
+        bottom: (view.coordsAtPos(anchor.to, -1) ?? first).bottom,
+      };
+    const { right } = view.contentDOM.getBoundingClientRect();
+    const top = Math.min(first.top - 12, view.dom.getBoundingClientRect().bottom - dom.offsetHeight - 8);
+    return { left: right, right, top, bottom: top };
+  };
+  return { dom, getCoords, offset: { x: 0, y: inMargin ? 0 : 8 } };
+}
+
+/** While a card is open, its words stand out, and so does the other end of its remark. */
+const ends = EditorView.decorations.compute([cardField], (state) => {
+  const annotation = state.field(cardField)?.annotation;
+  if (!annotation) return Decoration.none;
+  const mark = Decoration.mark({ class: `flag-end ${annotation.category}` });
+  const both = [annotation.anchor, relatedRange(state, annotation.id)];
+  return Decoration.set(
+    both.flatMap((end) => (end && end.from < end.to ? mark.range(end.from, end.to) : [])),
+    true,
+  );
+});
+
 export function flagCards(cardActions: CardActions): Extension {
   const tooltipFor = ({ annotation }: OpenCard): Tooltip => ({
     pos: annotation.anchor.from,
     end: annotation.anchor.to,
-    create: (view) => ({ dom: cardView(view, annotation, cardActions), offset: { x: -14, y: 8 } }),
+    create: (view) => placedCard(view, annotation, cardView(view, annotation, cardActions)),
   });
   return [
     cardField,
+    ends,
     pointer,
     showTooltip.from(cardField, (card) => card && tooltipFor(card)),
     Prec.high(

@@ -7,11 +7,14 @@ import type { OpenFile } from "../document/open-file.ts";
 import type { PageContext } from "../shell/page.ts";
 import { preferences } from "../shell/storage.ts";
 import { button } from "../ui/buttons.ts";
-import { toast } from "../ui/notes.ts";
-import { Analyzer } from "./analyzer.ts";
+import { fill, h } from "../ui/dom.ts";
+import { sentence } from "../ui/format.ts";
+import { toast, withCode } from "../ui/notes.ts";
+import { Analyzer, DEBOUNCE_MS, type Outcome } from "./analyzer.ts";
 import { askWorker } from "./ask-worker.ts";
 import { flagCards } from "./card.ts";
 import { Consent } from "./consent.ts";
+import { FlagList } from "./flag-list.ts";
 import { dropFlags, flagField } from "./flags.ts";
 import { flagHighlights } from "./highlights.ts";
 import { openSettings } from "./settings.ts";
@@ -20,6 +23,11 @@ import { type Mode, StatusBar } from "./status-bar.ts";
 export class Gadfly {
   readonly consent: Consent;
   readonly bar: StatusBar;
+  readonly list: FlagList;
+  readonly failure: HTMLElement = h("div", { role: "status" });
+  /** A browser has six connections to a server. So that slow model calls never take them all, tabs take turns. */
+  private readonly otherTabs = new BroadcastChannel("gadfly");
+  private scrollTimer: ReturnType<typeof setTimeout> | undefined;
   private readonly open: OpenFile;
   private readonly context: PageContext;
   private readonly analyzer: Analyzer;
@@ -28,24 +36,38 @@ export class Gadfly {
     this.open = open;
     this.context = context;
     open.view.dispatch({ effects: StateEffect.appendConfig.of(this.extensions()) });
+    this.list = new FlagList(open.view);
     this.consent = new Consent(context.status.critic, context.stored, () => this.onConsent());
     this.analyzer = new Analyzer({
       noteId: open.file.path,
       editor: open.view,
-      ask: askWorker,
+      ask: (question, watcher) => {
+        if (!question.builtinOnly) this.otherTabs.postMessage("asking");
+        return askWorker(question, watcher);
+      },
       mayUseModel: () => this.consent.check(),
-      onActivity: (busy, remark) => this.bar.showActivity(busy, remark),
+      onBusy: (busy) => this.bar.showBusy(busy),
+      onOutcome: (outcome) => this.showOutcome(outcome),
     });
     this.bar = new StatusBar(open.view, preferences.get<Mode>("gadfly", "live"), {
       setMode: (mode) => this.setMode(mode),
       ask: () => this.askAboutAll(),
+      toggleList: () => this.list.toggle(),
+      onCount: () => this.list.refresh(),
       openSettings: () => openSettings(context.status, open.file.path, this.consent, () => this.reread()),
     });
     open.onUpdate(({ docChanged, changes, state, startState }) => {
       if (docChanged && !context.signal.aborted) this.analyzer.noteChange(changes);
       if (docChanged || state.field(flagField) !== startState.field(flagField)) this.bar.countSoon();
     });
-    context.signal.addEventListener("abort", () => this.analyzer.stop());
+    this.otherTabs.onmessage = () => this.analyzer.yieldModel();
+    open.view.scrollDOM.addEventListener("scroll", () => this.catchUpSoon(), { passive: true });
+    addEventListener("focus", () => this.catchUpSoon(), { signal: context.signal });
+    context.signal.addEventListener("abort", () => {
+      clearTimeout(this.scrollTimer);
+      this.analyzer.stop();
+      this.otherTabs.close();
+    });
   }
 
   start(): void {
@@ -82,6 +104,31 @@ export class Gadfly {
     if (!this.context.signal.aborted) void this.analyzer.read([this.open.view.viewport]);
   }
 
+  private catchUpSoon(): void {
+    clearTimeout(this.scrollTimer);
+    if (this.context.signal.aborted || this.failure.hasChildNodes()) return;
+    this.scrollTimer = setTimeout(() => this.analyzer.catchUp(this.open.view.viewport), DEBOUNCE_MS);
+  }
+
+  private showOutcome({ notice, failure, reached }: Outcome): void {
+    const what = reached
+      ? "The model did not answer, so only the built-in rules have read this."
+      : "Gadfly cannot read your draft now.";
+    const retry = button("Try again", () => this.analyzer.read().then(() => this.open.view.focus()), "small");
+    fill(
+      this.failure,
+      failure && h("div", "banner", h("p", {}, h("strong", {}, what), " ", withCode(sentence(failure))), retry),
+    );
+    this.bar.showNotice(notice);
+    this.showCoverage();
+    this.catchUpSoon();
+  }
+
+  private showCoverage(): void {
+    const isEmpty = this.open.view.state.doc.length === 0;
+    this.bar.showCoverage(this.consent.given && !isEmpty ? this.analyzer.shareSeen : 1);
+  }
+
   private askAboutAll(): void {
     void this.analyzer.read([{ from: 0, to: this.open.view.state.doc.length }]);
     this.open.view.focus();
@@ -96,6 +143,7 @@ export class Gadfly {
   private showReader(): void {
     const { model, provider } = this.context.status.critic;
     this.bar.showReader(this.consent.given ? model || provider : "Built-in rules");
+    this.showCoverage();
   }
 
   private async dismiss(flag: GadflyAnnotation): Promise<void> {

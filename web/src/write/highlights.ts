@@ -10,10 +10,18 @@ function boundsOf(view: EditorView, { anchor }: GadflyAnnotation): StaticRangeIn
   return { startContainer: start.node, startOffset: start.offset, endContainer: end.node, endOffset: end.offset };
 }
 
+const BOUNDS = ["startContainer", "startOffset", "endContainer", "endOffset"] as const;
+
+function highlightNamed(name: string): Highlight {
+  const highlight = CSS.highlights.get(name) ?? new Highlight();
+  if (!CSS.highlights.has(name)) CSS.highlights.set(name, highlight);
+  return highlight;
+}
+
 /** The browser paints over the text as it stands, so an answer costs no layout and no word is drawn anew. */
 class Painter implements PluginValue {
   private readonly view: EditorView;
-  private readonly names = new Set<string>();
+  private painted = new Map<string, { name: string; range: StaticRange }>();
   private stale = false;
 
   constructor(view: EditorView) {
@@ -31,21 +39,26 @@ class Painter implements PluginValue {
   }
 
   destroy(): void {
-    this.clear();
-  }
-
-  private clear(): void {
     this.stale = false;
-    for (const name of this.names) CSS.highlights.delete(name);
-    this.names.clear();
+    CSS.highlights.clear();
   }
 
+  /** Only what has moved is painted anew: to replace a whole highlight repaints every line that has a part of it. */
   private paint(): void {
-    this.clear();
-    for (const [name, flags] of Map.groupBy(flagsInView(this.view), ({ category }) => `flag-${category}`)) {
-      CSS.highlights.set(name, new Highlight(...flags.map((flag) => new StaticRange(boundsOf(this.view, flag)))));
-      this.names.add(name);
+    this.stale = false;
+    const before = this.painted;
+    this.painted = new Map();
+    for (const flag of flagsInView(this.view)) {
+      const name = `flag-${flag.category}`;
+      const bounds = boundsOf(this.view, flag);
+      const old = before.get(flag.id);
+      const stands = old?.name === name && BOUNDS.every((key) => old.range[key] === bounds[key]);
+      if (stands) before.delete(flag.id);
+      const range = stands ? old.range : new StaticRange(bounds);
+      if (!stands) highlightNamed(name).add(range);
+      this.painted.set(flag.id, { name, range });
     }
+    for (const { name, range } of before.values()) CSS.highlights.get(name)?.delete(range);
   }
 }
 

@@ -5,7 +5,9 @@ import type { PageContext } from "../shell/page.ts";
 import { href } from "../shell/route.ts";
 import { fill, h } from "../ui/dom.ts";
 import { emptyState } from "../ui/notes.ts";
+import { emphasisKeys } from "./emphasis.ts";
 import { Gadfly } from "./gadfly.ts";
+import { reflow } from "./reflow.ts";
 
 function notProse(path: string): HTMLElement {
   return emptyState(
@@ -21,11 +23,16 @@ function notProse(path: string): HTMLElement {
 }
 
 export async function writePage(context: PageContext): Promise<void> {
-  const open = await openFile(context, "write", () => placeholder("Start writing. Gadfly will ask questions."));
+  const open = await openFile(context, "write", ({ language }) => [
+    placeholder("Start writing. Gadfly will ask questions."),
+    reflow,
+    language === "markdown" ? emphasisKeys : [],
+  ]);
   if (!open) return;
   if (!open.file.prose) return fill(context.root, notProse(open.file.path));
   const gadfly = new Gadfly(open, context);
-  fill(context.root, open.banners, gadfly.consent.banner, h("div", "editor prose", open.view.dom), gadfly.bar.element);
+  const desk = h("div", "writing-desk", gadfly.list.element, h("div", "editor prose", open.view.dom));
+  fill(context.root, open.banners, gadfly.consent.banner, desk, gadfly.failure, gadfly.bar.element);
   open.view.focus();
   gadfly.start();
 }

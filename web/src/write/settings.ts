@@ -24,7 +24,11 @@ function assurance({ critic }: Status): string {
 function silenced(text: string, label: string, bringBack: () => Promise<unknown>): HTMLElement {
   const undo = async (): Promise<void> => {
     await bringBack();
+    const dialog = row.closest("dialog");
+    const neighbour = (row.nextElementSibling ?? row.previousElementSibling ?? dialog)?.querySelector("button");
+    if (row.parentElement?.children.length === 1) row.parentElement.replaceWith(h("p", "hint", "None."));
     row.remove();
+    neighbour?.focus();
   };
   const row = h("li", "row", h("span", {}, text), button(label, undo, "small"));
   return row;
@@ -40,6 +44,7 @@ function keys(): HTMLElement {
     ["Previous flag", "Shift F8", `${MOD_KEY} [`],
     ["Into the card, and back", "Tab", "Esc"],
     ["Ask about the whole draft", `${MOD_KEY} Enter`],
+    ["Bold, italic", `${MOD_KEY} B`, `${MOD_KEY} I`],
     ["Find a file", `${MOD_KEY} K`],
   ];
   const entry = ([what, ...how]: string[]): Child => [

@@ -14,6 +14,9 @@ export type Mode = "live" | "quiet";
 export interface StatusBarActions {
   setMode: (mode: Mode) => void;
   ask: () => void;
+  toggleList: () => void;
+  /** After a pause in changes to the text or its flags. */
+  onCount: () => void;
   openSettings: () => Promise<void>;
 }
 
@@ -28,16 +31,21 @@ export class StatusBar {
   private readonly words = h("span", "words");
   private readonly remark = h("span", { class: "remark", role: "status" });
   private readonly flags = h("span", "flag-count");
+  private readonly coverage = h("span", "coverage");
+  private readonly actions: StatusBarActions;
   private readonly stepper: HTMLElement;
   private readonly reader: HTMLElement;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(view: EditorView, mode: Mode, actions: StatusBarActions) {
     this.view = view;
+    this.actions = actions;
+    const list = button(this.flags, actions.toggleList, "plain small");
+    list.title = "List every flag, with the key to the colours";
     this.stepper = h(
       "span",
       "stepper",
-      this.flags,
+      list,
       iconButton("up", "Previous flag (Shift F8)", () => stepToFlag(view, -1)),
       iconButton("down", "Next flag (F8)", () => stepToFlag(view, 1)),
     );
@@ -45,13 +53,26 @@ export class StatusBar {
     const ask = button("Ask Gadfly", actions.ask, "small");
     ask.title = `Read the whole draft now (${MOD_KEY} Enter)`;
     const modes = segmented("When Gadfly reads", { live: "Live", quiet: "Quiet" }, mode, actions.setMode);
-    this.element = h("div", "status-bar", this.words, this.remark, this.stepper, modes, ask, this.reader);
+    this.element = h(
+      "div",
+      "status-bar",
+      this.words,
+      this.remark,
+      this.coverage,
+      this.stepper,
+      modes,
+      ask,
+      this.reader,
+    );
     this.count();
   }
 
   countSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.count(), COUNT_AFTER_MS);
+    this.timer = setTimeout(() => {
+      this.count();
+      this.actions.onCount();
+    }, COUNT_AFTER_MS);
   }
 
   showReader(name: string): void {
@@ -59,16 +80,27 @@ export class StatusBar {
     this.reader.title = "Gadfly’s settings";
   }
 
-  showActivity(busy: boolean, remark: string): void {
+  showBusy(busy: boolean): void {
     this.reader.classList.toggle("busy", busy);
-    if (busy || this.remark.title === sentence(remark)) return;
-    this.remark.textContent = this.remark.title = sentence(remark);
+  }
+
+  showNotice(notice: string): void {
+    retitle(this.remark, sentence(notice));
+    this.remark.title = sentence(notice);
+  }
+
+  /** Silent once the model has read everything. */
+  showCoverage(share: number): void {
+    const read =
+      share > 0 ? `The model has read ${Math.max(1, Math.floor(share * 100))}%` : "The model has not read this yet";
+    retitle(this.coverage, share < 1 ? read : "");
+    this.coverage.title = "The rest has only the built-in rules’ flags. Ask Gadfly reads it all.";
   }
 
   private count(): void {
     const { size } = this.view.state.field(flagField);
     retitle(this.words, counted(wordCount(this.view.state.doc), "word"));
     retitle(this.flags, counted(size, "flag"));
-    this.stepper.toggleAttribute("hidden", size === 0);
+    this.stepper.classList.toggle("none", size === 0);
   }
 }

@@ -40,10 +40,11 @@ class Interview {
     result.finding_count = answer_.findings.size();
     for (const context::Lookup& lookup : model_.lookups()) result.lookups.push_back(lookup.label());
     if (total > 0 && run_.check()) {
-      run_.notice(fmt::format(
-          "{} {}: {}", result.error ? "✗" : "✓",
-          result.model.empty() ? result.name : result.name + " (" + result.model + ")",
-          result.error ? "failed" : counted(result.finding_count, "finding") + ", " + cost_of(result.spend)));
+      run_.emit({Event::Kind::Notice, result.name,
+                 fmt::format("{} {}: {}", result.error ? "✗" : "✓",
+                             result.model.empty() ? result.name : result.name + " (" + result.model + ")",
+                             result.error ? "failed"
+                                          : counted(result.finding_count, "finding") + ", " + cost_of(result.spend))});
     }
     return std::move(answer_);
   }

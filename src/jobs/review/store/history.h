@@ -2,6 +2,7 @@
 #pragma once
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,10 @@ namespace stet::review {
 /// the place of an earlier one, and None takes it back. A rejection's `why` becomes a Lesson.
 [[nodiscard]] Result<Finding> give_feedback(const Services& services, std::string_view finding_id, Verdict verdict,
                                             std::string_view why = {});
+
+/// The whole of a file after the reviewed change, with secrets redacted. NotFound if it is no longer to be had.
+[[nodiscard]] Result<std::string> reviewed_text(const Services& services, const Review& review,
+                                                const std::string& path);
 
 /// Sets each finding's `outdated` and `applied`.
 void compare_with_work_tree(const Services& services, Review& review);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import axe from "axe-core";
-import { chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import { expect, inject, onTestFinished } from "vitest";
 import { BINARY, Folder, provider, type Started, scriptModel } from "./processes.ts";
 
@@ -13,6 +13,8 @@ interface Setting {
   script?: object[];
   providers?: Record<string, object>;
   at?: string;
+  /** By default, the suite's Chromium. */
+  browser?: Browser;
 }
 
 /** Ollama passes a model named so on to its own service, so it counts as hosted even on loopback. */
@@ -71,6 +73,17 @@ export class App {
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     execFileSync("git", [...identity, ...words], { cwd: this.folder.root, env: this.folder.env, stdio: "pipe" });
   }
+
+  commitAll() {
+    for (const words of [
+      ["init", "-b", "main"],
+      ["add", "."],
+      ["commit", "-m", "Work"],
+    ])
+      this.git(...words);
+  }
+
+  goTo = (name: string) => this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name }).click();
 
   /** Types at the start or the end of the text. */
   async type(where: "Home" | "End", text: string) {
@@ -147,14 +160,16 @@ export class App {
 }
 
 /** The test fails on a script error, a breach of the content security policy, or a request to another address. */
-export async function openApp({ files, script, providers = { local: {} }, at = "files" }: Setting): Promise<App> {
+export async function openApp(setting: Setting): Promise<App> {
+  const { files, script, providers = { local: {} }, at = "files" } = setting;
   const folder = new Folder(files);
   if (script) {
     await scriptModel(inject("model"), script);
     const entries = Object.entries(providers).map(([name, settings]) => [name, provider(inject("model"), settings)]);
-    folder.configure({ providers: Object.fromEntries(entries) });
+    const models = { priced: { input: 100, output: 100 } };
+    folder.configure({ providers: Object.fromEntries(entries), models });
   }
-  const browser = await chromium.connect(inject("browser"));
+  const browser = setting.browser ?? (await chromium.connect(inject("browser")));
   const context = await browser.newContext();
   const app = new App(await context.newPage(), folder, await folder.serve(BINARY));
   const { origin } = new URL(app.server.url);
@@ -165,9 +180,18 @@ export async function openApp({ files, script, providers = { local: {} }, at = "
     "console",
     (line) => line.type() === "error" && !line.text().startsWith("Failed to load") && problems.push(line.text()),
   );
-  context.on("request", (sent) => sent.url().startsWith(origin) || problems.push(sent.url()));
+  context.on(
+    "request",
+    (sent) =>
+      sent
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(origin) ||
+      sent.url().startsWith("data:") ||
+      problems.push(sent.url()),
+  );
   onTestFinished(async () => {
-    await browser.close();
+    await (setting.browser ? context : browser).close();
     await app.server.stop();
     folder.remove();
     expect(problems).toEqual([]);

@@ -9,11 +9,22 @@ import type { LaunchOptions } from "playwright-core";
 
 export const BINARY: string = process.env.STET_BINARY ?? "build/stet";
 
-/** CHROMIUM names the browser, if it is not on PATH. */
+/** `variable` names the program, if it is not on PATH. */
+function programPath(name: string, variable: string): string {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`install ${name}, or name it in ${variable}`);
+  return path;
+}
+
+/** This channel drives a stock Firefox by WebDriver BiDi. With no DNS, it reaches only the tests' servers. */
+export function firefoxOptions(): LaunchOptions {
+  const firefoxUserPrefs = { "network.dns.disabled": true, "network.proxy.type": 0, "fission.autostart": false };
+  return { channel: "moz-firefox", executablePath: programPath("firefox-esr", "FIREFOX"), firefoxUserPrefs };
+}
+
 export function chromiumOptions(): LaunchOptions {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("install chromium, or name it in CHROMIUM");
+  const executablePath = programPath("chromium", "CHROMIUM");
   const offline = ["background-networking", "component-update", "sync", "quic"].map((name) => `--disable-${name}`);
   const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
   return { executablePath, args: [...offline, loopbackOnly, "--disable-gpu", "--no-first-run"] };

@@ -18,3 +18,21 @@ export function answering(...replies: unknown[]) {
     { model: "main", replies },
   ];
 }
+
+export const MEAN = "def mean(xs):\n    total = sum(xs)\n    return total / len(xs)\n\n\nprint(mean([1, 2]))\n";
+export const FLOOR_DIVISION = {
+  file: "mean.py",
+  quote: "total // len(xs)",
+  severity: "high",
+  category: "bug",
+  description: "Floor division in `mean` drops the <b>fraction</b>.",
+  replacement: "total / len(xs)",
+};
+
+/** Each reviewer makes these findings, and the second pass gives these verdicts. */
+export function reviewing(findings: object[], verdicts: object[] = []): object[] {
+  return [
+    { replies: [{ text: { summary: "Read it all.", findings } }] },
+    { contains: '"verdicts"', replies: [{ text: { verdicts } }] },
+  ];
+}
