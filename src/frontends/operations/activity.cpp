@@ -2,6 +2,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/base/strings.h"
 #include "frontends/operations/operations.h"
 #include "frontends/operations/usage.h"
 #include "infra/model/models.h"
@@ -18,7 +19,7 @@ namespace {
 constexpr std::size_t kMostActivity = 100'000;
 
 struct ActivityRequest {
-  std::optional<Loose<std::size_t>> since;
+  std::string since = "0";
   static constexpr auto kFields = std::to_array<FieldNote>({{"since", "In milliseconds since 1970."}});
 };
 BOOST_DESCRIBE_STRUCT(ActivityRequest, (), (since))
@@ -98,7 +99,9 @@ Result<> count_findings(const Services& services, std::int64_t since_ms, Activit
 }
 
 Outcome<Activity> read_activity(const ActivityRequest& request, const Call& call) {
-  const auto since_ms = static_cast<std::int64_t>(request.since ? request.since->value : 0);
+  const auto since = parse_count(request.since);
+  if (!since) return call.wrong("since", "a number of milliseconds");
+  const auto since_ms = static_cast<std::int64_t>(*since);
   Activity activity{STET_TRY(spending_since(call.services, since_ms))};
   STET_TRY(count_changes(call.services, since_ms, activity));
   STET_TRY(count_findings(call.services, since_ms, activity));

@@ -1,53 +1,93 @@
-// The main path of each page, in a stock Firefox.
-import { type Browser, firefox } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { openApp } from "./support/app.ts";
-import { firefoxOptions } from "./support/processes.ts";
+// The main path of each page in a stock Firefox, which Playwright cannot drive.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Browser, type KeyInput, launch } from "puppeteer-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { folderFor, type Setting } from "./support/app.ts";
+import { BINARY, programPath } from "./support/processes.ts";
 import { answering, DAY, DESIGN, design, FLOOR_DIVISION, MEAN, reviewing } from "./support/replies.ts";
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await firefox.launch(firefoxOptions());
+  const executablePath = programPath("firefox-esr", "FIREFOX");
+  const extraPrefsFirefox = { "network.dns.disabled": true, "network.proxy.type": 0 };
+  browser = await launch({
+    browser: "firefox",
+    executablePath,
+    extraPrefsFirefox,
+    defaultViewport: { width: 1280, height: 800 },
+  });
 });
 afterAll(() => browser.close());
 
+/** The test fails on a script error. */
+async function open(setting: Setting) {
+  const folder = await folderFor(setting);
+  const server = await folder.serve(BINARY);
+  const page = await browser.newPage();
+  const errors: unknown[] = [];
+  page.on("pageerror", (error) => errors.push(error));
+  onTestFinished(async () => {
+    await page.close();
+    await server.stop();
+    folder.remove();
+    expect(errors).toEqual([]);
+  });
+  await page.goto(`${server.url}#/${setting.at ?? "files"}`);
+  return {
+    page,
+    folder,
+    onDisk: (name: string) => expect.poll(() => readFileSync(join(folder.root, name), "utf8")),
+    texts: (selector: string) => expect.poll(() => page.$$eval(selector, (all) => all.map((one) => one.textContent))),
+    click: (name: string) =>
+      page.locator(`::-p-xpath(//*[self::button or self::a][normalize-space()="${name}"])`).click(),
+    async withControl(key: KeyInput) {
+      await page.keyboard.down("Control");
+      await page.keyboard.press(key);
+      await page.keyboard.up("Control");
+    },
+  };
+}
+
 test("in Firefox, a draft is found by its words, flagged, typed in and saved", async () => {
-  const draft = "Studies show that people who travel by sea are calmer.\n";
-  const app = await openApp({ browser, files: { "essays/sea.md": draft } });
-  await app.page.getByLabel("Find a file").fill("calmer");
-  await app.page.getByRole("link", { name: "essays/sea.md" }).click();
-  await app.sees("1 flag");
-  await app.type("End", "Experts agree that the crossing is safe.");
-  await expect.poll(app.highlighted).toEqual(["Studies show", "Experts agree"]);
-  await expect.poll(() => app.read("essays/sea.md")).toBe(`${draft}Experts agree that the crossing is safe.`);
-  await app.page.keyboard.press("F8");
-  await app.click("Dismiss");
-  await expect.poll(app.highlighted).toEqual(["Experts agree"]);
+  const draft = "Studies show that people who travel by sea are calmer than those\nwho drive.\n";
+  const { page, onDisk, texts, click, withControl } = await open({ files: { "essays/sea.md": draft } });
+  const painted = () =>
+    expect.poll(() => page.evaluate("[...CSS.highlights.values()].reduce((sum, { size }) => sum + size, 0)"));
+  await page.locator("[type=search]").fill("calmer");
+  await page.locator(".row mark").click();
+  await painted().toBe(1);
+  await withControl("End");
+  await page.keyboard.type("Experts agree that the crossing is safe.");
+  await painted().toBe(2);
+  await onDisk("essays/sea.md").toBe(`${draft}Experts agree that the crossing is safe.`);
+  await page.keyboard.press("F8");
+  await texts(".flag-end").toEqual(["Studies show"]);
+  await click("Dismiss");
+  await painted().toBe(1);
 });
 
 test("in Firefox, a change is asked for, accepted in the text and undone", async () => {
-  const app = await openApp({ browser, ...design, script: answering(DAY) });
-  await app.request("cache for a day");
-  await app.click("Accept");
-  await expect.poll(() => app.read("design.md")).toContain("one day");
-  await expect.poll(app.editorText).toContain("one day");
-  await app.page.keyboard.press("Control+z");
-  await expect.poll(() => app.read("design.md")).toBe(DESIGN);
+  const { page, onDisk, texts, click, withControl } = await open({ ...design, script: answering(DAY) });
+  await page.locator("textarea").click();
+  await page.keyboard.type("cache for a day\n");
+  await click("Accept");
+  await onDisk("design.md").toContain("one day");
+  await texts(".cm-line").toContain("Entries live one day.");
+  await withControl("z");
+  await onDisk("design.md").toBe(DESIGN);
 });
 
 test("in Firefox, a review is run, its fix applied, and Stats counts both", async () => {
-  const app = await openApp({
-    browser,
+  const { folder, onDisk, texts, click } = await open({
     files: { "mean.py": MEAN },
     script: reviewing([FLOOR_DIVISION]),
     at: "reviews",
   });
-  app.commitAll();
-  app.folder.write("mean.py", MEAN.replace("/", "//"));
-  for (const name of ["Start review", "Accept", "Apply fix…", "Apply 1 change"]) await app.click(name);
-  await app.sees("The fix is applied.");
-  expect(app.read("mean.py")).toBe(MEAN);
-  await app.goTo("Stats");
-  await expect.poll(async () => (await app.texts(".figure")).slice(1)).toEqual(["1 of 1", "1 of 1"]);
-  expect(await app.page.locator(".period").count()).toBe(30);
+  folder.commitAll();
+  folder.write("mean.py", MEAN.replace("/", "//"));
+  for (const name of ["Start review", "Accept", "Apply fix…", "Apply 1 change"]) await click(name);
+  await onDisk("mean.py").toBe(MEAN);
+  await click("Stats");
+  await texts(".figure").toEqual(["Unknown", "1 of 1", "1 of 1"]);
 });

@@ -71,7 +71,7 @@ test("Reject says what it does, and what it leaves out later is counted, shown a
   await app.page.getByLabel("Why it is wrong").fill("Whole numbers are wanted");
   await app.click("Tell later reviewers");
   await app.sees("Later reviewers are told");
-  expect(app.stet("review", "learned")).toContain("Whole numbers are wanted");
+  expect(app.stet(["review", "learned"])).toContain("Whole numbers are wanted");
   await allReviews(app);
   await app.click("Start review");
   await app.page.getByText("1 finding left out because you rejected").click();
@@ -139,7 +139,7 @@ test("with nothing to review, or a wrong branch, it says so and stays", async ()
 });
 
 test("a review outlives leaving and a reload, and Stop keeps what was found while a model hangs", async () => {
-  const script = [...reviewing([FLOOR_DIVISION]), { model: "hung", replies: [{ delay: 60 }] }];
+  const script = [{ model: "hung", replies: [{ delay: 60 }] }, ...reviewing([FLOOR_DIVISION])];
   const app = await reviewMean(script, { north: {}, south: { model: "hung" } });
   await app.sees("south is reading");
   await app.goTo("Files");
@@ -165,7 +165,7 @@ test("a server that shuts down stops its reviews, and the page says what became 
 });
 
 test("a failed reviewer shows in the list, and a cost with an unpriced model is not given as exact", async () => {
-  const script = [...reviewing([]), { model: "broken", replies: [{ fault: { status: 500 } }] }];
+  const script = [{ model: "broken", replies: [{ fault: { status: 500 } }] }, ...reviewing([])];
   const app = await reviewMean(script, { north: { model: "priced" }, south: {}, west: { model: "broken" } });
   await app.sees("of unknown price");
   await allReviews(app);
@@ -177,8 +177,8 @@ test("a branch's second review marks what is new, still open and resolved", asyn
   const lasting = remark("a.py", "limit = -1", "A limit cannot be negative.");
   const added = remark("b.py", "port = 0", "Nothing listens on that port.");
   const script = [
+    ...reviewing([]).slice(0, 1),
     { replies: [[FLOOR_DIVISION, lasting], [added]].map((findings) => ({ text: { summary: "Read.", findings } })) },
-    ...reviewing([]).slice(1),
   ];
   const app = await openApp({ files: { "mean.py": MEAN }, script, at: "reviews" });
   app.commitAll();

@@ -8,11 +8,11 @@ test("Stats leads with cost and with what was kept, counts undo, and keeps to it
     { model: "priced", replies: [DAY, replacing("Jobs retry twice.", "Jobs retry once.")] },
   ];
   const app = await openApp({ ...design, at: "files", script, providers: { local: { model: "priced" } } });
-  for (const request of ["cache for a day", "retry once"]) app.stet("edit", "design.md", "-m", request, "--yes");
+  for (const request of ["cache for a day", "retry once"]) app.stet(["edit", "design.md", "-m", request, "--yes"]);
   await app.goTo("Stats");
   await expect.poll(() => app.texts(".figure")).toEqual([expect.stringMatching(/^\$\d+\.\d*[1-9]/), "2 of 2", "–"]);
-  app.stet("undo");
-  app.stet("undo");
+  app.stet(["undo"]);
+  app.stet(["undo"]);
   await app.click("7 days");
   await app.sees("0 of 2");
   expect(await app.page.locator(".period").count()).toBe(7);

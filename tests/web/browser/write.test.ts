@@ -28,7 +28,7 @@ test("a card lies in the margin if there is room, marks both ends, and else lies
   const calls = [
     call("are calmer", { relatedQuote: "before dark", ruleId: "contradiction", rule: "Agree with yourself" }),
   ];
-  const app = await openApp({ ...writing(DRAFT), script: [{ replies: [{ calls }] }, judge] });
+  const app = await openApp({ ...writing(DRAFT), script: [judge, { replies: [{ calls }] }] });
   const box = async (selector: string) =>
     (await app.page.locator(selector).last().boundingBox()) ?? expect.unreachable();
   await app.pointAt("are calmer");
@@ -48,7 +48,7 @@ test("a card lies in the margin if there is room, marks both ends, and else lies
 
 test("muting a rule that the model made up leaves its category, and Unmute brings it back and keeps the focus", async () => {
   const calls = [call("before dark", { rule: "Give the hour" })];
-  const app = await openApp({ ...writing(DRAFT), script: [{ replies: [{ calls }] }, judge] });
+  const app = await openApp({ ...writing(DRAFT), script: [judge, { replies: [{ calls }] }] });
   await app.pointAt("before dark");
   await app.click("Mute this rule");
   await app.sees("That rule is muted");

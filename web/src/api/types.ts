@@ -55,6 +55,30 @@ export interface Stats {
   groups: MeasureGroup[];
 }
 
+export interface Spending {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** In dollars; null if no price is known. */
+  cost: number | null;
+  unpricedCalls: number;
+  /** The start of a quarter of an hour, which lies in one day in every time zone. */
+  timeMs: number;
+  model: string;
+  purpose: string;
+}
+
+export interface Activity {
+  spending: Spending[];
+  changes: number;
+  changesUndone: number;
+  partsUndone: number;
+  reviews: number;
+  findings: number;
+  findingsAccepted: number;
+  findingsRejected: number;
+}
+
 export interface Candidate {
   start: number;
   end: number;
@@ -443,6 +467,8 @@ export interface ChatRequest {
 
 export interface FileList {
   files: string[];
+  /** For each file, since 1970. */
+  modifiedMs: number[];
 }
 
 export interface TextFile {
@@ -459,6 +485,23 @@ export interface TextFile {
 export interface NewFile {
   path: string;
   text?: string;
+}
+
+export interface FoundText {
+  file: string;
+  line: number;
+  excerpt: string;
+}
+
+export interface FoundTexts {
+  /** The first place in each file. */
+  found: FoundText[];
+  more: boolean;
+}
+
+export interface FindRequest {
+  /** Case, white space and typography do not count. */
+  text: string;
 }
 
 export interface IncomingChange {
@@ -948,6 +991,7 @@ export interface ReviewedFile {
   oldFile: string;
   status: "modified" | "added" | "deleted" | "renamed" | "copied";
   hunks: Hunk[];
+  language: string;
 }
 
 export interface Review {
@@ -995,6 +1039,41 @@ export interface ReviewRequest {
   target?: "uncommitted" | "staged" | "branch" | "diff" | "pr";
   /** For `pr`. */
   pull?: number;
+}
+
+export interface ReviewedText {
+  text: string;
+  language: string;
+}
+
+export interface MarkdownReport {
+  markdown: string;
+}
+
+export interface RunLine {
+  kind: "progress" | "notice" | "warning";
+  stage: string;
+  text: string;
+  done: number;
+  total: number;
+}
+
+export interface ReviewRun {
+  id: string;
+  startedMs: number;
+  reportedMs: number;
+  /** The latest of each stage, and every other notice. */
+  lines: RunLine[];
+  usage: Usage;
+  stopping: boolean;
+  ended: boolean;
+  /** Empty until it has ended, and if it failed or there was nothing to review. */
+  reviewId: string;
+  error: ErrorDetail | null;
+}
+
+export interface ReviewRuns {
+  runs: ReviewRun[];
 }
 
 export interface VerdictRequest {

@@ -9,8 +9,8 @@ import { counted } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
 import { emptyState, errorNote, note, withCode } from "../ui/notes.ts";
 import { askForNewFile } from "./new-file.ts";
-import { FileRows, group } from "./rows.ts";
 import { recentVisits } from "./recent.ts";
+import { FileRows, group } from "./rows.ts";
 import { searchIn } from "./search.ts";
 import { takeTypedAhead } from "./type-ahead.ts";
 import { waitingText } from "./waiting.ts";
@@ -71,13 +71,7 @@ function resultsOf(query: string, named: string[], rows: FileRows, signal: Abort
     }
   };
   setTimeout(() => signal.aborted || search(), SEARCH_TEXT_AFTER_MS);
-  return [
-    group(
-      `${counted(named.length, "file")} by name`,
-      named.map((path) => () => rows.file(path, true)),
-    ),
-    inText,
-  ];
+  return [group(`${counted(named.length, "file")} by name`, rows.files(named)), inText];
 }
 
 export async function filesPage(context: PageContext): Promise<void> {
@@ -87,29 +81,18 @@ export async function filesPage(context: PageContext): Promise<void> {
   const visits = recentVisits(stored);
   const rows = new FileRows(list, visits);
   const find = searchIn(rows.paths);
-  const recent = visits.filter(({ path }) => !folder && rows.paths.includes(path));
+  const recent = visits.map(({ path }) => path).filter((path) => !folder && rows.paths.includes(path));
   const search = h("input", { type: "search", placeholder: "Search names and text", "aria-label": "Find a file" });
   const results = h("div", "file-list");
+  const blank = emptyState("A blank page", h("p", {}, "This folder has no files yet."));
+  const listing = [group("Recent", rows.files(recent)), group("In this folder", rows.inFolder(folder)) || blank];
   let searching = new AbortController();
 
   function show(): void {
     const query = search.value.trim();
     searching.abort();
     searching = new AbortController();
-    if (query) return fill(results, resultsOf(query, find(query), rows, AbortSignal.any([signal, searching.signal])));
-    fill(
-      results,
-      group(
-        "Recent",
-        recent.map(
-          ({ path }) =>
-            () =>
-              rows.file(path, true),
-        ),
-      ),
-      group("In this folder", rows.inFolder(folder)) ||
-        emptyState("A blank page", h("p", {}, "This folder has no files yet.")),
-    );
+    fill(results, query ? resultsOf(query, find(query), rows, AbortSignal.any([signal, searching.signal])) : listing);
   }
 
   search.value = takeTypedAhead();

@@ -79,7 +79,12 @@ export class FileRows {
     this.visits = visits;
   }
 
-  file(path: string, withFolder = false): HTMLElement {
+  /** From any folders. */
+  files(paths: string[]): Row[] {
+    return paths.map((path) => () => this.file(path, true));
+  }
+
+  private file(path: string, withFolder = false): HTMLElement {
     const detail = [withFolder && folderOf(path), needsConverting(path) && "convert it to open it"];
     return this.link(
       path,

@@ -49,13 +49,8 @@ function codeRows(code: string, language: string, kind: "context" | "removed" | 
       h("span", "sign", SIGNS[kind]),
       h("span", "text", styled(text, syntaxStyles(text, language))),
     );
-  return (
-    code &&
-    code
-      .replace(/\r?\n$/, "")
-      .split(/\r?\n/)
-      .map(row)
-  );
+  const lines = code.replace(/\r?\n$/, "").split(/\r?\n/);
+  return code !== "" && lines.map(row);
 }
 
 function snippet(title: string, rows: Child): HTMLElement {

@@ -9,12 +9,12 @@ import { costOf, sentence } from "../ui/format.ts";
 import { errorNote, note, withCode } from "../ui/notes.ts";
 
 const POLL_MS = 500;
-/** Any other stage is a reviewer, and those work side by side. */
-const STEPS = new Set(["context", "planning", "merge", "verify", "summary"]);
 
+/** Reviewers work side by side. Any other stage is over once the next has begun. */
 function lineView({ kind, stage, text, done, total }: RunLine, isLast: boolean): Child {
   if (kind !== "progress") return h("li", kind, withCode(stage ? text : sentence(text)));
-  if (STEPS.has(stage)) return isLast && h("li", {}, stage === "verify" ? text : sentence(text).slice(0, -1), "…");
+  if (!text.startsWith(`${stage} is reviewing`))
+    return isLast && h("li", {}, stage === "verify" ? text : sentence(text).slice(0, -1), "…");
   return h("li", {}, `${stage} is reading`, total > 1 && ` part ${done + 1} of ${total}`, "…");
 }
 

@@ -26,7 +26,7 @@ export class FlagList {
     const head = h(
       "div",
       "dialog-head",
-      h("h2", "label", "Flags"),
+      h("h2", {}, "Flags"),
       iconButton("close", "Close the list", () => this.toggle()),
     );
     this.element.append(head, this.key, this.rows);

@@ -3,18 +3,16 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import axe from "axe-core";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { chromium, type Page } from "playwright-core";
 import { expect, inject, onTestFinished } from "vitest";
 import { BINARY, Folder, provider, type Started, scriptModel } from "./processes.ts";
 
-interface Setting {
+export interface Setting {
   files: Record<string, string>;
   /** The scripted model's rules. Without them, no model is set. */
   script?: object[];
   providers?: Record<string, object>;
   at?: string;
-  /** By default, the suite's Chromium. */
-  browser?: Browser;
 }
 
 /** Ollama passes a model named so on to its own service, so it counts as hosted even on loopback. */
@@ -42,6 +40,8 @@ export class App {
       for (const copy of copies) for (const proposed of copy.querySelectorAll("ins")) proposed.remove();
       return copies.map((copy) => copy.textContent).join("\n");
     });
+  git = (...words: string[]) => this.folder.git(...words);
+  commitAll = () => this.folder.commitAll();
   click = (name: string) => this.page.getByRole("button", { name, exact: true }).click();
   sees = (text: string) => this.page.getByText(text).first().waitFor();
 
@@ -67,20 +67,6 @@ export class App {
     await expect.poll(this.highlighted).toContain(words);
     const { x = 0, y = 0 } = (await this.highlights()).find(({ text }) => text === words) ?? {};
     await this.page.mouse.move(x, y);
-  }
-
-  git(...words: string[]) {
-    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-    execFileSync("git", [...identity, ...words], { cwd: this.folder.root, env: this.folder.env, stdio: "pipe" });
-  }
-
-  commitAll() {
-    for (const words of [
-      ["init", "-b", "main"],
-      ["add", "."],
-      ["commit", "-m", "Work"],
-    ])
-      this.git(...words);
   }
 
   goTo = (name: string) => this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name }).click();
@@ -159,17 +145,20 @@ export class App {
   }
 }
 
-/** The test fails on a script error, a breach of the content security policy, or a request to another address. */
-export async function openApp(setting: Setting): Promise<App> {
-  const { files, script, providers = { local: {} }, at = "files" } = setting;
+export async function folderFor({ files, script, providers = { local: {} } }: Setting): Promise<Folder> {
   const folder = new Folder(files);
   if (script) {
     await scriptModel(inject("model"), script);
     const entries = Object.entries(providers).map(([name, settings]) => [name, provider(inject("model"), settings)]);
-    const models = { priced: { input: 100, output: 100 } };
-    folder.configure({ providers: Object.fromEntries(entries), models });
+    folder.configure({ providers: Object.fromEntries(entries), models: { priced: { input: 100, output: 100 } } });
   }
-  const browser = setting.browser ?? (await chromium.connect(inject("browser")));
+  return folder;
+}
+
+/** The test fails on a script error, a breach of the content security policy, or a request to another address. */
+export async function openApp(setting: Setting): Promise<App> {
+  const folder = await folderFor(setting);
+  const browser = await chromium.connect(inject("browser"));
   const context = await browser.newContext();
   const app = new App(await context.newPage(), folder, await folder.serve(BINARY));
   const { origin } = new URL(app.server.url);
@@ -186,16 +175,14 @@ export async function openApp(setting: Setting): Promise<App> {
       sent
         .url()
         .replace(/^blob:/, "")
-        .startsWith(origin) ||
-      sent.url().startsWith("data:") ||
-      problems.push(sent.url()),
+        .startsWith(origin) || problems.push(sent.url()),
   );
   onTestFinished(async () => {
-    await (setting.browser ? context : browser).close();
+    await browser.close();
     await app.server.stop();
     folder.remove();
     expect(problems).toEqual([]);
   });
-  await app.page.goto(`${app.server.url}#/${at}`);
+  await app.page.goto(`${app.server.url}#/${setting.at ?? "files"}`);
   return app;
 }

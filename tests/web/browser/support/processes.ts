@@ -1,5 +1,5 @@
 // The browser, the scripted model and `stet serve`, all on loopback. The benchmark starts them the same way.
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,17 +10,11 @@ import type { LaunchOptions } from "playwright-core";
 export const BINARY: string = process.env.STET_BINARY ?? "build/stet";
 
 /** `variable` names the program, if it is not on PATH. */
-function programPath(name: string, variable: string): string {
+export function programPath(name: string, variable: string): string {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
   const path = process.env[variable] ?? onPath.find(existsSync);
   if (!path) throw new Error(`install ${name}, or name it in ${variable}`);
   return path;
-}
-
-/** This channel drives a stock Firefox by WebDriver BiDi. With no DNS, it reaches only the tests' servers. */
-export function firefoxOptions(): LaunchOptions {
-  const firefoxUserPrefs = { "network.dns.disabled": true, "network.proxy.type": 0, "fission.autostart": false };
-  return { channel: "moz-firefox", executablePath: programPath("firefox-esr", "FIREFOX"), firefoxUserPrefs };
 }
 
 export function chromiumOptions(): LaunchOptions {
@@ -81,6 +75,17 @@ export class Folder {
 
   configure(config: object): void {
     this.write("../.config/stet/config.yaml", JSON.stringify(config));
+  }
+
+  git(...words: string[]): void {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    execFileSync("git", [...identity, ...words], { cwd: this.root, env: this.env, stdio: "pipe" });
+  }
+
+  commitAll(): void {
+    this.git("init", "-b", "main");
+    this.git("add", ".");
+    this.git("commit", "-m", "Work");
   }
 
   serve(binary: string, port = "0"): Promise<Started> {

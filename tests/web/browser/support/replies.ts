@@ -32,7 +32,7 @@ export const FLOOR_DIVISION = {
 /** Each reviewer makes these findings, and the second pass gives these verdicts. */
 export function reviewing(findings: object[], verdicts: object[] = []): object[] {
   return [
-    { replies: [{ text: { summary: "Read it all.", findings } }] },
     { contains: '"verdicts"', replies: [{ text: { verdicts } }] },
+    { replies: [{ text: { summary: "Read it all.", findings } }] },
   ];
 }
