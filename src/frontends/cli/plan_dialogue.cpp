@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/strings.h"
 #include "core/text/lines.h"
@@ -72,7 +73,7 @@ Result<> change_files(const frontend::Invocation& invocation, edit::Plan& plan) 
   if (!std::ranges::all_of(entries, amends)) request.files.clear();
   for (const std::string_view entry : entries) {
     if (is_blank(entry)) continue;
-    const std::string_view path = trim(trim(entry).substr(amends(entry) ? 1 : 0));
+    const std::string path = replace_all(trim(trim(entry).substr(amends(entry) ? 1 : 0)), "\"", "");
     const std::string name = invocation.services.workspace.name_of_typed(path);
     if (!trim(entry).starts_with('-')) {
       STET_TRY(edit::add_argument(invocation.services, name, request));
@@ -84,6 +85,7 @@ Result<> change_files(const frontend::Invocation& invocation, edit::Plan& plan) 
   if (is_blank(typed)) return {};
   if (request.files.empty() && request.within.empty()) return fail(ErrorKind::Usage, "that leaves no file");
   plan = STET_TRY(edit::plan(invocation.services, std::move(request), invocation.run));
+  if (!std::exchange(plan.found_files, true)) invocation.run.notice(plan.list_of_files());
   return {};
 }
 

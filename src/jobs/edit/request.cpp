@@ -131,8 +131,16 @@ bool covers_whole(std::string_view message) {
   static const Regex whole(
       R"((?(DEFINE)(?<text>(?:file|document|doc|text|page|readme|guide|article|song|track|\S+\.\w+)s?\b(?!['’]))))"
       R"(\b(?:whole|entire) (?&text)|^(?:translate|proof-?read|spell-?check|copy-?edit))"
-      R"((?:\W*$| (?:it|this|everything)(?:\W*$| (?:in)?to | for )| (?:in)?to | (?:the |this |these )?(?&text)))");
+      R"((?:\W*$| (?:it|this|everything)(?:\W*$| (?:in)?to | for )| (?:in)?to | (?:the |this |these )?(?&text))|)"
+      R"(^(?:fix|correct) (?:all )?(?:the |any )?(?:typos|spelling|grammar)(?: and \w+)?(?:\W*$| in (?:the |this )?(?&text)))");
   return whole.search(without_lead_in(own_words(message))).has_value();
+}
+
+bool spans_project(std::string_view message) {
+  static const Regex spanning(R"(\b(?:everywhere|(?:all|every|each) (?:\S+ )?files?|)"
+                              R"((?:whole|entire|across the|throughout the) (?:project|repo\w*|code ?base))\b|)"
+                              R"(^\w+ (?:all|every) (?!.*\b(?:in|from|of|on) (?:the|this) ))");
+  return spanning.search(without_lead_in(own_words(message))).has_value();
 }
 
 std::optional<std::string> renamed_in(std::string_view message) {

@@ -65,6 +65,8 @@ BOOST_DESCRIBE_STRUCT(Request, (),
 [[nodiscard]] bool is_broad(std::string_view message);
 /// Whether it is about a text from end to end: "translate this page", "the whole readme".
 [[nodiscard]] bool covers_whole(std::string_view message);
+/// Whether it asks for many places and does not say where: "remove all prints", "use tabs in every file".
+[[nodiscard]] bool spans_project(std::string_view message);
 /// The old name in "rename the function old_name to new_name", unless the request confines that to a block or a file.
 [[nodiscard]] std::optional<std::string> renamed_in(std::string_view message);
 /// Whether it plainly asks for most of a text to go: "start over", "keep only the summary", "shorten the document".

@@ -147,6 +147,48 @@ def test_a_folder_or_a_glob_bounds_the_edit(stet, model, argument):
     assert (holding(stet, "args[0:]"), holding(stet, "News")) == (["src/tool/parser.py"], [])
 
 
+def test_a_whole_folder_is_open_whatever_the_planner_marks(stet, model):
+    model.on("small", triage("MODIFY", block(1, file="src/tool/parser.py")))
+    model.on("main", "NO CHANGE: It is all correct.")
+    assert len(edit_with(stet, "proofread these files", "src")["marks"]) == 2
+
+
+def test_a_literal_change_reaches_each_file_that_has_the_text_or_lists_it(stet, model):
+    for number in range(15):
+        stet.write(f"notes/{number}.md", "It runs on port 80.\n")
+    model.on("small", triage("MODIFY", block(1, file="notes/0.md")))
+    model.on("main", pairs(("notes/0.md", "80", "443")))
+    assert "on 14 lines" in edit_with(stet, 'change "port 80" to "port 443"', code=3)["unfinished"][0]
+    edit_with(stet, 'change "port 80" to "port 443"', "--provider", "builtin")
+    assert len(holding(stet, "port 443")) == 15
+
+
+@pytest.mark.parametrize("searches", [False, True])
+@pytest.mark.parametrize("arguments", [[], ["."]])
+def test_a_request_on_many_files_is_not_done_by_a_guess(stet, model, searches, arguments):
+    write_users(stet)
+    stet.write("long.py", "size = 1\n" * 2000)
+    marks = triage("MODIFY", block(1, file="src/tool/parser.py"))
+    model.on("small", *[call("search", query="slice")] * searches, marks)
+    model.on("main", FIX)
+    result = edit_with(stet, "start args at zero everywhere", *arguments, code=0 if searches else 3)
+    assert ["other files" in gap for gap in result["unfinished"]] == [True] * (not searches)
+
+
+def test_new_files_lie_in_the_current_folder_and_one_that_is_not_made_is_named(stet, model):
+    stet.git("init")
+    model.on("small", triage("NEW"))
+    model.on("main", pairs(("src/a.py", "", "A = 1\n")))
+    done = stet.run("edit", "-m", "create a.py and src/tool/b.py", "--yes", cwd=stet.root / "src", code=3)
+    assert stet.read("src/a.py") == "A = 1\n" and "src/tool/b.py was not created" in done.err
+
+
+def test_another_projects_path_is_only_spoken_of(stet, model):
+    model.on("small", triage("MODIFY", block(1, file="src/tool/parser.py")))
+    model.on("main", FIX)
+    edit_with(stet, "fix split, to work as in numpy/core/fromnumeric.py")
+
+
 def test_a_glob_that_fits_nothing_is_an_error(stet):
     assert "holds no file" in edit_with(stet, "add a header", "src/*.go", code=2)["error"]["message"]
 
@@ -168,7 +210,7 @@ def test_the_planner_looks_up_what_must_change(stet, model):
     assert all(new in stet.read(name) for name, _, new in changes)
     assert "return split(argv)" in model.requests_to("small")[1].texts("tool")[0]
     assert [label.split(":")[0] for label in done.json["lookedAt"]] == ["references split", "read CHANGES.md"]
-    assert "the planner looked up: references split" in done.err
+    assert "the small model looked up: references split" in done.err
 
 
 def test_reading_a_file_does_not_open_it_and_a_repair_keeps_what_was_read(stet, model):
@@ -213,6 +255,8 @@ def test_a_terminal_corrects_the_list(stet, model):
         ("replace the list", "-nonsense\n"),
         ("Edit these files?", "c"),
         ("replace the list", "-CHANGES.md; +src/tool/parser.py\n"),
+        ("this request: src/tool/parser.py", ""),
+        ("Edit these files?", "y"),
         ("[d]rop", "y"),
         ("Write this change?", "y"),
     ]:

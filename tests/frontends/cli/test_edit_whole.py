@@ -93,6 +93,18 @@ def test_a_part_that_fails_is_named(stet, model, failure):
     assert last == len(lines) and "teh" in lines[-1] and "teh" not in "".join(lines[: first - 1])
 
 
+@pytest.mark.parametrize("request_", ["Proofread", "fix the typos"])
+def test_proofreading_loses_no_paragraph(stet, model, request_):
+    stet.write("README.md", manual(20))
+    paragraph = re.search(r"(?s)Step 7\.0.*?\n\n", manual(20))[0]
+    model.on(
+        "main",
+        pairs(("README.md", paragraph, ""), ("README.md", "Step 9.5 is done with teh", "Step 9.5 is done with the")),
+    )
+    edit_with(stet, request_, "README.md", code=3)
+    assert paragraph in stet.read("README.md") and "9.5 is done with the" in stet.read("README.md")
+
+
 def test_a_reply_that_is_cut_off_is_asked_for_in_parts(stet, model):
     stet.write("README.md", manual(30))
     model.on("main", Reply("Schritt", stop="truncated"), translate)
@@ -119,7 +131,7 @@ def test_long_code_is_worked_through(stet, model):
     [
         ("mend every slip", [block(5)], "lines of README.md, and the request is about many places"),
         ("mend the slips", [block(5), mark("MODIFY", "There is no such text.")], "1 mark that fit no place"),
-        ("change teh to their", [block(5)], 'was not shown "teh" on 294 lines'),
+        ("change teh to their", [block(5)], '"teh" was not marked on 294 lines'),
     ],
 )
 def test_text_that_the_request_covers_and_the_model_never_saw_is_named(stet, model, request_, marks, said):
@@ -135,7 +147,7 @@ def test_a_question_on_part_of_a_text_says_so(stet, model):
     stet.write("README.md", manual(50))
     model.on("small", triage("QUESTION"))
     model.on("main", "With care.")
-    assert re.search(r"shown only \d+ of 453 lines", stet.run("edit", "README.md", "-m", "how is step 7 done?").err)
+    assert re.search(r"shown \d+ of 453 lines", stet.run("edit", "README.md", "-m", "how is step 7 done?").err)
 
 
 def test_the_titles_number_opens_only_the_introduction(stet, model):

@@ -78,8 +78,8 @@ TEST(CoversWhole, ATextAndNotAPartOfIt) {
                               "translate docs/intro.rst to French", "use British spelling in the entire document"}) {
     EXPECT_TRUE(covers_whole(message)) << message;
   }
-  for (const auto* message : {"translate the second paragraph", "proofread this section", "delete the whole table",
-                              "translate the page's title", "add a translate function"}) {
+  for (const auto* message : {"translate the second paragraph", "fix the typos in Usage", "proofread this section",
+                              "delete the whole table", "translate the page's title", "add a translate function"}) {
     EXPECT_FALSE(covers_whole(message)) << message;
   }
 }

@@ -185,4 +185,11 @@ std::vector<LiteralRequest> literal_readings(std::string_view message) {
   return readings;
 }
 
+std::optional<LiteralRequest> replaced_everywhere(std::string_view message) {
+  const Readings readings = literal_readings(message);
+  const bool is_one =
+      readings.size() == 1 && readings.front().action == Action::Replace && readings.front().block.empty();
+  return is_one ? std::optional(readings.front()) : std::nullopt;
+}
+
 }  // namespace stet::edit

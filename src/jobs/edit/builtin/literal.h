@@ -18,4 +18,7 @@ struct LiteralRequest {
 /// Most likely first. Empty if the words describe a change, as "change the tone to formal" does.
 [[nodiscard]] std::vector<LiteralRequest> literal_readings(std::string_view message);
 
+/// The one reading of "change X to Y", if it names no block.
+[[nodiscard]] std::optional<LiteralRequest> replaced_everywhere(std::string_view message);
+
 }  // namespace stet::edit

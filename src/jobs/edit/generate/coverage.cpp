@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
@@ -31,33 +32,57 @@ bool was_shown(const Shown& shown, const Source& source, Span span) {
   return std::ranges::any_of(shown_of(shown, source), [&](Span seen) { return seen.overlaps(span); });
 }
 
-std::string listing(std::string_view heading, const std::vector<Reference>& uses) {
+std::string listing(std::string_view heading, std::vector<Reference> uses) {
+  std::ranges::sort(uses, {}, [](const Reference& use) { return std::tie(use.file, use.line); });
   std::string text = fmt::format("{} on {}:", heading, counted(uses.size(), "line"));
   for (const Reference& use : uses) {
     if (&use == uses.data() + kMostUsesListed) return text + "\n  …";
-    text += fmt::format("\n  {}:{}  {}", use.file, use.line, redact(use.text));
+    text += fmt::format("\n  {}:{}  {}", use.file, use.line, use.text);
   }
   return text;
 }
 
-/// "Change X to Y" covers each X, unless the user has drawn the fence.
-std::vector<std::string> unseen_occurrences(const Plan& plan, const Sources& sources, const Shown& shown) {
-  const auto readings = literal_readings(plan.request.message);
-  if (readings.size() != 1 || std::ranges::any_of(plan.marks, opens_by_hand)) return {};
-  const LiteralRequest& literal = readings.front();
-  if (literal.action != LiteralRequest::Action::Replace || !literal.block.empty()) return {};
-  std::vector<Reference> unseen;
+/// "Change X to Y" covers each X, unless the user has drawn the fence. One that the model was free to change, and
+/// has not, is only worth a notice.
+void check_replaced(const Plan& plan, const Sources& sources, landing::Proposal& proposal,
+                    std::vector<std::string>& undone) {
+  const auto literal = replaced_everywhere(plan.request.message);
+  if (!literal || std::ranges::any_of(plan.marks, opens_by_hand)) return;
+  const Work work = work_of(plan, sources);
+  std::vector<Reference> closed;
+  std::vector<Reference> passed_over;
   for (const Source& source : sources) {
     const LineIndex index(source.text);
-    for (const Span span : occurrences_in(source, source.all(), literal)) {
-      if (was_shown(shown, source, span)) continue;
+    for (const Span span : occurrences_in(source, source.all(), *literal)) {
+      const auto alters_it = [&](const landing::Change& change) {
+        return proposal.bases[change.file].name == source.name && change.splices.alters(span);
+      };
+      const auto opens_it = [&](const Task& task) {
+        return task.mark.file == source.name && task.mark.span.contains(span);
+      };
+      if (std::ranges::any_of(proposal.changes, alters_it)) continue;
       const std::string_view line = trim(line_around(source.text, span.begin).in(source.text));
-      unseen.push_back(
-          {.file = std::string(source.name), .line = index.line_of(span.begin), .text = shortened(line, 100)});
+      (std::ranges::any_of(work, opens_it) ? passed_over : closed)
+          .push_back({.file = std::string(source.name),
+                      .line = index.line_of(span.begin),
+                      .text = shortened(redact(line), 100)});
     }
   }
-  if (unseen.empty()) return {};
-  return {listing(fmt::format("the model was not shown \"{}\"", redact(literal.find)), unseen)};
+  const std::string quoted = fmt::format("\"{}\"", redact(literal->find));
+  if (!closed.empty()) undone.push_back(listing(quoted + " was not marked", closed));
+  if (!passed_over.empty()) proposal.notices.push_back(listing("the model has left " + quoted, passed_over));
+}
+
+/// A new file that a model has marked, or that is all the request is about.
+void check_created(const Plan& plan, const landing::Proposal& proposal, std::vector<std::string>& undone) {
+  for (const Snapshot& file : plan.request.files) {
+    const auto marks_it = [&](const fence::Mark& mark) { return mark.file == file.name && mark.target != kAnywhere; };
+    const auto makes_it = [&](const landing::Change& change) {
+      return proposal.bases[change.file].name == file.name || change.new_name == file.name;
+    };
+    const bool is_wanted = !file.exists && (plan.type == RequestType::New || std::ranges::any_of(plan.marks, marks_it));
+    if (is_wanted && std::ranges::none_of(proposal.changes, makes_it)) undone.push_back(file.name + " was not created");
+  }
 }
 
 /// The title and the full name of each definition that other code could use.
@@ -105,6 +130,8 @@ class Leftovers {
     }
     return names;
   }
+
+  [[nodiscard]] bool has_lost(std::string_view name) const { return gone_.contains(std::string(last_word_of(name))); }
 
   struct Uses {
     std::vector<Reference> left;
@@ -199,6 +226,10 @@ Result<std::vector<std::string>> left_undone(const Services& services, const Pla
   if (const std::string seen = partly_seen(sources, shown); !seen.empty() && !plan.doubt.empty()) {
     undone.push_back(fmt::format("the model saw only {}, and {}", seen, plan.doubt));
   }
+  if (plan.unread_files > 0) {
+    undone.push_back(fmt::format("the request is about many places, and no model has read or searched {}",
+                                 counted(plan.unread_files, "other file")));
+  }
   const Leftovers leftovers(services, plan, sources, shown, proposal);
   for (const std::string& name : leftovers.names(renamed)) {
     const auto [left, passed_over] = STET_TRY(leftovers.uses(name, name == renamed, run));
@@ -208,7 +239,10 @@ Result<std::vector<std::string>> left_undone(const Services& services, const Pla
     if (!passed_over.empty())
       proposal.notices.push_back(listing("the model has left " + name + " as it is", passed_over));
   }
-  return undone.empty() ? unseen_occurrences(plan, sources, shown) : undone;
+  // A name's uses are known better than its occurrences.
+  if (undone.empty() && !(renamed && leftovers.has_lost(*renamed))) check_replaced(plan, sources, proposal, undone);
+  check_created(plan, proposal, undone);
+  return undone;
 }
 
 }  // namespace stet::edit

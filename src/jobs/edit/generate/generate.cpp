@@ -27,7 +27,9 @@ Result<Draft> draft_without_model(const Services& services, const Plan& plan, co
 Result<> account_for_coverage(const Services& services, const Sources& sources, const Shown& shown, Outcome& outcome,
                               const Run& run) {
   const std::string seen = partly_seen(sources, shown);
-  if (!seen.empty() && work_of(outcome.plan, sources).empty()) run.notice("the model was shown only " + seen);
+  const bool is_chosen =
+      std::ranges::any_of(outcome.plan.marks, opens_by_hand) || renamed_in(outcome.plan.request.message);
+  if (!seen.empty() && !is_chosen && outcome.plan.doubt.empty()) run.notice("the main model was shown " + seen);
   if (!outcome.proposal || outcome.proposal->refused()) return {};
   for (std::string& gap : STET_TRY(left_undone(services, outcome.plan, sources, shown, *outcome.proposal, run))) {
     outcome.unfinished.push_back(std::move(gap));
@@ -74,7 +76,8 @@ Result<Outcome> generate(const Services& services, Plan plan, const Run& run) {
   outcome.replies = std::move(draft.replies);
   outcome.unfinished = std::move(draft.unfinished);
   outcome.looked_at = planned.looked_at;
-  for (std::string& label : tell_of_lookups(draft.lookups, "model", run)) outcome.looked_at.push_back(std::move(label));
+  for (std::string& label : tell_of_lookups(draft.lookups, "main model", run))
+    outcome.looked_at.push_back(std::move(label));
   STET_TRY(account_for_coverage(services, sources, draft.shown, outcome, run));
   note_edit(services, planned.id, outcome_note(outcome, draft.spend));
   return outcome;

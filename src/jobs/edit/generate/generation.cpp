@@ -185,7 +185,7 @@ class Generation {
     const auto is_sketch = [](const patch::Edit& edit) {
       return std::holds_alternative<patch::SketchEdit>(edit.action);
     };
-    if (std::ranges::any_of(parsed.edits, is_sketch)) hold_back_omitted_sections(assignment_, proposal);
+    hold_back_omissions(assignment_, std::ranges::any_of(parsed.edits, is_sketch), proposal);
     return proposal;
   }
 

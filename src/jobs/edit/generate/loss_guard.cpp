@@ -73,14 +73,21 @@ std::optional<std::size_t> sweeping_loss(const Plan& plan, const Source& source,
   return std::nullopt;
 }
 
-std::size_t sections_in(const Source& source, const ChangeSet& changes) {
-  return outline::Outline::of_sections(changes.apply(source.text), source.outline.format()).blocks().size();
+/// Sections alone, or every block.
+std::size_t count_blocks(const Source& source, const ChangeSet& changes, bool all_kinds) {
+  const std::string text = changes.apply(source.text);
+  return (all_kinds ? outline::Outline(*source.language, text)
+                    : outline::Outline::of_sections(text, source.outline.format()))
+      .blocks()
+      .size();
 }
 
 }  // namespace
 
-void hold_back_omitted_sections(const Assignment& assignment, landing::Proposal& proposal) {
+void hold_back_omissions(const Assignment& assignment, bool is_written_out, landing::Proposal& proposal) {
   const Plan& plan = assignment.plan;
+  const bool is_a_pass = covers_whole(plan.request.message);
+  if (!is_a_pass && !is_written_out) return;
   if (proposal.refused() || plan.type == RequestType::Delete || asks_to_cut_most(plan.request.message)) return;
   for (const landing::FileChange& file : landing::file_changes(proposal, proposal.allowed())) {
     const auto source = std::ranges::find(assignment.sources, file.before->name, &Source::name);
@@ -89,14 +96,15 @@ void hold_back_omitted_sections(const Assignment& assignment, landing::Proposal&
         assignment.is_part || std::ranges::any_of(assignment.work, [&](const Task& task) {
           return task.mark.file == source->name && task.mark.span == source->all() && by_model(task.mark);
         });
-    const std::size_t sections = sections_in(*source, {});
-    if (!is_wide_open || sections_in(*source, file.changes) >= sections) continue;
+    const std::size_t blocks = count_blocks(*source, {}, is_a_pass);
+    if (!is_wide_open || count_blocks(*source, file.changes, is_a_pass) >= blocks) continue;
     for (landing::Change& change : proposal.changes) {
       if (change.held_back || change.tie != 0 || &proposal.bases[change.file] != file.before) continue;
       const std::size_t ink_after = ink_in(change.splices.apply(source->text));
-      if (ink_after + kSlightLoss >= ink_in(source->text) || sections_in(*source, change.splices) >= sections) continue;
+      if (ink_after + kSlightLoss >= ink_in(source->text) || count_blocks(*source, change.splices, is_a_pass) >= blocks)
+        continue;
       change.held_back = true;
-      change.reason = "the reply leaves out a section, which the request does not ask for";
+      change.reason = "the reply leaves out text that the request does not ask to remove";
     }
   }
 }

@@ -11,8 +11,8 @@ namespace stet::edit {
 /// Holds back every change if, under one mark of a model's or under none, they remove more than half of a file and put
 /// it nowhere else. Not so if the request plainly asks for that, or if the user drew the fence.
 void hold_back_sweeping_loss(const Plan& plan, const Sources& sources, landing::Proposal& proposal);
-/// A model that writes a long text out anew may skip a section. Where all of a document or of a part is open, this
-/// holds back the change that drops one, unless the request is to remove something.
-void hold_back_omitted_sections(const Assignment& assignment, landing::Proposal& proposal);
+/// Where all of a document or of a part is open, and the request is not to remove anything, holds back a change that
+/// drops a section from a text that `is_written_out` anew, or any block in a pass such as proofreading or translating.
+void hold_back_omissions(const Assignment& assignment, bool is_written_out, landing::Proposal& proposal);
 
 }  // namespace stet::edit

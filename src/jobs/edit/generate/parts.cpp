@@ -112,6 +112,8 @@ class Parts {
     for (const std::string& gap : draft.unfinished) give_up(part, gap);
     if (!draft.proposal) return give_up(part, "the model asks: " + draft.question);
     if (draft.proposal->refused()) return give_up(part, draft.proposal->refusals.front().message);
+    if (draft.proposal->changes.empty())
+      run_.notice(fmt::format("no change in {}: {}", label_of(part.work, sources_), draft.answer));
     for (const landing::Change& change : draft.proposal->changes) take(change, part);
   }
 

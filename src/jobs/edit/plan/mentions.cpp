@@ -1,6 +1,7 @@
 #include "jobs/edit/plan/mentions.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <string>
 
 #include "core/base/regex.h"
@@ -42,6 +43,11 @@ std::optional<std::string> file_meant(const Services& services, const std::strin
   return best;
 }
 
+bool has_folder(const Services& services, const std::string& name) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(services.workspace.path_of(name).parent_path(), ignored);
+}
+
 /// Whether a name that no file has is one to create, and not "Node.js", `response.json()` or a frame of a traceback.
 bool reads_as_new_file(const Request& request, Span word) {
   static const Regex leading(R"re((?i)\b(?:create|write|add|new|file|module|called|named|in|into|to) [`'"]?$)re");
@@ -79,7 +85,11 @@ Result<std::vector<Snapshot>> mentioned_files(const Services& services, const co
       // One that cannot be read as text, such as an image, is only spoken of.
       if (auto file = services.workspace.read(*name)) files.push_back(*std::move(file));
     } else if (reads_as_new_file(request, span_of(word, request.message))) {
-      if (auto file = new_file(services, path)) files.push_back(*std::move(file));
+      // It lies in the current folder, unless its own folder is found only from the root.
+      const std::string typed = services.workspace.name_of_typed(path);
+      const bool is_from_root =
+          typed.starts_with('/') || (path.contains('/') && has_folder(services, path) && !has_folder(services, typed));
+      if (auto file = new_file(services, is_from_root ? path : typed)) files.push_back(*std::move(file));
     }
   }
   return files;

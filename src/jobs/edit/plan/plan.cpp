@@ -188,7 +188,7 @@ Result<EditRecord> annotate(const Services& services, const FileScope& scope, co
   const auto started = now_ms();
   auto found = STET_TRY(triage(services, plan.request, scope, sources, plan.marks, run));
   EditRecord noted{.triage_ms = now_ms() - started, .triage = spend_note(found.spend)};
-  plan.looked_at = tell_of_lookups(found.lookups, "planner", run);
+  plan.looked_at = tell_of_lookups(found.lookups, "small model", run);
   for (Snapshot& file : found.opened) STET_TRY(add_opened_file(services, std::move(file), plan));
   take_triage(services.config.annotation, scope, std::move(found), plan);
   if (plan.confidence) {
@@ -231,14 +231,14 @@ void add_agent_rules(const Services& services, Plan& plan) {
   std::erase_if(plan.excerpts, [&](const Excerpt& excerpt) { return request.has(excerpt.file); });
 }
 
-std::string list_of_files(const std::vector<Snapshot>& files) {
-  std::vector<std::string> names;
-  names.reserve(files.size());
-  for (const Snapshot& file : files) names.push_back(file.name + (file.exists ? "" : " (new)"));
-  return join(names, ", ");
-}
-
 }  // namespace
+
+std::string Plan::list_of_files() const {
+  std::vector<std::string> names;
+  names.reserve(request.files.size());
+  for (const Snapshot& file : request.files) names.push_back(file.name + (file.exists ? "" : " (new)"));
+  return "the files for this request: " + join(names, ", ");
+}
 
 Result<Plan> plan(const Services& services, Request request, const Run& run) {
   const FileScope scope = STET_TRY(gather_files(services, request, run));
@@ -257,7 +257,7 @@ Result<Plan> plan(const Services& services, Request request, const Run& run) {
 
   if (!made.builtin) note_edit(services, made.id, STET_TRY(consult_models(services, scope, sources, made, run)));
   STET_TRY(settle_files(services, scope, made));
-  if (made.found_files) run.notice("the files for this request: " + list_of_files(made.request.files));
+  if (made.found_files) run.notice(made.list_of_files());
   if (made.request.on_disk) add_agent_rules(services, made);
   complete_fence(made);
   STET_TRY(check_fence(services.config, made));

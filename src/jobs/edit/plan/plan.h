@@ -46,13 +46,16 @@ struct Plan {
   std::vector<std::string> looked_at;  ///< By the planner: "read pay.py:10-24".
   /// Why the request may reach past the marks, if it may. Text that the main model is not shown then counts as undone.
   std::string doubt;
+  std::size_t unread_files = 0;  ///< That the request may cover, and no model has read or searched.
 
   [[nodiscard]] bool actionable() const { return questions.empty(); }
   [[nodiscard]] bool used_fallback() const { return !fallback.empty(); }
+  /// For people.
+  [[nodiscard]] std::string list_of_files() const;
 };
 BOOST_DESCRIBE_STRUCT(Plan, (),
                       (id, request, type, questions, marks, options, confidence, fallback, excerpts, builtin, looked_at,
-                       doubt))
+                       doubt, unread_files))
 
 /// A small model that fails never fails this: rules stand in, and a notice says so.
 [[nodiscard]] Result<Plan> plan(const Services& services, Request request, const Run& run);

@@ -40,7 +40,8 @@ void extend_to_request(const Request& request, const FileScope& scope, std::vect
   // With a new file among them, the others may be only what it is made from.
   const bool all_exist = std::ranges::all_of(request.files, &Snapshot::exists);
   for (std::size_t index = 0; const Snapshot& file : request.files) {
-    if (is_whole && file.exists) mark_whole(file, index < scope.given && all_exist, marks);
+    if (is_whole && file.exists)
+      mark_whole(file, index < (request.within.empty() ? scope.given : scope.sure) && all_exist, marks);
     mark_uses(file, scope, marks);
     ++index;
   }
@@ -50,12 +51,12 @@ std::string doubt_about(const Triage& found, const FileScope& scope, std::string
   if (!scope.uses.empty()) return {};
   if (covers_whole(message)) return "the request is about all of it";
   if (found.unresolved > 0)
-    return fmt::format("the planner drew {} that fit no place", counted(found.unresolved, "mark"));
+    return fmt::format("the small model drew {} that fit no place", counted(found.unresolved, "mark"));
   const std::string words = to_lower(message);
   const auto is_named = [&](const fence::Mark& mark) { return !opens(mark) || words.contains(to_lower(mark.target)); };
   const bool is_confined = std::ranges::all_of(found.readings.front().marks, is_named);
   if (!is_broad(message) || is_confined || found.saw_all || !found.lookups.empty()) return {};
-  return "the request is about many places, which the planner did not look for";
+  return "the request is about many places, which the small model did not look for";
 }
 
 }  // namespace stet::edit

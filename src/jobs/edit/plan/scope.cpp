@@ -11,6 +11,7 @@
 #include "core/outline/language.h"
 #include "infra/model/models.h"
 #include "infra/workspace/workspace.h"
+#include "jobs/edit/builtin/literal.h"
 #include "jobs/edit/plan/mentions.h"
 #include "jobs/edit/prompting.h"
 #include "jobs/edit/uses.h"
@@ -48,7 +49,17 @@ Result<> list_mentioned(const Services& services, const FileScope& scope, Reques
   // To the built-in editor, a path in "change X to Y" is text to replace.
   const bool is_literal = services.models.main() == nullptr;
   if (is_literal && (scope.given > 0 || !request.within.empty())) return {};
-  for (Snapshot& file : STET_TRY(mentioned_files(services, scope.tree, request))) {
+  auto files = STET_TRY(mentioned_files(services, scope.tree, request));
+  const bool lacks_text =
+      scope.given == 0 && presumes_text(request.message) && std::ranges::none_of(files, &Snapshot::exists);
+  for (Snapshot& file : files) {
+    if (lacks_text) {
+      // It is a slip of the pen, or else some other project's file, or one that the planner may yet create.
+      const auto near = nearest_names(file.name, STET_TRY(scope.tree.names()));
+      if (near.empty()) continue;
+      return fail(ErrorKind::NotFound, file.name + " does not exist",
+                  fmt::format("Did you mean {}? To create it, give it as an argument.", near.front()));
+    }
     if (!request.has(file.name) && (file.exists || !is_literal)) request.files.push_back(std::move(file));
   }
   return {};
@@ -80,6 +91,17 @@ Result<bool> list_folders(const Services& services, const FileScope& scope, Requ
   return true;
 }
 
+/// For "change X to Y" with no file named. Gives whether the files that have X are now listed.
+Result<bool> list_holders(const Services& services, const FileScope& scope, Request& request, const Run& run) {
+  const auto literal = replaced_everywhere(request.message);
+  if (!literal || scope.named > 0) return false;
+  auto names = STET_TRY(scope.tree.files_with({literal->find}, run)).front();
+  std::erase_if(names, [&](const std::string& name) { return is_built(name, request); });
+  if (names.size() > kSmallFolder && services.models.main() != nullptr) return false;
+  for (const std::string& name : names) list_file(services, name, request);
+  return !request.files.empty();
+}
+
 Result<> list_guesses(const Services& services, const FileScope& scope, Request& request, const Run& run) {
   // "The readme" and "the changelog" are files by their names, which search does not weigh.
   const std::string words = to_lower(request.message);
@@ -98,6 +120,15 @@ Result<> list_guesses(const Services& services, const FileScope& scope, Request&
   return {};
 }
 
+/// `opened` is how many files the planner has added to the list.
+std::size_t count_unread(const FileScope& scope, const Plan& plan, std::size_t opened) {
+  const Request& request = plan.request;
+  if (!request.within.empty()) return plan.doubt.empty() ? 0 : scope.sure - std::min(scope.sure, request.files.size());
+  if (scope.sure > 0 || opened > 0 || !plan.looked_at.empty() || !spans_project(request.message)) return 0;
+  const std::size_t all = names_in_reach(scope, request).size();
+  return all - std::min(all, plan.confidence && !plan.used_fallback() ? scope.listed : request.files.size());
+}
+
 }  // namespace
 
 Result<FileScope> gather_files(const Services& services, Request& request, const Run& run) {
@@ -112,10 +143,12 @@ Result<FileScope> gather_files(const Services& services, Request& request, const
   if (request.on_disk) STET_TRY(check_missing_files(services, request));
   scope.named = request.files.size();
   STET_TRY(list_uses(services, scope, request, run));
-  const bool is_complete = !scope.is_open || !scope.uses.empty() || STET_TRY(list_folders(services, scope, request));
+  const bool is_complete = !scope.is_open || !scope.uses.empty() || STET_TRY(list_folders(services, scope, request)) ||
+                           STET_TRY(list_holders(services, scope, request, run));
   scope.sure = request.files.size();
   const bool has_a_start = request.within.empty() && std::ranges::any_of(request.files, &Snapshot::exists);
   if (!is_complete && !has_a_start) STET_TRY(list_guesses(services, scope, request, run));
+  scope.listed = request.files.size();
   return scope;
 }
 
@@ -151,16 +184,22 @@ Result<> settle_files(const Services& services, const FileScope& scope, Plan& pl
   std::erase_if(marks, std::not_fn(opens));
   // A new file that the request names is all that it asks for, unless the planner says otherwise.
   const std::size_t room = scope.named > 0 && plan.request.within.empty() ? 0 : room_for_files(services);
+  // A file with the X of "change X to Y" stays, so that what is left of it can be told.
+  const auto literal = replaced_everywhere(plan.request.message);
   std::vector<Snapshot> kept;
   std::size_t bytes = 0;
   for (std::size_t index = 0; Snapshot & file : plan.request.files) {
     const bool is_likely = index < scope.sure || kept.empty() || bytes + file.text.size() <= room;
     const bool stays = marks.empty() ? is_likely : std::ranges::count(marks, file.name, &fence::Mark::file) > 0;
-    if (index++ >= scope.named && !stays) continue;
+    const bool is_needed = index < scope.named || (index < scope.sure && literal && file.text.contains(literal->find));
+    ++index;
+    if (!is_needed && !stays) continue;
     bytes += file.text.size();
     kept.push_back(std::move(file));
   }
+  const std::size_t opened = plan.request.files.size() - scope.listed;
   plan.request.files = std::move(kept);
+  plan.unread_files = count_unread(scope, plan, opened);
   plan.found_files = plan.request.files.size() > scope.given;
   const auto is_astray = [&](const fence::Mark& mark) {
     return std::ranges::count(plan.request.files, mark.file, &Snapshot::name) == 0;

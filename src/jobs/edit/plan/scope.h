@@ -17,6 +17,7 @@ struct FileScope {
   std::size_t given = 0;
   std::size_t named = 0;
   std::size_t sure = 0;
+  std::size_t listed = 0;
   bool is_open = false;                  ///< The planner may open files that are not listed.
   std::vector<context::Reference> uses;  ///< Of the name that the request renames, in the listed files.
 };

@@ -113,6 +113,7 @@ Result<AnnotatorAnswer> ask_annotator(model::Model& annotator, const Briefing& b
                             {"Language", language},
                             {"Prose", all_prose(sources)},
                             {"Texts", texts},
+                            {"SeesAll", saw_all},
                             {"Files", file_list(briefing)},
                             {"NamesFiles", names_files},
                             {"Renamed", scope.uses.empty() ? "" : renamed_in(request.message).value_or("")},
