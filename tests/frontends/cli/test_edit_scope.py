@@ -89,6 +89,14 @@ def test_a_namesake_that_the_model_saw_is_only_named(stet, model):
     assert "lib/door.ts:2" in stet.run("edit", "-m", "rename isReady to canRun", "--yes").err
 
 
+def test_a_constant_that_becomes_a_parameter_leaves_nothing(stet, model):
+    before = "MAX_SIZE = 3\n\n\ndef fits(n):\n    return n < MAX_SIZE\n\n\ndef spare(n):\n    return MAX_SIZE - n\n"
+    stet.write("a.py", before)
+    model.on("small", triage("MODIFY", block(1, "DELETE"), block(4), block(8)))
+    model.on("main", swap(before, before.removeprefix("MAX_SIZE = 3\n\n\n").replace("(n)", "(n, MAX_SIZE)")))
+    edit_with(stet, "pass the limit in", "a.py")
+
+
 def test_callers_of_a_deleted_function_are_listed(stet, model):
     stet.write("other.py", "def words(text):\n    return text.split()\n")
     model.on("small", triage("DELETE", block(1, "DELETE")))

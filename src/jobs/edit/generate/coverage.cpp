@@ -9,6 +9,7 @@
 
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
+#include "core/base/utf8.h"
 #include "core/text/lines.h"
 #include "jobs/edit/builtin/occurrences.h"
 #include "jobs/edit/prompting.h"
@@ -80,9 +81,18 @@ void check_created(const Plan& plan, const landing::Proposal& proposal, std::vec
     const auto makes_it = [&](const landing::Change& change) {
       return proposal.bases[change.file].name == file.name || change.new_name == file.name;
     };
-    const bool is_wanted = !file.exists && (plan.type == RequestType::New || std::ranges::any_of(plan.marks, marks_it));
+    const bool is_wanted = !file.exists && (std::ranges::none_of(plan.request.files, &Snapshot::exists) ||
+                                            std::ranges::any_of(plan.marks, marks_it));
     if (is_wanted && std::ranges::none_of(proposal.changes, makes_it)) undone.push_back(file.name + " was not created");
   }
+}
+
+std::size_t times_in(std::string_view text, std::string_view word) {
+  std::size_t times = 0;
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    times += is_inside_word(text, at) || is_inside_word(text, at + word.size()) ? 0 : 1;
+  }
+  return times;
 }
 
 /// The title and the full name of each definition that other code could use.
@@ -116,7 +126,10 @@ class Leftovers {
     }
     for (const landing::FileOutcome& outcome : outcomes_) {
       for (const auto& [title, name] : definitions_in(*outcome.before)) {
-        if (!remaining.contains(name)) gone_.try_emplace(title, name, outcome.after.name);
+        if (remaining.contains(name)) continue;
+        // A name that stands more often than before has a new meaning, as when a constant becomes a parameter.
+        if (times_in(outcome.after.text, title) > times_in(outcome.before->text, title)) continue;
+        gone_.try_emplace(title, name, outcome.after.name);
       }
     }
   }

@@ -122,7 +122,13 @@ std::optional<Place> place_in(const Source& source, const Annotation& annotation
     const auto place = find_place(source, annotation);
     return place ? place : place_below_prefix(source, annotation);
   }
-  if (annotation.line != 0) return place_by_number(source, annotation);
+  if (annotation.line != 0) {
+    auto place = place_by_number(source, annotation);
+    // The gap below a block goes with it, even if the next block changes too.
+    if (place && annotation.directive == Directive::Delete)
+      place->span.end = with_blank_lines(source.text, place->span).end;
+    return place;
+  }
   if (annotation.directive == Directive::Rewrite) return Place{source.all()};
   if (annotation.directive != Directive::Add) return std::nullopt;
   return place_below_prefix(source, annotation).value_or(Place{{source.text.size(), source.text.size()}});
