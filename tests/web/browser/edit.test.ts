@@ -33,7 +33,7 @@ test("an edit from a question back to changes in the text, one of them held back
   await expect.poll(app.editorText).toBe(`Typed meanwhile.\n\n${A_DAY.replace("twice", "forever")}`);
 });
 
-test("marks wait when there are readings to choose from, or when asked to, and outlive a reload", async () => {
+test("marks wait when the user has asked to see them, and outlive a reload", async () => {
   const app = await openApp({ ...design, script: answering(BOTH) });
   await app.page.getByLabel("Show where first").check();
   await app.request("change both");

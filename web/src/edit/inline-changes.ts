@@ -98,7 +98,12 @@ function decorate(doc: Text, file: TextFile, change: InlineChange, lines: Change
     const text = insert.replace(/\n$/, "");
     const layers = [syntaxStyles(text, file.language), hasBothSides ? addedWords(lines) : []];
     const added = !inPlace && insert !== "" && h("ins", "added-lines", styled(text, ...layers), "\n");
-    return h("div", `change-widget ${tone}`, added, h("div", "change-controls", change.controls()));
+    return h(
+      "div",
+      `change-widget ${tone} ${insert ? "" : "deletion"}`,
+      added,
+      h("div", "change-controls", change.controls()),
+    );
   };
   const widget = new Drawn(change.key + inPlace + insert, draw);
   const isAbove = from === to && doc.lineAt(from).from === from;
