@@ -31,7 +31,8 @@ def sessions_in(page):
 
 
 def environment_of(stet):
-    return stet.env | {"PATH": f"{Path(BINARY).parent}:{stet.env['PATH']}"}
+    identity = {f"GIT_{role}_{part}": "reader" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+    return stet.env | identity | {"PATH": f"{Path(BINARY).parent}:{stet.env['PATH']}"}
 
 
 def prose_of(page):
