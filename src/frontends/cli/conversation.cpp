@@ -160,6 +160,7 @@ class Conversation {
   Result<> add_file(std::string_view path) {
     if (!path.empty()) STET_TRY(edit::add_argument(services_, services_.workspace.name_of_typed(path), setting_));
     std::vector<std::string> names;
+    names.reserve(setting_.within.size() + setting_.files.size());
     for (const std::string& glob : setting_.within) names.push_back(glob.substr(glob.starts_with('/') ? 1 : 0));
     for (const Snapshot& file : setting_.files) names.push_back(file.name + (file.exists ? "" : " (new)"));
     invocation_.console.note(names.empty() ? "No file is named, so each request finds its own."

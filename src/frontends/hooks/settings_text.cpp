@@ -45,7 +45,7 @@ class SettingsText {
   explicit SettingsText(std::string text) : text_(std::move(text)), json_(text_) {
     for (std::size_t at = 0; at < json_.size(); ++at) {
       if (json_[at] == '"') {
-        while (++at < json_.size() && json_[at] != '"') at += json_[at] == '\\' ? 1 : 0;
+        for (++at; at < json_.size() && json_[at] != '"';) at += json_[at] == '\\' ? 2 : 1;
       } else if (const std::string_view rest = std::string_view(text_).substr(at);
                  rest.starts_with("//") || rest.starts_with("/*")) {
         const std::size_t size = rest[1] == '/' ? std::min(rest.find_first_of("\r\n"), rest.size())

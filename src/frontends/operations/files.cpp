@@ -206,8 +206,8 @@ Outcome<Saved> save_file(const SaveRequest& request, const Call& call) {
   const auto conflict_of = [&](const Conflict& one) {
     return SaveConflict{offsets.range_of(one.span), one.theirs, one.was};
   };
-  const Saved answer{saved.revision, offsets.changes_of(saved.merge.incoming),
-                     list_of(saved.merge.conflicts, conflict_of), saved.notices};
+  Saved answer{saved.revision, offsets.changes_of(saved.merge.incoming), list_of(saved.merge.conflicts, conflict_of),
+               saved.notices};
   if (has_writer) landing::keep_receipt(call.services, request.writer, request.serial, to_json(answer));
   return answer;
 }

@@ -123,17 +123,19 @@ Reference NameReader::reference_at(Span word) {
   const Span line = line_around(text_, word.begin);
   const outline::Block* defined = language_->is_prose() ? nullptr : defined_at(word);
   const outline::Block* inner = outline_.innermost_around(word);
+  const bool is_remark = defined == nullptr && (language_->is_prose() || is_in_comment(word));
+  if (defined == nullptr && !is_remark) {
+    Declared own = declared_on(outline_, text_, line);
+    if (!own.word.empty() && span_of(own.word, text_) == word) {
+      return {Kind::Definition, name_, found.line, "", std::move(own.name), {found.line, found.line}};
+    }
+  }
+  const bool is_in_import = inner != nullptr && inner->kind == outline::BlockKind::Import;
   if (defined != nullptr) {
     found.kind = Kind::Definition;
-  } else if (language_->is_prose() || is_in_comment(word)) {
+  } else if (is_remark || (!is_in_import && is_in_string(word))) {
     found.kind = Kind::Mention;
-  } else if (Declared own = declared_on(outline_, text_, line); !own.word.empty() && span_of(own.word, text_) == word) {
-    return {Kind::Definition, name_, found.line, "", std::move(own.name), {found.line, found.line}};
-  } else if (inner != nullptr && inner->kind == outline::BlockKind::Import) {
-    found.kind = Kind::Import;
-  } else if (is_in_string(word)) {
-    found.kind = Kind::Mention;
-  } else if (outline::is_import_line(*language_, line.in(text_))) {
+  } else if (is_in_import || outline::is_import_line(*language_, line.in(text_))) {
     found.kind = Kind::Import;
   }
   const outline::Block* named = defined != nullptr ? defined : outline_.named_around(word);

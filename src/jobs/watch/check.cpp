@@ -69,6 +69,7 @@ class Checker {
       if (!contents[i] && !ids[i].empty()) contents[i] = std::string(4, '\0') + ids[i];
     }
     std::vector<Case> cases;
+    cases.reserve(files.size());
     for (std::size_t i = 0; i < files.size(); ++i)
       cases.push_back({{files[i].path, std::move(contents[2 * i]), std::move(contents[2 * i + 1])}});
     if (is_of_work_tree_) STET_TRY(read_work_tree(files, cases));

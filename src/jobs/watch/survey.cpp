@@ -279,7 +279,8 @@ std::vector<std::string> Survey::names_to_read() {
   std::vector<std::string> names;
   std::int64_t total = 0;
   for (auto& [size, name] : by_size) {
-    if ((total += size) <= kMostReadBytes) names.push_back(std::move(name));
+    total += size;
+    if (total <= kMostReadBytes) names.push_back(std::move(name));
   }
   return names;
 }
@@ -298,8 +299,10 @@ Result<> Survey::keep_findings(bool are_locked) {
     finding.has_comment = has_keep_comment(workspace_, name, *bytes);
     if (in_git.contains(name)) {
       finding.id = finding.blob;
-    } else if ((copied += finding.stamp.size) <= kMostCopiedBytes || are_locked || finding.has_comment ||
-               table_.at(name).is_locked) {
+      continue;
+    }
+    copied += finding.stamp.size;
+    if (copied <= kMostCopiedBytes || are_locked || finding.has_comment || table_.at(name).is_locked) {
       finding.id = STET_TRY(versions_.keep_copy(*bytes));
     }
   }

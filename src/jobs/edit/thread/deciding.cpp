@@ -33,8 +33,7 @@ Result<std::string> accept_wording(const Services& services, std::string_view na
   if (!proposal) return std::unexpected(proposal.error());
   if (proposal->refused()) return fail(ErrorKind::Refused, proposal->refusals.front().message, "Nothing was replaced.");
   STET_TRY(check_acceptable(*proposal, proposal->all(), false));
-  const std::string id =
-      STET_TRY(landing::commit(services, *proposal, proposal->all(), "Reword: " + wording)).change_id;
+  std::string id = STET_TRY(landing::commit(services, *proposal, proposal->all(), "Reword: " + wording)).change_id;
   if (id.empty()) return fail(ErrorKind::Stale, "the file has just changed", "Nothing was replaced. Try again.");
   STET_TRY(update_exchange(services, name, exchange.id, [&](Exchange& stored) {
     stored.stage = Exchange::Stage::Done;

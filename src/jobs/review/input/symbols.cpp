@@ -59,6 +59,7 @@ std::vector<std::pair<std::size_t, std::size_t>> in_turns(const Symbols& symbols
 /// For each symbol, the files to parse.
 std::vector<Paths> deal_files(const Symbols& symbols, const context::FilesByWord& found) {
   std::vector<Paths> ranked;
+  ranked.reserve(symbols.size());
   for (std::size_t i = 0; i < symbols.size(); ++i) {
     const auto has_qualifier = [&](const std::string& path) {
       return std::ranges::binary_search(found[symbols.size() + i], path);

@@ -105,9 +105,11 @@ Result<Memory> apply_memory(const Services& services, const Request& request, Me
   if (memory.last && !(has_commits && continues(change, memory))) memory.last.reset();
   if (memory.last) {
     // The commit may be gone, after a forced push.
-    auto since = change.repository->diff_commits(memory.last->head, change.head);
-    if (since) memory.since_last = *std::move(since);
-    if (!since) memory.last.reset();
+    if (auto since = change.repository->diff_commits(memory.last->head, change.head)) {
+      memory.since_last = *std::move(since);
+    } else {
+      memory.last.reset();
+    }
   }
   if (memory.last && !request.full && covers_the_rest(*memory.last, memory.setup)) {
     STET_TRY(narrow(services, memory, change));
