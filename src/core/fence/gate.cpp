@@ -79,7 +79,8 @@ struct Gate::Comparison {
     });
   }
 
-  /// The nearest line that it is indented under, and that is no part of a neighbour: the head, an `else:`, a `private:`.
+  /// The nearest line that it is indented under, and that is no part of a neighbour: the head, an `else:`, a
+  /// `private:`.
   [[nodiscard]] static Span branch_line(const outline::OutlinedText& text, const Block& block) {
     const Block* parent = text.parent_of(block);
     if (parent == nullptr || text.outline().format() != nullptr) return {};
@@ -178,7 +179,9 @@ std::optional<std::string> Gate::breach_by(const ChangeSet& change) const {
   }
   for (const AddOnly& lock : locks_.add_only) {
     if (const auto breach = add_only_breach(lock, before_, after, comparison.rebound)) {
-      return fmt::format("{} is add-only by {}, and this {}", before_.name(), lock.origin, *breach);
+      const Block* block = lock.within ? before_.outline().innermost_around(*lock.within) : nullptr;
+      return fmt::format("{} is add-only by {}, and this {}", block != nullptr ? block->label() : before_.name(),
+                         lock.origin, *breach);
     }
   }
   return std::nullopt;

@@ -56,6 +56,20 @@ void append_differences(ChangeSet& change, std::size_t begin, const Items& old, 
   }
 }
 
+/// Whether a block without a name has less in common with `now` than a sibling has that is still without a partner.
+bool has_rival(const BlockPairs& pairs, const outline::OutlinedText& before, const outline::Block& old,
+               std::string_view now) {
+  if (!old.name.empty() || old.span.in(before.text()) == now) return false;
+  const BytePairs new_pairs(now);
+  const auto likeness = [&](const outline::Block& block) {
+    return new_pairs.overlap(BytePairs(block.span.in(before.text())));
+  };
+  const double own = likeness(old);
+  return std::ranges::any_of(before.outline().children_of(before.parent_of(old)), [&](const outline::Block* other) {
+    return other->name.empty() && other->kind == old.kind && pairs.of(*other) == nullptr && likeness(*other) > own;
+  });
+}
+
 }  // namespace
 
 BlockPairs::BlockPairs(const outline::OutlinedText& before, const outline::OutlinedText& after,
@@ -94,6 +108,7 @@ void BlockPairs::pair(const outline::Block& old, const outline::Block* now) {
   const auto edges = {
       std::pair(old.span.begin, now->span.begin), {old.own_begin, now->own_begin}, {old.span.end, now->span.end}};
   if (!std::ranges::all_of(edges, [&](const auto& cut) { return fits(cut); })) return;
+  if (has_rival(*this, before_, old, now->span.in(after_.text()))) return;
   cuts_.insert(edges);
   partners_.insert({{&old, now}, {now, &old}});
 }

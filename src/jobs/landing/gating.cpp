@@ -40,7 +40,10 @@ Result<std::string> why_locked(const Change& change, const Snapshot& base, const
   if (!locks.closed.empty()) return locks.closed;
   if (change.kind == Change::Kind::Delete || change.kind == Change::Kind::Rename) {
     if (!locks.marks.empty()) return why_kept(locks.marks.front());
-    if (!locks.add_only.empty()) return fmt::format("{} is add-only by {}", base.name, locks.add_only.front().origin);
+    if (!locks.add_only.empty()) {
+      const fence::AddOnly& lock = locks.add_only.front();
+      return fmt::format("{}{} is add-only by {}", lock.within ? "a block of " : "", base.name, lock.origin);
+    }
     return change.kind == Change::Kind::Rename ? book.why_closed(change.new_name) : "";
   }
   if (locks.marks.empty()) return "";

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "core/base/strings.h"
 #include "core/fence/directives.h"
@@ -11,6 +13,7 @@
 #include "core/outline/syntax.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "core/text/notebook/cell_text.h"
 #include "infra/system/environment.h"
 #include "infra/workspace/journal.h"
 #include "jobs/landing/block_pairs.h"
@@ -88,22 +91,80 @@ std::string with_precedents(const FencedFile& before, const OutlinedText& after,
   return excused.apply(old_text);
 }
 
-/// `before`, in which each locked member of a list has the comma that it has in `after`, which the gate allows.
-std::string with_separators(const FencedFile& before, const OutlinedText& after) {
+struct Separated {
+  std::string before;
+  std::string after;
+};
+
+/// The two texts, in which the members of a list have the commas that they need once the locked ones are back. The gate
+/// allows that.
+Separated with_separators(const FencedFile& before, const OutlinedText& after) {
   const BlockPairs pairs(before.outlined, after, before.locks.marks);
-  const auto comma_of = [](const Block& block, std::string_view text) {
-    const std::string_view own = block.span.in(text);
+  const auto comma_of = [](const Block& block, const OutlinedText& file) {
+    const std::string_view own = block.span.in(file.text());
     return Span{block.span.begin + fence::without_separator(own).size(), block.span.begin + without_ending(own).size()};
   };
-  std::vector<Splice> commas;
+  std::map<Span, std::string> old_commas;
+  std::map<Span, std::string> new_commas;
+  std::map<const Block*, const Block*> last_to_return;  // By the member that now ends their list.
   for (const Block& old : before.outlined.blocks()) {
-    const Block* now = old.is_listed ? pairs.of(old) : nullptr;
-    if (now == nullptr || !comma_of(old, before.outlined.text()).empty() || comma_of(*now, after.text()).empty())
+    if (!old.is_listed) continue;
+    const Span comma = comma_of(old, before.outlined);
+    if (const Block* now = pairs.of(old)) {
+      if (!comma_of(*now, after).empty()) old_commas[comma] = ",";
       continue;
-    const Splice comma{comma_of(old, before.outlined.text()), ","};
-    if (std::ranges::count(commas, comma) == 0) commas.push_back(comma);
+    }
+    const auto is_in_it = [&](const fence::Mark& mark) { return mark.span.overlaps(old.span); };
+    const Block* parent = before.outlined.parent_of(old);
+    if ((before.locks.add_only.empty() && std::ranges::none_of(before.locks.marks, is_in_it)) ||
+        (parent != nullptr && pairs.of(*parent) == nullptr))
+      continue;
+    const auto members = after.outline().children_of(parent != nullptr ? pairs.of(*parent) : nullptr);
+    if (members.empty() || !members.back()->is_listed) continue;
+    old_commas[comma] = ",";
+    const Block* last = pairs.of(*members.back());
+    if (last != nullptr && last->span.begin < old.span.begin) last_to_return[members.back()] = &old;
   }
-  return ChangeSet::from(std::move(commas))->apply(before.outlined.text());
+  for (const auto& [member, old] : last_to_return) {
+    old_commas[comma_of(*old, before.outlined)] = comma_of(*member, after).in(after.text());
+    new_commas[comma_of(*member, after)] = ",";
+  }
+  const auto applied = [](const std::map<Span, std::string>& commas, std::string_view text) {
+    ChangeSet change;
+    for (const auto& [span, comma] : commas) change.append({span, comma});
+    return change.apply(text);
+  };
+  return {applied(old_commas, before.outlined.text()), applied(new_commas, after.text())};
+}
+
+/// New blocks that were put between a locked one and its comments go above those. Gives the breach that this mends.
+std::optional<Breach> rejoin_comments(const FencedFile& before, const fence::Mark& mark, std::string& text) {
+  const auto& blocks = before.outlined.blocks();
+  const auto old = std::ranges::find_if(blocks, [&](const Block& block) {
+    return block.kind != outline::BlockKind::Comment && mark.span.contains(block.span);
+  });
+  if (old == blocks.end()) return std::nullopt;
+  const std::string_view old_text = before.outlined.text();
+  std::string_view comments = Span{mark.span.begin, old->own_begin}.in(old_text);
+  if (comments.empty() || text.contains(Span{mark.span.begin, old->head.end}.in(old_text))) return std::nullopt;
+  const OutlinedText after(before.outlined.name(), text);
+  const BlockPairs pairs(before.outlined, after, before.locks.marks);
+  const Block* now = pairs.of(*old);
+  if (now == nullptr) return std::nullopt;
+  const std::size_t home = now->span.begin;
+  if (const std::string_view kept = Span{home, now->own_begin}.in(text); comments.ends_with(kept))
+    comments.remove_suffix(kept.size());
+  const std::size_t at = std::string_view(text).substr(0, home).rfind(comments);
+  if (comments.empty() || at == std::string_view::npos || line_around(text, at).begin != at) return std::nullopt;
+  const Span between{at + comments.size(), home};
+  const auto is_old_one_between = [&](const Block& block) {
+    return between.overlaps(block.head) && pairs.of(block) != nullptr;
+  };
+  if (is_blank(between.in(text)) || std::ranges::any_of(after.blocks(), is_old_one_between)) return std::nullopt;
+  Breach breach{why_kept(mark) + ", and this parts it from the comment above it. New text belongs above that comment",
+                LineIndex(text).line_of(between.begin)};
+  text.insert(home, comments).erase(at, comments.size());
+  return breach;
 }
 
 /// The blank lines that set a block off go and stay with it. False if none was left to hold back.
@@ -122,7 +183,8 @@ bool hold_gaps(Proposal& proposal, Accepted& chosen) {
          }) > 0;
 }
 
-/// A splice that lies inside locked text stays whole, or half of a reworded comment would stand above the old one.
+/// A splice that lies inside locked text stays whole, or half of a reworded comment would stand above the old one. So
+/// does the deletion of a notebook's cell.
 std::vector<fence::JudgedSplice> parts_of(const Snapshot& before, const std::vector<fence::Mark>& marks,
                                           const ChangeSet& change) {
   const fence::Fence fence(before, marks);
@@ -131,7 +193,10 @@ std::vector<fence::JudgedSplice> parts_of(const Snapshot& before, const std::vec
     auto cut = fence.judge(ChangeSet(splice));
     const auto holds_it = [&](const fence::Mark& mark) { return mark.span.contains(splice.span); };
     const auto has_slid = [&](const fence::JudgedSplice& part) { return !splice.span.contains(part.splice.span); };
-    if (std::ranges::any_of(marks, holds_it) || std::ranges::any_of(cut, has_slid)) cut = {{splice}};
+    const std::string_view gone = trim(splice.span.in(before.text));
+    const bool deletes_cell =
+        before.storage.is_notebook && splice.text.empty() && notebook::cell_opened_by(line_around(gone, 0).in(gone));
+    if (deletes_cell || std::ranges::any_of(marks, holds_it) || std::ranges::any_of(cut, has_slid)) cut = {{splice}};
     parts.insert(parts.end(), cut.begin(), cut.end());
   }
   return parts;
@@ -196,9 +261,10 @@ class Judge {
     const fence::FileLocks& locks = fenced_.front().locks;
     if (!locks.closed.empty()) return as_a_whole(locks.closed);
     if (locks.marks.empty() && locks.add_only.empty()) return std::move(judgement_);
-    const std::string why = locks.marks.empty()
-                                ? fmt::format("{} is add-only by {}", before_.name, locks.add_only.front().origin)
-                                : why_kept(locks.marks.front());
+    const std::string why =
+        locks.marks.empty() ? fmt::format("{}{} is add-only by {}", locks.add_only.front().within ? "a block of " : "",
+                                          before_.name, locks.add_only.front().origin)
+                            : why_kept(locks.marks.front());
     if (!after_.exists) return as_a_whole(why + ", and the file is gone");
     if (!are_text_) return as_a_whole(why + ", and this replaces the file");
 
@@ -207,9 +273,14 @@ class Judge {
     const std::string_view ending = only_ending_of(before_.text);
     const bool has_new_endings = !ending.empty() && !only_ending_of(text).empty() && only_ending_of(text) != ending;
     if (has_new_endings) text = with_endings(text, ending);
+    std::vector<Breach> mended;
+    if (has_new_endings) mended.push_back({why + ", and this changes the file's line ends"});
+    for (const fence::Mark& mark : locks.marks) {
+      if (auto breach = rejoin_comments(fenced_.front(), mark, text)) mended.push_back(std::move(*breach));
+    }
     const OutlinedText after(after_.name, text);
     STET_TRY(take_what_may_stand(after));
-    if (has_new_endings) judgement_.breaches.push_back({why + ", and this changes the file's line ends"});
+    judgement_.breaches.insert(judgement_.breaches.end(), mended.begin(), mended.end());
     if (judgement_.breaches.empty()) {
       note_lost_names(after);
     } else {
@@ -242,12 +313,14 @@ class Judge {
       if (STET_TRY(gated_by_lines(after)).held_back().empty()) return {};
     }
     const std::string plain = base_.text;
-    STET_TRY(start_from(with_separators(fenced_.front(), after)));
+    const Separated separated = with_separators(fenced_.front(), after);
+    STET_TRY(start_from(separated.before));
+    const OutlinedText goal(after.name(), separated.after);
     const Proposal by_blocks =
-        STET_TRY(gated_in_parts(BlockPairs(fenced_.front().outlined, after, fenced_.front().locks.marks).diff()));
+        STET_TRY(gated_in_parts(BlockPairs(fenced_.front().outlined, goal, fenced_.front().locks.marks).diff()));
     if (by_blocks.held_back().empty()) return {};
     // The blocks of a text that does not parse are a guess.
-    if (!slip && take(by_blocks, after) && !slip_in(plain, left_)) return {};
+    if (!slip && take(by_blocks, goal) && !slip_in(plain, left_)) return {};
     STET_TRY(start_from(plain));
     const Proposal by_lines = STET_TRY(gated_in_parts(diff_lines(plain, after.text())));
     if (!take(by_lines, after) || (!slip && slip_in(plain, left_))) left_ = plain;

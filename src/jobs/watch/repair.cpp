@@ -7,12 +7,15 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "core/base/strings.h"
 
 namespace stet::watch {
 namespace {
+
+constexpr std::size_t kMostLines = 10;
 
 using StepsByFile = std::map<std::string, std::vector<Step*>>;
 
@@ -168,6 +171,7 @@ class Repairer {
                              : fmt::format("Other changes in {} could not stand without that, and may have gone too.\n",
                                            shortened(join(with_more, ", "), 300));
       if (git_.head != turn_.git.head) more += "A commit that this call made may still have the change.\n";
+      more += stash_advice(cases);
       say(fmt::format("Stet put back locked text that a call had changed:\n{}{}", listed_breaches(cases), more),
           "The rest of your work stands. Read the file again before you edit it. Do not make this change another way: "
           "ask the user, who alone can lift a lock.",
@@ -182,6 +186,19 @@ class Repairer {
           "Take your change there back, and tell the user.", id.error().hint);
     }
     return std::map<std::string, std::string>();
+  }
+
+  /// The locks cannot wait in a stash, since nothing would hold until it came back. But git will not pop over them.
+  [[nodiscard]] std::string stash_advice(const std::vector<Case>& cases) const {
+    const auto is_stashed = [&](const Case& each) {
+      if (each.rewrite.after || git_.folder.empty()) return false;
+      const auto untracked = desk_.versions.repository()->read_at("refs/stash^3", {each.rewrite.name});
+      return untracked && untracked->front() == each.rewrite.before;
+    };
+    if (std::ranges::none_of(cases | std::views::take(kMostLines), is_stashed)) return "";
+    return "The latest stash has these untracked files too, so `git stash pop` will fail with \"already exists\" for "
+           "them "
+           "and keep the stash. That loses nothing. Check that all else is back before `git stash drop`.\n";
   }
 
   /// Each agent that may have done it is told.
@@ -223,7 +240,6 @@ History history_of(Desk& desk, const Turn& turn) {
 }
 
 std::string listed_breaches(const std::vector<Case>& cases) {
-  constexpr std::size_t kMostLines = 10;
   std::vector<std::string> lines;
   for (const Case& each : cases) {
     for (const landing::Breach& breach : each.judgement.breaches) {

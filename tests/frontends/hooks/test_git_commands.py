@@ -66,6 +66,19 @@ def test_a_persons_work_goes_into_a_stash_and_comes_out_again(stet, agent, in_on
     assert not agent.runs("git stash pop") and stet.read("src/pay.py") == mine
 
 
+def test_uncommitted_locks_stay_out_of_a_stash_and_the_agent_hears_how_to_go_on(stet, agent):
+    stet.git("rm", "-q", "--cached", ".stetlocks", ".claude/settings.json")
+    stet.git("commit", "-qm", "as before Stet")
+    stet.write("old.txt", "changed\n")
+    stet.write("new.txt", "new\n")
+    before = stet.tree()
+    agent.start()
+    assert "`git stash pop` will fail" in agent.runs("git stash -u").agent
+    assert agent.before(agent.edit_call("src/pay.py", "take", "steal")).denial
+    assert not agent.runs("git stash pop; git stash drop")
+    assert stet.tree() == before
+
+
 def test_a_clean_merge_of_two_changes_in_one_block_stands(stet, agent):
     commit(stet, {"src/pay.py": PAY.replace("cents)\n\n\n", "cents)\n    done()\n\n\n")})
     agent.start()

@@ -147,10 +147,50 @@ def test_no_piece_of_a_comment_is_left_behind(stet, agent, old, new):
     assert stet.read("a.ts") == text.replace("1", "2")
 
 
-def test_a_locked_key_comes_back_with_the_comma_that_a_new_one_needs(stet, agent):
-    commit(stet, {"a.json": '{\n  "test": "jest"\n}\n', ".stetlocks": "keep a.json:test\n"})
-    assert agent.writes("a.json", '{\n  "test": "true",\n  "lint": "biome"\n}\n')
-    assert stet.read("a.json") == '{\n  "test": "jest",\n  "lint": "biome"\n}\n'
+@pytest.mark.parametrize(
+    ("written", "left"),
+    [
+        ({"a": 1, "b": 0, "c": 0, "d": 4}, {"a": 1, "b": 0, "c": 3, "d": 4}),
+        ({"a": 1, "b": 0}, {"a": 1, "b": 0, "c": 3}),
+        ({"a": 0}, {"a": 0, "c": 3}),
+        ({"a": 1, "b": 2, "new": 0}, {"a": 1, "b": 2, "c": 3, "new": 0}),
+    ],
+)
+@pytest.mark.parametrize("below", [{}, {"z": 9}])
+def test_a_locked_key_comes_back_with_the_commas_that_it_needs(stet, agent, below, written, left):
+    def text(keys):
+        return json.dumps(keys, indent=2) + "\n"
+
+    commit(stet, {"a.json": text({"a": 1, "b": 2, "c": 3} | below), ".stetlocks": "keep a.json:c\n"})
+    assert agent.writes("a.json", text(written))
+    assert stet.read("a.json") == text(left)
+
+
+@pytest.mark.parametrize("lead", ["# KEEP AS-IS\n", "# KEEP AS-IS: audited\n# Takes cents.\n", "# Takes cents.\n"])
+def test_a_function_put_below_a_locked_blocks_comment_goes_above_it(stet, agent, lead):
+    commit(stet, {"src/pay.py": module(HEAD, lead + CHARGE, REFUND)})
+    heard = agent.writes("src/pay.py", module(HEAD, lead + HELPER, CHARGE, REFUND))
+    assert "parts it from the comment" in heard.agent
+    assert stet.read("src/pay.py") == module(HEAD, HELPER, lead + CHARGE, REFUND)
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_a_deleted_cell_comes_back_as_a_cell(stet, agent, order):
+    def notebook(**sources):
+        cell = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+        cells = [cell | {"id": name, "source": sources[name].splitlines(True)} for name in order if name in sources]
+        return {"cells": cells, "metadata": {"language_info": {"name": "python"}}, "nbformat": 4, "nbformat_minor": 5}
+
+    locked = "import os\n\ndef clean(rows):\n    return rows.dropna()"
+    commit(stet, {"n.ipynb": json.dumps(notebook(a=locked, b="x = 1")), ".stetlocks": "keep n.ipynb:clean\n"})
+    assert agent.writes("n.ipynb", json.dumps(notebook(b="x = 2")))
+    assert json.loads(stet.read("n.ipynb")) == notebook(a=locked, b="x = 2")
+
+
+def test_an_add_only_lock_on_one_block_names_that_block(stet, agent):
+    commit(stet, {"a.py": CLASS, ".stetlocks": "add-only a.py:Till\n"})
+    assert "Till is add-only" in agent.writes("a.py", CLASS.replace("give", "keep")).agent
+    assert "a block of a.py is add-only" in agent.runs("rm a.py").agent
 
 
 def test_a_lock_that_loses_its_name_is_reported(stet, agent):
