@@ -9,6 +9,7 @@
 #include "core/text/byte_pairs.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "core/text/notebook/cell_text.h"
 
 namespace stet::landing {
 namespace {
@@ -70,6 +71,19 @@ bool has_rival(const BlockPairs& pairs, const outline::OutlinedText& before, con
   });
 }
 
+/// Whether a notebook's cell that defines something has no name and no statement in common with `now`.
+bool is_another_cell(const outline::OutlinedText& before, const outline::Block& old, const outline::OutlinedText& after,
+                     const outline::Block& now) {
+  if (!notebook::cell_opened_by(old.head.in(before.text()))) return false;
+  const auto parts = before.outline().children_of(&old);
+  const auto new_parts = after.outline().children_of(&now);
+  const auto is_named = [](const outline::Block* part) { return !part->name.empty(); };
+  const auto are_same = [&](const outline::Block* part, const outline::Block* other) {
+    return is_named(part) ? part->name == other->name : part->span.in(before.text()) == other->span.in(after.text());
+  };
+  return std::ranges::any_of(parts, is_named) && std::ranges::find_first_of(parts, new_parts, are_same) == parts.end();
+}
+
 }  // namespace
 
 BlockPairs::BlockPairs(const outline::OutlinedText& before, const outline::OutlinedText& after,
@@ -79,7 +93,14 @@ BlockPairs::BlockPairs(const outline::OutlinedText& before, const outline::Outli
   for (const bool is_locked : {true, false}) {
     for (const outline::Block& old : before.blocks()) {
       const auto bears_on_it = [&](const fence::Mark& lock) { return lock.span.overlaps(old.span); };
-      if (std::ranges::any_of(locks, bears_on_it) == is_locked) pair(old, counterparts.of(old));
+      if (std::ranges::any_of(locks, bears_on_it) != is_locked) continue;
+      const outline::Block* now = counterparts.of(old);
+      const outline::Block* parent = before.parent_of(old);
+      // What has left a locked block that is gone is new text. The block must not come back around it.
+      const auto holds_parent = [&](const fence::Mark& lock) { return lock.span.contains(parent->span); };
+      const bool has_moved_out = now != nullptr && now->level < old.level && parent != nullptr &&
+                                 of(*parent) == nullptr && std::ranges::any_of(locks, holds_parent);
+      if (!has_moved_out) pair(old, now);
     }
   }
   for (const outline::Block& old : before.blocks()) {
@@ -108,7 +129,8 @@ void BlockPairs::pair(const outline::Block& old, const outline::Block* now) {
   const auto edges = {
       std::pair(old.span.begin, now->span.begin), {old.own_begin, now->own_begin}, {old.span.end, now->span.end}};
   if (!std::ranges::all_of(edges, [&](const auto& cut) { return fits(cut); })) return;
-  if (has_rival(*this, before_, old, now->span.in(after_.text()))) return;
+  if (has_rival(*this, before_, old, now->span.in(after_.text())) || is_another_cell(before_, old, after_, *now))
+    return;
   cuts_.insert(edges);
   partners_.insert({{&old, now}, {now, &old}});
 }

@@ -137,7 +137,8 @@ Separated with_separators(const FencedFile& before, const OutlinedText& after) {
   return {applied(old_commas, before.outlined.text()), applied(new_commas, after.text())};
 }
 
-/// New blocks that were put between a locked one and its comments go above those. Gives the breach that this mends.
+/// New blocks that were put between a locked one and its comments or decorators go above those. Gives the breach that
+/// this mends.
 std::optional<Breach> rejoin_comments(const FencedFile& before, const fence::Mark& mark, std::string& text) {
   const auto& blocks = before.outlined.blocks();
   const auto old = std::ranges::find_if(blocks, [&](const Block& block) {
@@ -145,15 +146,16 @@ std::optional<Breach> rejoin_comments(const FencedFile& before, const fence::Mar
   });
   if (old == blocks.end()) return std::nullopt;
   const std::string_view old_text = before.outlined.text();
-  std::string_view comments = Span{mark.span.begin, old->own_begin}.in(old_text);
+  std::string_view comments = Span{mark.span.begin, old->head.begin}.in(old_text);
   if (comments.empty() || text.contains(Span{mark.span.begin, old->head.end}.in(old_text))) return std::nullopt;
   const OutlinedText after(before.outlined.name(), text);
   const BlockPairs pairs(before.outlined, after, before.locks.marks);
   const Block* now = pairs.of(*old);
   if (now == nullptr) return std::nullopt;
   const std::size_t home = now->span.begin;
-  if (const std::string_view kept = Span{home, now->own_begin}.in(text); comments.ends_with(kept))
-    comments.remove_suffix(kept.size());
+  const std::string_view kept = Span{home, now->head.begin}.in(text);
+  if (!comments.ends_with(kept)) return std::nullopt;
+  comments.remove_suffix(kept.size());
   const std::size_t at = std::string_view(text).substr(0, home).rfind(comments);
   if (comments.empty() || at == std::string_view::npos || line_around(text, at).begin != at) return std::nullopt;
   const Span between{at + comments.size(), home};
@@ -161,7 +163,7 @@ std::optional<Breach> rejoin_comments(const FencedFile& before, const fence::Mar
     return between.overlaps(block.head) && pairs.of(block) != nullptr;
   };
   if (is_blank(between.in(text)) || std::ranges::any_of(after.blocks(), is_old_one_between)) return std::nullopt;
-  Breach breach{why_kept(mark) + ", and this parts it from the comment above it. New text belongs above that comment",
+  Breach breach{why_kept(mark) + ", and this parts it from its comment or decorator. New text belongs above that",
                 LineIndex(text).line_of(between.begin)};
   text.insert(home, comments).erase(at, comments.size());
   return breach;

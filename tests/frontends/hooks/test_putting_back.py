@@ -166,16 +166,25 @@ def test_a_locked_key_comes_back_with_the_commas_that_it_needs(stet, agent, belo
     assert stet.read("a.json") == text(left)
 
 
-@pytest.mark.parametrize("lead", ["# KEEP AS-IS\n", "# KEEP AS-IS: audited\n# Takes cents.\n", "# Takes cents.\n"])
+@pytest.mark.parametrize("lead", ["# KEEP AS-IS\n", "# KEEP AS-IS: audited\n# Takes cents.\n", "@cached\n"])
 def test_a_function_put_below_a_locked_blocks_comment_goes_above_it(stet, agent, lead):
     commit(stet, {"src/pay.py": module(HEAD, lead + CHARGE, REFUND)})
     heard = agent.writes("src/pay.py", module(HEAD, lead + HELPER, CHARGE, REFUND))
-    assert "parts it from the comment" in heard.agent
+    assert "parts it from its comment" in heard.agent
     assert stet.read("src/pay.py") == module(HEAD, HELPER, lead + CHARGE, REFUND)
 
 
-@pytest.mark.parametrize("order", ["ab", "ba"])
-def test_a_deleted_cell_comes_back_as_a_cell(stet, agent, order):
+def test_a_line_that_is_taken_out_of_a_deleted_function_stays_where_it_was_put(stet, agent):
+    deploy = "deploy() {\n  scp a b\n}\n\n"
+    commit(stet, {"a.sh": f"set -e\n\n{deploy}make\ndeploy\n", ".stetlocks": "keep a.sh:deploy\n"})
+    assert agent.writes("a.sh", "set -e\n\nmake\nscp a b\n")
+    assert stet.read("a.sh") == f"set -e\n\n{deploy}make\nscp a b\n"
+
+
+@pytest.mark.parametrize(
+    ("order", "left"), [("ab", {"b": "x = 2"}), ("ba", {"b": "x = 2"}), ("bac", {"b": "x = 1", "c": "plot()"})]
+)
+def test_a_deleted_cell_comes_back_as_a_cell(stet, agent, order, left):
     def notebook(**sources):
         cell = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
         cells = [cell | {"id": name, "source": sources[name].splitlines(True)} for name in order if name in sources]
@@ -183,8 +192,8 @@ def test_a_deleted_cell_comes_back_as_a_cell(stet, agent, order):
 
     locked = "import os\n\ndef clean(rows):\n    return rows.dropna()"
     commit(stet, {"n.ipynb": json.dumps(notebook(a=locked, b="x = 1")), ".stetlocks": "keep n.ipynb:clean\n"})
-    assert agent.writes("n.ipynb", json.dumps(notebook(b="x = 2")))
-    assert json.loads(stet.read("n.ipynb")) == notebook(a=locked, b="x = 2")
+    assert agent.writes("n.ipynb", json.dumps(notebook(**left)))
+    assert json.loads(stet.read("n.ipynb")) == notebook(a=locked, **left)
 
 
 def test_an_add_only_lock_on_one_block_names_that_block(stet, agent):
