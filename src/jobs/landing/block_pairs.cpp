@@ -25,7 +25,8 @@ struct Items {
       const auto block = lone.find(at);
       const bool is_block = block != lone.end() && block->second > at && block->second <= part.end;
       Span item{at, is_block ? block->second : line_around(text, at).end};
-      for (; is_block && !texts.empty() && is_blank(texts.back()); texts.pop_back(), are_blocks.pop_back()) {
+      const bool takes_gap_above = is_block && !is_blank(line_around(text, item.end - 1).in(text));
+      for (; takes_gap_above && !texts.empty() && is_blank(texts.back()); texts.pop_back(), are_blocks.pop_back()) {
         item.begin -= texts.back().size();
       }
       texts.push_back(item.in(text));
@@ -152,10 +153,20 @@ void BlockPairs::pair_by_likeness(const outline::Block& old) {
 ChangeSet BlockPairs::diff() const {
   const auto lone_blocks_of = [&](const outline::OutlinedText& text) {
     std::map<std::size_t, std::size_t> lone;
+    const auto add_children_of = [&](const outline::Block* parent) {
+      const auto children = text.outline().children_of(parent);
+      const auto paired = std::ranges::find_if(children, [&](const auto* child) { return of(*child) != nullptr; });
+      for (auto child = children.begin(); child != children.end(); ++child) {
+        if (of(**child) != nullptr) continue;
+        // Those that open their parent are set off from what follows.
+        const Span span = (*child)->span;
+        const Span gap{span.end, child < paired && paired != children.end() ? child[1]->span.begin : span.end};
+        lone.emplace(span.begin, is_blank(gap.in(text.text())) ? gap.end : span.end);
+      }
+    };
+    add_children_of(nullptr);
     for (const outline::Block& block : text.blocks()) {
-      const outline::Block* parent = text.parent_of(block);
-      if (of(block) == nullptr && (parent == nullptr || of(*parent) != nullptr))
-        lone.emplace(block.span.begin, block.span.end);
+      if (of(block) != nullptr) add_children_of(&block);
     }
     return lone;
   };

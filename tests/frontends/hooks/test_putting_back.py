@@ -85,6 +85,7 @@ def module(*blocks):
         (module(HEAD, HELPER, "@cached\n" + CHARGE, REFUND), module(HEAD, HELPER, CHARGE, REFUND)),
         (module(HEAD, HELPER, REFUND), module(HEAD, CHARGE, HELPER, REFUND)),
         (module(HEAD, REFUND), PAY),
+        (REFUND, module(CHARGE, REFUND)),
         (module(HEAD), module(HEAD, CHARGE)),
         (PAY.replace("def charge", "def bill"), PAY),
         (module(PAY, "def charge():\n    pass\n", HELPER), module(PAY, HELPER)),
