@@ -136,3 +136,9 @@ test("every key after Ctrl K goes to the search, also after the arrows, and the 
   await expect.poll(app.editorText).toBe("The one.");
   expect(app.read("note.md")).toBe("Mine.");
 });
+
+test("Python is indented by four", async () => {
+  const app = await openApp({ files: { "a.py": "x = 1\n" }, at: "edit/a.py" });
+  await app.type("End", "def f():\nreturn x");
+  expect(await app.editorText()).toBe("x = 1\ndef f():\n    return x");
+});

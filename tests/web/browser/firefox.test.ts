@@ -86,8 +86,9 @@ test("in Firefox, a review is run, its fix applied, and Stats counts both", asyn
   });
   folder.commitAll();
   folder.write("mean.py", MEAN.replace("/", "//"));
-  for (const name of ["Start review", "Accept", "Apply fix…", "Apply 1 change"]) await click(name);
+  for (const name of ["Start review", "Apply fix…", "Apply 1 change"]) await click(name);
   await onDisk("mean.py").toBe(MEAN);
+  await texts(".finding .mark").toEqual(["Fixed", "Accepted"]);
   await click("Stats");
   await texts(".figure").toEqual(["Unknown", "1 of 1", "1 of 1"]);
 });

@@ -68,10 +68,11 @@ test("Reject says what it does, and what it leaves out later is counted, shown a
   const app = await reviewMean();
   await app.click("Reject");
   await app.sees("Later reviews leave this out.");
-  await app.page.getByLabel("Why it is wrong").fill("Whole numbers are wanted");
-  await app.click("Tell later reviewers");
+  await app.page.keyboard.type("Whole numbers are wanted\n");
   await app.sees("Later reviewers are told");
   expect(app.stet(["review", "learned"])).toContain("Whole numbers are wanted");
+  await app.page.reload();
+  expect(await app.page.getByLabel("Why it is wrong").inputValue()).toBe("Whole numbers are wanted");
   await allReviews(app);
   await app.click("Start review");
   await app.page.getByText("1 finding left out because you rejected").click();

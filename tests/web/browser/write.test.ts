@@ -77,7 +77,7 @@ test("a model's failure is said plainly, and goes once it answers", async () => 
     ...writing(DRAFT),
     script: [{ replies: [{ fault: { status: 500 } }, "Nothing to flag."] }],
   });
-  await app.sees("The model did not answer");
+  await app.sees("since the model failed");
   await app.sees("The model has not read this yet");
   expect(await app.highlighted()).toEqual(["Studies show"]);
   await app.expectAccessible();
@@ -119,4 +119,9 @@ test("Ctrl B and Ctrl I set and lift emphasis, on a selection and while typing",
     await app.page.keyboard.type(words);
   }
   expect(await app.editorText()).toBe("A *red* fox **ran off**.");
+  await app.select("off");
+  await app.page.keyboard.press("Control+b");
+  await app.type("Home", "# Title\n\n- ");
+  for (const key of ["a", "b"]) await app.page.keyboard.press(`Control+${key}`);
+  expect(await app.editorText()).toBe("# **Title**\n\n- **A *red* fox ran off.**");
 });

@@ -52,6 +52,7 @@ export const api = {
   reviewedText: (id: string, path: string): Promise<json.ReviewedText> =>
     request("GET", `reviews/${part(id)}/file?path=${part(path)}`),
   reviewReport: (id: string): Promise<json.MarkdownReport> => request("GET", `reviews/${part(id)}/report`),
+  lessons: (): Promise<json.Lessons> => request("GET", "learned"),
   runs: (): Promise<json.ReviewRuns> => request("GET", "review-runs"),
   beginRun: (id: string, body: json.ReviewRequest, watcher: Watcher): Promise<json.ReviewRun> =>
     request("PUT", `review-runs/${part(id)}`, body, watcher),

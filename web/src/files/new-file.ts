@@ -4,7 +4,7 @@ import { actions, button } from "../ui/buttons.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { fill, h } from "../ui/dom.ts";
 import { errorNote } from "../ui/notes.ts";
-import { nameOf, withExtension } from "./paths.ts";
+import { nameOf, needsConverting, withExtension } from "./paths.ts";
 
 export function askForNewFile(suggested: string): void {
   void openDialog("New file", (close) => {
@@ -22,6 +22,8 @@ export function askForNewFile(suggested: string): void {
       event.preventDefault();
       try {
         if (!nameOf(name.value).trim()) throw new Error("give the file a name, such as `first draft`");
+        if (needsConverting(name.value.trim()))
+          throw new Error("Stet writes only plain text, so leave that extension out");
         const file = await api.createFile(withExtension(name.value.trim()));
         location.hash = href(file.prose ? "write" : "edit", file.path);
       } catch (error) {

@@ -84,7 +84,9 @@ export async function filesPage(context: PageContext): Promise<void> {
   const recent = visits.map(({ path }) => path).filter((path) => !folder && rows.paths.includes(path));
   const search = h("input", { type: "search", placeholder: "Search names and text", "aria-label": "Find a file" });
   const results = h("div", "file-list");
-  const blank = emptyState("A blank page", h("p", {}, "This folder has no files yet."));
+  const blank = folder
+    ? emptyState("No such folder", h("p", {}, "It may have been moved, or have no files left."))
+    : emptyState("A blank page", h("p", {}, "This folder has no files yet."));
   const listing = [group("Recent", rows.files(recent)), group("In this folder", rows.inFolder(folder)) || blank];
   let searching = new AbortController();
 

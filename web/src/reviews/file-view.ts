@@ -33,6 +33,16 @@ function changedWords({ words = [], text }: Line) {
   return marked < 0.8 * text.trim().length ? words.map((range) => ({ ...range, style: "word" })) : [];
 }
 
+/** What has changed, where the lines do not show it. */
+function unseenChange({ hunks, status }: ShownFile): string {
+  const side = (kind: string): string =>
+    hunks.flatMap(({ lines }) => lines.map((line) => (line.kind === kind ? "" : `${line.text}\n`))).join("");
+  if (status === "unchanged") return "";
+  if (hunks.length > 0) return side("added") === side("removed") ? "Only line endings have changed." : "";
+  if (status === "added" || status === "deleted") return "The file is empty.";
+  return status === "modified" ? "Only its permissions have changed." : "No line has changed.";
+}
+
 export function sizeOf({ hunks }: Pick<ReviewedFile, "hunks">): HTMLElement {
   const count = (kind: string): number =>
     hunks.flatMap(({ lines }) => lines).filter((line) => line.kind === kind).length;
@@ -135,7 +145,8 @@ export class FileView {
       homes.get(undefined)?.map((card) => card.at("no line")),
     );
     const focused = document.activeElement;
-    fill(this.body, rows, lines.length + cards.length === 0 && h("p", "gap hint", "No line has changed."));
+    const unseen = unseenChange(this.file);
+    fill(this.body, unseen && h("p", "gap hint", unseen), rows);
     this.body.classList.remove("undrawn");
     if (focused instanceof HTMLElement && this.body.contains(focused)) focused.focus({ preventScroll: true });
   }

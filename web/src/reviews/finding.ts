@@ -1,6 +1,7 @@
 // One finding: what is wrong, the evidence, who says so, and what to do about it.
 import { api } from "../api/routes.ts";
 import type { Finding, Verdict, Verification } from "../api/types.ts";
+import { href } from "../shell/route.ts";
 import { actions, button, copy } from "../ui/buttons.ts";
 import { styled, syntaxStyles } from "../ui/code.ts";
 import { SIGNS } from "../ui/diff.ts";
@@ -8,7 +9,7 @@ import { type Child, fill, h } from "../ui/dom.ts";
 import { lineRange, listed, sentence } from "../ui/format.ts";
 import { icon } from "../ui/icons.ts";
 import { markdown } from "../ui/markdown.ts";
-import { errorNote, withCode } from "../ui/notes.ts";
+import { errorNote, toastError, withCode } from "../ui/notes.ts";
 import { showProposal } from "../ui/proposal.ts";
 
 const OUTCOMES = { confirmed: "Confirmed by", refuted: "Refuted by", undecided: "Could not be checked by" } as const;
@@ -17,6 +18,8 @@ export interface FindingHost {
   languageOf: (file: string) => string;
   /** The branch was reviewed before, so it tells something that a finding is new. */
   hasPast: boolean;
+  /** For rejections, by the finding's id. */
+  reasons: Map<string, string>;
 }
 
 export function placeOf({ file, lineStart }: Pick<Finding, "file" | "lineStart">): string {
@@ -106,6 +109,7 @@ export class FindingCard {
     const { finding } = this;
     const { lineStart, lineEnd, side, severity, category, failure, suggestion, reason, verification } = finding;
     const lines = lineStart && `${side === "old" ? "removed " : ""}${lineRange(lineStart, lineEnd ?? lineStart)}`;
+    const isBuiltin = finding.sources.some(({ provider }) => provider === "builtin");
     const part = (title: string, text: string): Child =>
       text && h("div", "part", h("strong", {}, title), markdown(text));
     fill(
@@ -122,7 +126,9 @@ export class FindingCard {
       reason && h("p", "hint", sentence(reason)),
       part("How it fails", failure),
       part("What to do", suggestion),
-      verification && evidenceView(verification, this.host),
+      verification
+        ? evidenceView(verification, this.host)
+        : !isBuiltin && h("p", "hint", "No second pass has checked this."),
       ownWords(finding),
       this.fix,
       actions(
@@ -152,31 +158,37 @@ export class FindingCard {
     for (const [name, choice] of Object.entries(this.verdicts)) choice.ariaPressed = String(name === verdict);
     fill(
       this.rejection,
-      verdict === "rejected" && h("p", "hint", "Later reviews leave this out. Press Reject again to take that back."),
+      verdict === "rejected" && [
+        h("p", "hint", "Later reviews leave this out. Press Reject again to take that back."),
+        this.reasonForm(),
+      ],
     );
   }
 
   private async judge(verdict: Verdict): Promise<void> {
     const { finding } = this;
     finding.verdict = (await api.setVerdict(finding.id, verdict === finding.verdict ? null : verdict)).verdict;
+    this.host.reasons.delete(finding.id);
     this.showState();
-    if (finding.verdict === "rejected") this.rejection.append(this.reasonForm());
+    this.rejection.querySelector("input")?.focus();
   }
 
   private reasonForm(): HTMLElement {
+    const { id } = this.finding;
     const why = h("input", {
+      value: this.host.reasons.get(id),
       placeholder: "Why is it wrong? Optional",
       "aria-label": "Why it is wrong",
-      required: true,
     });
-    const form = h("form", "actions why", why, h("button", "button", "Tell later reviewers"));
+    const outcome = h("div");
+    const form = h("form", "why", actions(why, h("button", "button", "Tell later reviewers")), outcome);
+    const told = (): void => {
+      fill(outcome, why.value.trim() && h("p", "outcome", icon("check"), "Later reviewers are told."));
+      this.element.focus({ preventScroll: true });
+    };
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      const told = (): void => {
-        form.replaceWith(h("p", "outcome", icon("check"), `Later reviewers are told: ${why.value}`));
-        this.verdicts.rejected.focus();
-      };
-      api.setVerdict(this.finding.id, "rejected", why.value).then(told, (error) => form.after(errorNote(error)));
+      api.setVerdict(id, "rejected", why.value).then(told, (error) => fill(outcome, errorNote(error)));
     });
     return form;
   }
@@ -192,17 +204,30 @@ export class FindingCard {
       this.settled("");
     };
     this.fixButton.hidden = !isOffered || isHidden;
+    const toHistory = h(
+      "a",
+      { class: "button plain small", href: href("edit", file) },
+      "Undo it in the file’s History",
+    );
+    const rows = [codeRows(quote, language, "removed"), codeRows(replacement ?? "", language, "added")];
     fill(
       this.fix,
-      isOffered &&
-        snippet("Suggested fix", [codeRows(quote, language, "removed"), codeRows(replacement, language, "added")]),
+      (isOffered || applied) && snippet("Suggested fix", rows),
       isOffered && isHidden && h("p", "hint", withCode(`To apply it, run \`stet review fix ${id}\`.`)),
       applied &&
-        h("p", "outcome", icon("check"), "The fix is applied.", changeId && button("Undo", undo, "plain small")),
+        h(
+          "p",
+          "outcome",
+          icon("check"),
+          "The fix is applied.",
+          changeId ? button("Undo", undo, "plain small") : !isHidden && toHistory,
+        ),
     );
   }
 
   private settled(changeId: string): void {
+    // To apply a fix is to agree with the finding.
+    if (changeId && !this.finding.verdict) this.judge("accepted").catch(toastError);
     this.finding.applied = changeId !== "";
     this.showState();
     this.showFix(changeId);

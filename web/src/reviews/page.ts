@@ -55,9 +55,5 @@ async function reviewList(context: PageContext): Promise<Child> {
 }
 
 export async function reviewsPage(context: PageContext): Promise<void> {
-  const { root, subject, signal } = context;
-  fill(
-    root,
-    subject ? reviewView(await api.review(subject), root, signal) : h("div", "column", await reviewList(context)),
-  );
+  fill(context.root, context.subject ? await reviewView(context) : h("div", "column", await reviewList(context)));
 }

@@ -1,6 +1,8 @@
 // A review: its diff with each finding under its last line, beside a list of the findings and the files.
-import type { Finding, Review } from "../api/types.ts";
+import { api } from "../api/routes.ts";
+import type { Finding, Lesson, Review } from "../api/types.ts";
 import { folderOf, nameOf } from "../files/paths.ts";
+import type { PageContext } from "../shell/page.ts";
 import { iconButton, segmented } from "../ui/buttons.ts";
 import { type Child, h } from "../ui/dom.ts";
 import { counted } from "../ui/format.ts";
@@ -34,11 +36,12 @@ class ReviewView {
   private readonly position = h("span", { class: "hint position", role: "status" });
   private current: Stop | undefined;
 
-  constructor(review: Review) {
+  constructor(review: Review, lessons: Lesson[]) {
     this.review = review;
     const changed = new Map<string, ShownFile>(review.files.map((file) => [file.file, file]));
     this.host = {
       languageOf: (file) => changed.get(file)?.language ?? "",
+      reasons: new Map(lessons.map(({ id, why }) => [id, why])),
       hasPast:
         Boolean(review.since) || review.resolved.length > 0 || review.findings.some(({ status }) => status === "open"),
     };
@@ -222,8 +225,9 @@ class ReviewView {
   }
 }
 
-export function reviewView(review: Review, scroller: HTMLElement, signal: AbortSignal): HTMLElement {
-  const view = new ReviewView(review);
-  view.watch(scroller, signal);
+export async function reviewView({ subject, root, signal }: PageContext): Promise<HTMLElement> {
+  const [review, { learned }] = await Promise.all([api.review(subject), api.lessons()]);
+  const view = new ReviewView(review, learned);
+  view.watch(root, signal);
   return view.render();
 }

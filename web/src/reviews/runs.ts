@@ -47,7 +47,8 @@ class RunCard {
 }
 
 function outcomeOf({ error }: ReviewRun): HTMLElement {
-  if (!error) return note("info", "There is nothing to review: that has no changes. Choose something else above.");
+  if (!error)
+    return note("info", "There is nothing to review, since nothing has changed. You can choose something else above.");
   if (error.kind === "cancelled") return note("info", "It was stopped before any reviewer had answered.");
   return note("error", withCode(`${sentence(error.message)} ${error.hint}`));
 }

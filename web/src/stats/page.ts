@@ -51,7 +51,7 @@ function findingsTile({ reviews, findings, findingsAccepted, findingsRejected }:
     findings > 0 ? `${findingsAccepted} of ${findings}` : "–",
     reviews > 0 ? `In ${counted(reviews, "review")}.` : "There was no review.",
     findingsRejected > 0 && `You rejected ${findingsRejected}.`,
-    unanswered > 0 && `${unanswered} ${unanswered === 1 ? "has" : "have"} no answer yet.`,
+    unanswered > 0 && `You have not answered ${unanswered}.`,
   );
 }
 

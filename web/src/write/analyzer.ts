@@ -55,8 +55,8 @@ export class Analyzer {
     this.unread.rules = withChange(this.unread.rules, change);
     this.unread.model = withChange(this.unread.model, change);
     this.unseen = moved(this.unseen, change);
-    this.stop();
-    if (!this.quiet) this.readSoon();
+    if (this.quiet) this.stop();
+    else this.readSoon();
   }
 
   /** Has the rules read the whole text now, and the model `forModel`, besides what has changed. */
@@ -81,19 +81,24 @@ export class Analyzer {
   }
 
   stop(): void {
-    clearTimeout(this.timer);
-    if (!this.flight) return;
-    this.flight.abort();
-    this.flight = null;
+    this.abandon();
     this.host.onBusy(false);
   }
 
+  private abandon(): void {
+    clearTimeout(this.timer);
+    // Without a reason the browser makes an exception, and its stack trace slows the key.
+    this.flight?.abort("overtaken");
+    this.flight = null;
+  }
+
   private readSoon(): void {
+    this.abandon();
     this.timer = setTimeout(() => this.run(), DEBOUNCE_MS);
   }
 
   private async run(): Promise<void> {
-    this.stop();
+    this.abandon();
     if (this.host.editor.composing) return this.readSoon();
     const flight = new AbortController();
     this.flight = flight;

@@ -1,42 +1,88 @@
 // Ctrl B and Ctrl I, in Markdown.
-import { EditorSelection, type Extension, Prec, type StateCommand } from "@codemirror/state";
+import { markdownLanguage } from "@codemirror/lang-markdown";
+import {
+  type ChangeSpec,
+  EditorSelection,
+  type EditorState,
+  type Extension,
+  Prec,
+  type SelectionRange,
+  type StateCommand,
+} from "@codemirror/state";
 import { keymap } from "@codemirror/view";
+import type { Range } from "../api/types.ts";
 
-/** Puts `stars` on each side of the selection or the word at the cursor, or takes them away. */
-export function toggleStars(stars: "*" | "**"): StateCommand {
+const LINE_MARKUP = /^(?:\s|>|#{1,6}\s|[-*+]\s(?:\[[ xX]\]\s)?|\d+[.)]\s)*/;
+const LONGEST_EMPHASIS = 2000;
+
+/** The stretches of this emphasis that a range touches, with their marks. */
+function emphasisAt(state: EditorState, { from, to }: Range, size: number): Range[] {
+  const start = state.doc.lineAt(Math.max(0, from - LONGEST_EMPHASIS)).from;
+  const found: Range[] = [];
+  markdownLanguage.parser.parse(state.sliceDoc(start, to + LONGEST_EMPHASIS)).iterate({
+    enter(node) {
+      const touches = start + node.from < to && from < start + node.to;
+      if (touches && node.name === (size === 2 ? "StrongEmphasis" : "Emphasis"))
+        found.push({ from: start + node.from, to: start + node.to });
+    },
+  });
+  return found;
+}
+
+/** Each line's part of a range, after its markers and without white space at the ends, which would void the marks. */
+function wordsIn(state: EditorState, range: Range): Range[] {
+  const parts: Range[] = [];
+  for (let number = state.doc.lineAt(range.from).number; number <= state.doc.lineAt(range.to).number; number++) {
+    const line = state.doc.line(number);
+    const from = Math.max(range.from, line.from + (LINE_MARKUP.exec(line.text)?.[0].length ?? 0));
+    const text = state.sliceDoc(from, Math.max(from, Math.min(range.to, line.to)));
+    if (text.trim())
+      parts.push({ from: from + text.length - text.trimStart().length, to: from + text.trimEnd().length });
+  }
+  return parts;
+}
+
+function toggled(
+  state: EditorState,
+  range: SelectionRange,
+  stars: string,
+): { changes?: ChangeSpec; range: SelectionRange } {
+  const size = stars.length;
+  const present = emphasisAt(state, range, size);
+  // After typing inside the marks, the key steps out of them.
+  if (range.empty && present.some(({ to }) => to - size === range.head))
+    return { range: EditorSelection.cursor(range.head + size) };
+  const parts = wordsIn(state, (range.empty && state.wordAt(range.head)) || range);
+  if (present.length + parts.length === 0) {
+    const { head } = range;
+    return state.sliceDoc(head - size, head + size) === stars + stars
+      ? { changes: { from: head - size, to: head + size }, range: EditorSelection.cursor(head - size) }
+      : { changes: { from: head, insert: stars + stars }, range: EditorSelection.cursor(head + size) };
+  }
+  const lifted = present.map(({ from, to }) => [
+    { from, to: from + size },
+    { from: to - size, to },
+  ]);
+  const set = parts.map(({ from, to }) => [
+    { from, insert: stars },
+    { from: to, insert: stars },
+  ]);
+  const changes = state.changes(present.length > 0 ? lifted : set);
+  if (!range.empty)
+    return { changes, range: EditorSelection.range(changes.mapPos(range.from, 1), changes.mapPos(range.to, -1)) };
+  return { changes, range: EditorSelection.cursor(changes.mapPos(range.head, range.head === parts[0]?.from ? 1 : -1)) };
+}
+
+/** Lifts the emphasis that the selection touches, or else sets it, on the selection or the word at the cursor. */
+function toggleStars(stars: "*" | "**"): StateCommand {
   return ({ state, dispatch }) => {
     if (state.readOnly) return false;
-    const size = stars.length;
-    const toggled = state.changeByRange((range) => {
-      let { from, to } = (range.empty && state.wordAt(range.head)) || range;
-      // A mark that touches white space on its inner side is no emphasis.
-      while (from < to && /[\s*]/.test(state.sliceDoc(from, from + 1))) from += 1;
-      while (from < to && /[\s*]/.test(state.sliceDoc(to - 1, to))) to -= 1;
-      const before = /\**$/.exec(state.sliceDoc(Math.max(0, from - 3), from))?.[0].length ?? 0;
-      const after = /^\**/.exec(state.sliceDoc(to, to + 3))?.[0].length ?? 0;
-      const around = Math.min(before, after);
-      const isOn = size === 1 ? around % 2 === 1 : around >= 2;
-      // At the end of words that were just typed inside the marks, the key steps out of them.
-      if (isOn && range.empty && from < to && range.head === to) return { range: EditorSelection.cursor(to + size) };
-      const changes = isOn
-        ? [
-            { from: from - size, to: from },
-            { from: to, to: to + size },
-          ]
-        : [
-            { from, insert: stars },
-            { from: to, insert: stars },
-          ];
-      if (range.empty && !isOn && after >= size && before === 0) return { range: EditorSelection.cursor(to + size) };
-      const shift = isOn ? -size : size;
-      return {
-        changes,
-        range: range.empty
-          ? EditorSelection.cursor(range.head + shift)
-          : EditorSelection.range(from + shift, to + shift),
-      };
-    });
-    dispatch(state.update(toggled, { userEvent: "input", scrollIntoView: true }));
+    dispatch(
+      state.update(
+        state.changeByRange((range) => toggled(state, range, stars)),
+        { userEvent: "input", scrollIntoView: true },
+      ),
+    );
     return true;
   };
 }

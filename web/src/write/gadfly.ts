@@ -112,7 +112,7 @@ export class Gadfly {
 
   private showOutcome({ notice, failure, reached }: Outcome): void {
     const what = reached
-      ? "The model did not answer, so only the built-in rules have read this."
+      ? "Only the built-in rules have read this, since the model failed."
       : "Gadfly cannot read your draft now.";
     const retry = button("Try again", () => this.analyzer.read().then(() => this.open.view.focus()), "small");
     fill(

@@ -10,6 +10,7 @@ function boundsOf(view: EditorView, { anchor }: GadflyAnnotation): StaticRangeIn
   return { startContainer: start.node, startOffset: start.offset, endContainer: end.node, endOffset: end.offset };
 }
 
+const SCREEN_MARGIN = 150;
 const BOUNDS = ["startContainer", "startOffset", "endContainer", "endOffset"] as const;
 
 function highlightNamed(name: string): Highlight {
@@ -23,13 +24,14 @@ class Painter implements PluginValue {
   private readonly view: EditorView;
   private painted = new Map<string, { name: string; range: StaticRange }>();
   private stale = false;
+  private scrollTop = 0;
 
   constructor(view: EditorView) {
     this.view = view;
   }
 
-  update({ docChanged, state, startState }: ViewUpdate): void {
-    this.stale ||= docChanged || state.field(flagField) !== startState.field(flagField, false);
+  update({ docChanged, heightChanged, state, startState }: ViewUpdate): void {
+    this.stale ||= docChanged || heightChanged || state.field(flagField) !== startState.field(flagField, false);
     // The editor's elements are not up to date yet.
     if (this.stale) queueMicrotask(() => this.stale && this.paint());
   }
@@ -38,17 +40,30 @@ class Painter implements PluginValue {
     this.paint();
   }
 
+  scrolled(): void {
+    this.scrollTop = this.view.scrollDOM.scrollTop;
+    this.paint();
+  }
+
   destroy(): void {
     this.stale = false;
     CSS.highlights.clear();
   }
 
-  /** Only what has moved is painted anew: to replace a whole highlight repaints every line that has a part of it. */
+  /** The browser paints every highlight again at each key, so those out of sight are left out. */
+  private isOnScreen({ anchor }: GadflyAnnotation): boolean {
+    const { view, scrollTop } = this;
+    return (
+      view.lineBlockAt(anchor.to).bottom > scrollTop - SCREEN_MARGIN &&
+      view.lineBlockAt(anchor.from).top < scrollTop + innerHeight
+    );
+  }
+
   private paint(): void {
     this.stale = false;
     const before = this.painted;
     this.painted = new Map();
-    for (const flag of flagsInView(this.view)) {
+    for (const flag of flagsInView(this.view).filter((flag) => this.isOnScreen(flag))) {
       const name = `flag-${flag.category}`;
       const bounds = boundsOf(this.view, flag);
       const old = before.get(flag.id);
@@ -62,6 +77,14 @@ class Painter implements PluginValue {
   }
 }
 
+const painter = ViewPlugin.fromClass(Painter, {
+  eventObservers: {
+    scroll() {
+      this.scrolled();
+    },
+  },
+});
+
 /** For a browser that cannot paint over text. */
 const marks = EditorView.decorations.of((view) =>
   Decoration.set(
@@ -73,7 +96,7 @@ const marks = EditorView.decorations.of((view) =>
 );
 
 export function flagHighlights(): Extension {
-  return "highlights" in CSS ? ViewPlugin.fromClass(Painter) : marks;
+  return "highlights" in CSS ? painter : marks;
 }
 
 /** The shortest flag whose words are under the pointer. */

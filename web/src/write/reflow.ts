@@ -46,6 +46,7 @@ export const reflow: Extension = StateField.define<DecorationSet>({
     if (!change.docChanged) return before;
     if (change.annotation(Transaction.remote) || change.isUserEvent("input.paste") || change.isUserEvent("undo"))
       return wrapsIn(change.newDoc);
+    if (before.size === 0) return before;
     let wraps = before.map(change.changes);
     // A break beside a new one is the writer's own.
     const filter = (from: number, to: number): boolean =>
