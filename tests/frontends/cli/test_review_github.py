@@ -8,18 +8,18 @@ import pytest
 import yaml
 from support.github import NUMBER, GitHub
 from support.reviews import (
-    is_check,
-    verdict,
     BUGGY_LINE,
     CART,
     CHANGED_CART,
     GITHUB_KEY,
     commit,
     finding,
+    is_check,
     opinion,
     places,
     review,
     seat,
+    verdict,
 )
 from support.scripted_model import Fault
 from support.stet import BINARY, PROJECT

@@ -96,7 +96,7 @@ Result<> gather_context(const Services& services, const Request& request, Plan& 
   const context::Tree tree = tree_after(services, change);
   const bool looks_around = request.auto_context && change.config.context.search && is_of_this_workspace(change);
   auto pieces = in_background([&] { return pieces_of(change, plan.mask); });
-  const auto ahead = in_background([&] {
+  [[maybe_unused]] const auto ahead = in_background([&] {
     if (looks_around) tree.list_ahead();
   });
   auto listed = in_background([&] { return project_files(services, change); });
