@@ -93,14 +93,10 @@ def test_a_tool_call_and_its_result(stet, serve, api):
     prompt = dictating_call("writing_annotate", quote="very", ruleId="intensifier")
     templates = {"gadfly/critic": "You repeat text exactly.", "gadfly/draft": prompt}
     serve(api, {"templates": templates, "gadfly": {"strict": True, "maxTurns": 2}}, tools=True, maxTokens=120)
-    stet.write("draft.md", "The plan is very good.\n")
+    stet.write("draft.md", "The plan is good.\n")  # It lacks the quote, and only a call that fails is answered.
     code, result, calls = run_slowly(stet, "gadfly", "draft.md")
-    assert (code, answered(calls)[0]) == (0, "tool"), result
-    flags = [(flag["anchor"]["quote"], flag["ruleId"]) for flag in result["annotations"]]
-    assert flags == [("very", "intensifier")]
-    stet.write("draft.md", "The plan is good.\n")  # The quote is gone, so the call's failure goes back.
-    *_, calls = run_slowly(stet, "gadfly", "draft.md")
-    assert calls[-1]["inputTokens"] > calls[-2]["inputTokens"]
+    assert (code, answered(calls)[0], result["annotations"]) == (0, "tool", []), result
+    assert calls[1]["inputTokens"] > calls[0]["inputTokens"]
 
 
 @both_servers
