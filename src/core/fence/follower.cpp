@@ -29,6 +29,32 @@ Span without_blank_lines(std::string_view text, Span span) {
   return span;
 }
 
+/// Beside a look-alike, a new block can also be written as its own tail and the other's head, in the middle of the
+/// other. Of the insertions within `room` that give the same text, this is the one that splits the fewest blocks.
+Splice between_blocks(const OutlinedText& file, const Splice& insertion, Span room) {
+  const std::string_view text = file.text();
+  const std::string_view added = insertion.text;
+  const std::size_t point = insertion.span.begin;
+  const auto blocks_split = [&](std::size_t at) {
+    std::size_t count = 0;
+    for (const Block* block = file.outline().innermost_around({at, at}); block != nullptr;
+         block = file.parent_of(*block)) {
+      count += block->span.begin < at ? 1 : 0;
+    }
+    return count;
+  };
+  // How far the added text is rotated when it goes in at `at`.
+  const auto turn_at = [&](std::size_t at) { return (at + added.size() - point % added.size()) % added.size(); };
+  Span reach{point, point};
+  while (reach.begin > room.begin && text[reach.begin - 1] == added[turn_at(reach.begin - 1)]) --reach.begin;
+  while (reach.end < room.end && text[reach.end] == added[turn_at(reach.end)]) ++reach.end;
+  std::size_t best = point;
+  for (std::size_t at = reach.begin; at <= reach.end; ++at) {
+    if ((at == 0 || text[at - 1] == '\n') && blocks_split(at) < blocks_split(best)) best = at;
+  }
+  return {{best, best}, std::string(added.substr(turn_at(best))).append(added.substr(0, turn_at(best)))};
+}
+
 /// The blocks that a set of insertions become part of. At a block's edge only the result shows whether a line continues
 /// that block, decorates the next, or stands between them.
 class InsertionHomes {
@@ -82,7 +108,13 @@ Follower::Follower(std::string_view name, std::string_view before, std::string_v
       counterparts_(before_, now_) {}
 
 std::vector<std::optional<Splice>> Follower::carry(const ChangeSet& change, SamePoint same_point) {
-  const std::vector<Splice> splices = in_plain_text(change);
+  std::vector<Splice> splices = in_plain_text(change);
+  for (std::size_t i = 0; i < splices.size(); ++i) {
+    if (!splices[i].span.empty() || std::ranges::count(splices[i].text, '\n') < 2) continue;
+    const Span room{i == 0 ? 0 : splices[i - 1].span.end,
+                    i + 1 == splices.size() ? before_.text().size() : splices[i + 1].span.begin};
+    splices[i] = between_blocks(before_, splices[i], room);
+  }
   InsertionHomes old_homes(before_, ChangeSet::from(splices).value_or(ChangeSet()));
   std::vector<const Block*> homes(splices.size());
   std::vector<std::optional<Splice>> carried(splices.size());

@@ -63,6 +63,19 @@ TEST(Follower, ASpliceIsMadeOnlyIfItsOwnBlockHasIt) {
   EXPECT_TRUE(Follower("a.py", before, by_hand).not_yet_made(back).empty());
 }
 
+TEST(Follower, ANewBlockNeverSplitsItsLookAlike) {
+  const auto job = [](const std::string& name, const std::string& more = "") {
+    return "[[jobs]]\nquota = 1\n" + more + "width = 2\ndepth = 3\nname = \"" + name + "\"\n\n";
+  };
+  const std::string before = job("load") + job("save");
+  const std::size_t middle = before.find("name = \"save");
+  const ChangeSet change(Splice{{middle, middle}, "name = \"mail\"\n\n[[jobs]]\nquota = 1\nwidth = 2\ndepth = 3\n"});
+  const std::string now = job("load") + job("save", "timeout = 9\n");
+  const auto carried = Follower("a.toml", before, now).carry(change, SamePoint::Clashes).front();
+  ASSERT_TRUE(carried);
+  EXPECT_EQ(ChangeSet(*carried).apply(now), job("load") + job("mail") + job("save", "timeout = 9\n"));
+}
+
 TEST(Follower, FollowsARenameThatOtherLinesWitness) {
   EXPECT_EQ(followed("d.md", "# A\n\nOne.\n\nTwo.\n", "# A\n\nOne.\n\nThree.\n", "# B\n\nOne.\n\nTwo.\n"),
             "# B\n\nOne.\n\nThree.\n");
