@@ -62,6 +62,11 @@ test-agents: test-setup all
 	@scripts/setup agents
 	@scripts/test-agents
 
+# The VS Code extension, in code-server.
+.PHONY: test-editor
+test-editor: test-setup all
+	@scripts/test-editor
+
 # Each parser in turn. What a run finds goes to build/fuzz/findings.
 fuzz:
 	@scripts/setup build clang fuzz
@@ -79,7 +84,7 @@ bench: test-setup all
 	@scripts/bench
 
 lint:
-	@scripts/setup build test lint bench
+	@scripts/setup build test lint bench editor
 	@cmake --preset lint --log-level=WARNING >/dev/null
 	@scripts/lint
 

@@ -18,6 +18,16 @@ export default defineConfig({
           expect: { poll: { timeout: 15_000, interval: 50 } },
         },
       },
+      {
+        extends: true,
+        test: {
+          name: "editor",
+          include: ["tests/editors/*.test.ts"],
+          testTimeout: 120_000,
+          hookTimeout: 240_000,
+          expect: { poll: { timeout: 30_000, interval: 100 } },
+        },
+      },
     ],
   },
 });
