@@ -1,4 +1,4 @@
-"""Checks that includes point down the layers of docs/architecture.md, never up or round in a cycle."""
+"""Checks that includes point down the layers of docs/architecture.md, and that POSIX stays in infra/system."""
 
 import graphlib
 import re
@@ -33,7 +33,15 @@ DEPTH = {part: depth for depth, line in enumerate(LINES) for part in line}
 STRANGERS = [set(LINES[1]), {"jobs/edit", "jobs/review", "jobs/gadfly", "jobs/watch"}]
 # Gadfly never writes for anyone, so it may not even reach the code that does.
 OUT_OF_GADFLYS_REACH = {"core/reply", "core/patch", "core/fence", "jobs/landing"}
-IMPURE_HEADERS = {"chrono", "ctime", "cstdio", "fcntl.h", "filesystem", "fstream", "iostream", "random", "unistd.h"}
+IMPURE_HEADERS = {"chrono", "ctime", "cstdio", "filesystem", "fstream", "iostream", "random"}
+# POSIX, glibc and Linux, with the C headers in which they add to the standard. iconv is a library like any other.
+SYSTEM_HEADER = re.compile(
+    r"(sys|linux|asm|asm-generic|bits|gnu|net|netinet|arpa)/.*|csignal|"
+    r"(aio|alloca|cpio|dirent|dlfcn|elf|endian|err|error|execinfo|fcntl|features|fnmatch|fts|ftw|getopt|glob|grp|ifaddrs"
+    r"|langinfo|libgen|link|locale|malloc|mntent|mqueue|netdb|nl_types|paths|poll|pthread|pty|pwd|regex|sched|search"
+    r"|semaphore|signal|spawn|stdio|stdlib|string|strings|syscall|syslog|tar|termios|time|ucontext|ulimit|unistd|utime"
+    r"|utmpx?|wordexp)\.h"
+)
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
@@ -67,6 +75,9 @@ def problems_in(source: Path) -> list[str]:
         ours = part_of(name)
         if ours.startswith("core/"):
             problems += [f"{name}: the core is pure, but includes <{h}>" for _, h in found if h in IMPURE_HEADERS]
+        if ours != "infra/system" or file.suffix == ".h":
+            system = [header for _, header in found if SYSTEM_HEADER.fullmatch(header)]
+            problems += [f"{name}: only a .cpp file of infra/system may include <{header}>" for header in system]
         for header in includes[name]:
             theirs = part_of(header)
             if ours not in DEPTH or theirs not in DEPTH:

@@ -1,4 +1,4 @@
-// The policy: which of the places found is the quote, if any. Every threshold of the relocator is in verdict.cpp.
+// The policy: which of the places found is the quote, if any. Its thresholds are in verdict.cpp.
 #pragma once
 #include <vector>
 

@@ -14,6 +14,7 @@
 #include "frontends/shared/project.h"
 #include "infra/system/interrupt.h"
 #include "infra/system/log.h"
+#include "infra/system/terminal.h"
 
 namespace stet::cli {
 namespace {
@@ -149,7 +150,7 @@ Result<Exit> dispatch(const std::vector<Command>& commands, std::vector<std::str
 }  // namespace
 
 int run(std::vector<std::string> words, std::vector<Command> others, frontend::MoreChecks more_checks) {
-  frontend::fill_closed_streams();
+  fill_closed_streams();
   const Interrupts interrupts;
   Console console(interrupts.token());
   std::vector<Command> commands = all_commands(more_checks);

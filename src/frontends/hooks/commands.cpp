@@ -1,7 +1,6 @@
 #include "frontends/hooks/hooks.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <exception>
 
@@ -11,6 +10,7 @@
 #include "frontends/shared/project.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
+#include "infra/system/terminal.h"
 
 namespace stet::hooks {
 namespace {
@@ -43,7 +43,7 @@ Result<json::value> read_payload() {
 /// To the agents, an exit code of 2 means that the call is blocked, so every failure is an answer.
 Result<Exit> run_hook(const frontend::Arguments& arguments, frontend::Console& console) {
   Agent agent = STET_TRY(agent_named(arguments.text("AGENT")));
-  if (isatty(STDIN_FILENO) != 0) {
+  if (is_terminal(StandardStream::Input)) {
     return fail(ErrorKind::Usage, "this is what an agent calls, with JSON on standard input",
                 fmt::format("Did you mean `stet hook install {}`?", agent.name));
   }

@@ -1,7 +1,6 @@
 #include "frontends/hooks/installation.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -9,7 +8,9 @@
 #include "frontends/hooks/hooks.h"
 #include "frontends/hooks/settings_text.h"
 #include "infra/system/environment.h"
+#include "infra/system/file_status.h"
 #include "infra/system/files.h"
+#include "infra/system/folder_entries.h"
 #include "infra/workspace/workspace.h"
 #include "jobs/landing/landing.h"
 
@@ -29,7 +30,7 @@ fs::path found_program(const std::string& name) {
   for (const std::string_view folder : split(folders, ':')) {
     std::error_code ignored;
     if (const fs::path path = fs::path(folder) / name;
-        fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0)
+        fs::is_regular_file(path, ignored) && permits(path, FileUse::Execute))
       return real_path(path);
   }
   return {};
@@ -37,7 +38,7 @@ fs::path found_program(const std::string& name) {
 
 /// The bare name works for everyone who shares the settings, but must not lead to another release.
 std::string own_program() {
-  const std::string self = real_path("/proc/self/exe");
+  const std::string self = real_path(own_binary());
   if (found_program("stet") == self) return "stet";
   const bool is_plain =
       std::ranges::all_of(self, [](char c) { return is_alnum(c) || std::string_view("/._-+").contains(c); });
@@ -58,8 +59,8 @@ Result<Installation> rewrite_settings(const Services& services, const Agent& age
     done.notices = STET_TRY(landing::save(services, base, text->empty() ? "{}\n" : *text));
     return done;
   }
-  if (unlink(path.c_str()) != 0) return system_failure("delete", path, errno);
-  rmdir(path.parent_path().c_str());
+  STET_TRY(delete_file(path));
+  remove_empty_folder(path.parent_path());
   return done;
 }
 
@@ -99,8 +100,8 @@ Result<Installation> install(const Services& services, const Agent& agent, Scope
   }));
   if (program != "stet" && scope == Scope::Project) {
     done.notices.push_back(
-        fmt::format("This stet is not the one on PATH, so the hook calls {}. To share the settings, put it on PATH and "
-                    "run this again.",
+        fmt::format("The hook calls {} by its full path, since `stet` on PATH is not that file. Others who share these "
+                    "settings must run this for themselves.",
                     program));
   }
   if (!agent.caveat.empty()) done.notices.push_back(agent.caveat);

@@ -1,6 +1,7 @@
 // Boost.Beast on one thread, with handlers on two pools of workers.
 // g++ 12 miscompiles an aggregate temporary inside a co_await expression, so such values are named first.
 #include "frontends/http/transport.h"
+#include "infra/system/descriptor.h"
 
 #include <array>
 #include <boost/asio/co_spawn.hpp>
@@ -333,8 +334,6 @@ class BeastListener final : public Listener {
   }
 
  private:
-  static void keep_from_children(int descriptor) { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
-
   awaitable<void> accept(Shared& shared) {
     asio::steady_timer pause(context_);
     while (!shared.stopping) {

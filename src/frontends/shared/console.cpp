@@ -1,20 +1,14 @@
 #include "frontends/shared/console.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <termios.h>
-#include <unistd.h>
 
 #include <array>
-#include <climits>
+#include <cerrno>
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
-#include "infra/system/interrupt.h"
 
 namespace stet::frontend {
 namespace {
@@ -23,46 +17,6 @@ std::string_view code_of(Style style) {
   constexpr std::array<std::string_view, 10> kCodes = {"", "1", "2", "31", "32", "33", "36", "4", "7;31", "7;32"};
   return kCodes.at(std::to_underlying(style));
 }
-
-/// Gives the system's error, or 0. After Ctrl-C it no longer waits for a reader that takes nothing.
-int write_fully(int descriptor, std::string_view bytes) {
-  constexpr int kPatienceMs = 200;
-  while (!bytes.empty()) {
-    const bool leaving = was_interrupted();
-    pollfd wait{descriptor, POLLOUT, 0};
-    if (leaving && poll(&wait, 1, kPatienceMs) == 0) return EINTR;
-    const auto written =
-        ::write(descriptor, bytes.data(), leaving ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno == EAGAIN) {
-      poll(&wait, 1, kPatienceMs);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
-
-/// Reads keys as they are pressed, for as long as it lives.
-class SingleKeys {
- public:
-  SingleKeys() : active_(tcgetattr(STDIN_FILENO, &saved_) == 0) {
-    termios keys = saved_;
-    keys.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO);
-    keys.c_cc[VMIN] = 1;
-    // Flushing drops keys pressed before the question was shown.
-    if (active_) tcsetattr(STDIN_FILENO, TCSAFLUSH, &keys);
-  }
-  SingleKeys(const SingleKeys&) = delete;
-  ~SingleKeys() {
-    if (active_) tcsetattr(STDIN_FILENO, TCSANOW, &saved_);
-  }
-
- private:
-  termios saved_{};
-  bool active_;
-};
 
 std::string status_line(const Event& event) {
   if (event.total == 0) return event.text;
@@ -95,24 +49,18 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-void fill_closed_streams() {
-  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
-  }
-}
-
 Console::Console(std::stop_token stop)
     : stop_(std::move(stop)),
-      out_is_terminal_(isatty(STDOUT_FILENO) == 1),
-      err_is_terminal_(isatty(STDERR_FILENO) == 1),
-      interactive_(out_is_terminal_ && isatty(STDIN_FILENO) == 1),
+      out_is_terminal_(is_terminal(StandardStream::Output)),
+      err_is_terminal_(is_terminal(StandardStream::Errors)),
+      interactive_(out_is_terminal_ && is_terminal(StandardStream::Input)),
       colour_(!environment_variable("NO_COLOR") && environment_variable("TERM") != "dumb") {}
 
-void Console::send(int descriptor, std::string_view bytes) {
-  if (descriptor != STDOUT_FILENO) {
-    write_fully(descriptor, bytes);
+void Console::send(StandardStream stream, std::string_view bytes) {
+  if (stream != StandardStream::Output) {
+    write_fully(stream, bytes);
   } else if (output_error_ == 0) {
-    output_error_ = write_fully(descriptor, bytes);
+    output_error_ = write_fully(stream, bytes);
   }
 }
 
@@ -125,25 +73,28 @@ Result<> Console::check_output() {
   return std::unexpected(std::move(error));
 }
 
-void Console::write(int descriptor, std::string_view text, Style style) {
+void Console::write(StandardStream stream, std::string_view text, Style style) {
   const std::lock_guard lock(mutex_);
   clear_status();
   const bool styled =
-      style != Style::Plain && colour_ && (descriptor == STDOUT_FILENO ? out_is_terminal_ : err_is_terminal_);
-  if (!styled) return send(descriptor, printable(text));
+      style != Style::Plain && colour_ && (stream == StandardStream::Output ? out_is_terminal_ : err_is_terminal_);
+  if (!styled) return send(stream, printable(text));
   const std::size_t end = text.find_last_not_of('\n') + 1;
-  send(descriptor,
-       fmt::format("\x1B[{}m{}\x1B[0m{}", code_of(style), printable(text.substr(0, end)), text.substr(end)));
+  send(stream, fmt::format("\x1B[{}m{}\x1B[0m{}", code_of(style), printable(text.substr(0, end)), text.substr(end)));
 }
 
-void Console::print(std::string_view text, Style style) { write(STDOUT_FILENO, text, style); }
-void Console::line(std::string_view text, Style style) { write(STDOUT_FILENO, fmt::format("{}\n", text), style); }
-void Console::note(std::string_view text, Style style) { write(STDERR_FILENO, fmt::format("{}\n", text), style); }
+void Console::print(std::string_view text, Style style) { write(StandardStream::Output, text, style); }
+void Console::line(std::string_view text, Style style) {
+  write(StandardStream::Output, fmt::format("{}\n", text), style);
+}
+void Console::note(std::string_view text, Style style) {
+  write(StandardStream::Errors, fmt::format("{}\n", text), style);
+}
 
 void Console::raw(std::string_view bytes) {
   const std::lock_guard lock(mutex_);
   clear_status();
-  send(STDOUT_FILENO, bytes);
+  send(StandardStream::Output, bytes);
 }
 
 void Console::json(const json::value& value) {
@@ -152,7 +103,7 @@ void Console::json(const json::value& value) {
 
 void Console::error(const Error& error) {
   const std::lock_guard lock(mutex_);
-  write(STDERR_FILENO, "error: ", Style::Red);
+  write(StandardStream::Errors, "error: ", Style::Red);
   note(error.message);
   if (!error.hint.empty()) note(error.hint);
 }
@@ -168,41 +119,36 @@ void Console::show(const Event& event) {
       return note("warning: " + event.text, Style::Yellow);
     case Event::Kind::Progress:
       if (!err_is_terminal_ || environment_variable("TERM") == "dumb") return;
-      write(STDERR_FILENO, shortened(replace_all(status_line(event), "\n", " "), width() - 2), Style::Dim);
+      write(StandardStream::Errors, shortened(replace_all(status_line(event), "\n", " "), width() - 2), Style::Dim);
       status_shown_ = true;
   }
 }
 
 void Console::clear_status() {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(status_shown_, false)) write_fully(STDERR_FILENO, "\r\x1B[K");
+  if (std::exchange(status_shown_, false)) write_fully(StandardStream::Errors, "\r\x1B[K");
 }
 
 std::size_t Console::width() const {
-  winsize size{};
-  ioctl(out_is_terminal_ ? STDOUT_FILENO : STDERR_FILENO, TIOCGWINSZ, &size);
-  return size.ws_col >= 20 ? size.ws_col : 80;
+  const std::size_t columns = terminal_columns(out_is_terminal_ ? StandardStream::Output : StandardStream::Errors);
+  return columns >= 20 ? columns : 80;
 }
 
 std::optional<char> Console::read_byte(std::optional<std::chrono::steady_clock::time_point> deadline) const {
-  constexpr int kStopCheckMs = 50;
   while (!stop_.stop_requested() && (!deadline || std::chrono::steady_clock::now() < *deadline)) {
-    if (pollfd wait{STDIN_FILENO, POLLIN, 0}; poll(&wait, 1, kStopCheckMs) <= 0) continue;
-    char byte = 0;
-    if (read(STDIN_FILENO, &byte, 1) == 1) return byte;
-    break;
+    if (wait_for_key()) return read_key();
   }
   return std::nullopt;
 }
 
 void Console::drop_typeahead() const {
-  if (interactive_) tcflush(STDIN_FILENO, TCIFLUSH);
+  if (interactive_) drop_unread_keys();
 }
 
 std::optional<char> Console::ask_key(std::string_view prompt, std::string_view keys) {
   constexpr char kEndOfInput = 4;
   const SingleKeys single_keys;
-  write(STDERR_FILENO, fmt::format("{} ", trim_end(prompt)), Style::Bold);
+  write(StandardStream::Errors, fmt::format("{} ", trim_end(prompt)), Style::Bold);
   for (auto byte = read_byte({}); byte && *byte != kEndOfInput; byte = read_byte({})) {
     const char key = keys.contains(*byte) ? *byte : to_lower(*byte);
     if (!keys.contains(key)) continue;
@@ -215,7 +161,7 @@ std::optional<char> Console::ask_key(std::string_view prompt, std::string_view k
 
 std::optional<std::string> Console::ask_line(std::string_view prompt,
                                              std::optional<std::chrono::milliseconds> timeout) {
-  write(STDERR_FILENO, fmt::format("{} ", trim_end(prompt)), Style::Bold);
+  write(StandardStream::Errors, fmt::format("{} ", trim_end(prompt)), Style::Bold);
   const auto deadline = timeout ? std::optional(std::chrono::steady_clock::now() + *timeout) : std::nullopt;
   std::string answer;
   for (auto byte = read_byte(deadline); byte; byte = read_byte(deadline)) {

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "infra/system/run.h"
+#include "infra/system/terminal.h"
 
 namespace stet::frontend {
 
@@ -16,10 +17,6 @@ enum class Style { Plain, Bold, Dim, Red, Green, Yellow, Cyan, Underline, Remove
 
 /// `text` with control characters made visible, apart from line breaks and tabs.
 [[nodiscard]] std::string printable(std::string_view text);
-
-/// Points a standard stream that the caller closed at /dev/null. Otherwise the next file to be opened would take its
-/// number, and receive what is printed.
-void fill_closed_streams();
 
 /// Safe to share between threads. Everything but raw() passes through printable(), so no text can drive the terminal.
 class Console {
@@ -55,8 +52,8 @@ class Console {
                                                     std::optional<std::chrono::milliseconds> timeout = {});
 
  private:
-  void write(int descriptor, std::string_view text, Style style);
-  void send(int descriptor, std::string_view bytes);
+  void write(StandardStream stream, std::string_view text, Style style);
+  void send(StandardStream stream, std::string_view bytes);
   [[nodiscard]] std::optional<char> read_byte(std::optional<std::chrono::steady_clock::time_point> deadline) const;
 
   std::stop_token stop_;

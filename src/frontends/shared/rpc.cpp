@@ -1,14 +1,7 @@
 #include "frontends/shared/rpc.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <cstdint>
 #include <deque>
 #include <exception>
@@ -18,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-#include "infra/system/files.h"
+#include "infra/system/peer_channel.h"
 
 namespace stet::frontend::rpc {
 namespace {
@@ -46,16 +39,7 @@ Reply reply_in(const json::value& response) {
 
 class Connection::State {
  public:
-  explicit State(Options options) : options_(options), output_(fcntl(options.output, F_DUPFD_CLOEXEC, 3)) {
-    if (options.output == STDOUT_FILENO) dup2(STDERR_FILENO, STDOUT_FILENO);
-    if (pipe2(wake_.data(), O_CLOEXEC) != 0) closed_.request_stop();
-    std::signal(SIGPIPE, SIG_IGN);
-  }
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() {
-    for (const int descriptor : {output_, wake_[0], wake_[1]}) ::close(descriptor);
-  }
+  explicit State(Options options) : options_(options), channel_(options.input, options.output) {}
 
   Result<> serve(const Handlers& handlers, const std::stop_token& stop) {
     const std::stop_callback on_stop(stop, [this] { close(); });
@@ -63,7 +47,7 @@ class Connection::State {
     std::unique_lock lock(mutex_);
     input_ended_ = true;
     changed_.notify_all();
-    changed_.wait_for(lock, closed_.get_token(), kTimeToFinish, [this] { return tasks_.empty(); });
+    changed_.wait_for(lock, channel_.closed(), kTimeToFinish, [this] { return tasks_.empty(); });
     auto unfinished = tasks_;
     lock.unlock();
     for (auto& [id, task] : unfinished) task.request_stop();
@@ -72,23 +56,11 @@ class Connection::State {
     return outcome;
   }
 
-  void close() {
-    if (closed_.request_stop()) std::ignore = write(wake_[1], "", 1);
-  }
+  void close() { channel_.close(); }
 
   void send(json::object message) {
     message["jsonrpc"] = "2.0";
-    const std::string bytes = framed(options_.framing, write_json(json::value(std::move(message))));
-    const std::scoped_lock lock(output_mutex_);
-    for (std::string_view left = bytes; !left.empty();) {
-      const auto written = write(output_, left.data(), left.size());
-      if (written >= 0) {
-        left.remove_prefix(static_cast<std::size_t>(written));
-      } else if (errno != EINTR && (errno != EAGAIN || !wait_for(output_, POLLOUT))) {
-        close();
-        return;
-      }
-    }
+    channel_.send(framed(options_.framing, write_json(json::value(std::move(message)))));
   }
 
   Reply request(std::string_view method, json::value params, const std::stop_token& stop) {
@@ -118,24 +90,13 @@ class Connection::State {
     std::stop_token stop;
   };
 
-  /// False if the connection was closed first.
-  [[nodiscard]] bool wait_for(int descriptor, short event) const {
-    std::array<pollfd, 2> watched{{{descriptor, event, 0}, {wake_[0], POLLIN, 0}}};
-    while (poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) {
-    }
-    return !closed_.stop_requested();
-  }
-
   Result<> read_all(const Handlers& handlers) {
     FrameReader reader(options_.framing);
-    std::string chunk(std::size_t{64} << 10, '\0');
-    for (bool more = true; more && !closed_.stop_requested() && wait_for(options_.input, POLLIN);) {
-      const auto size = read(options_.input, chunk.data(), chunk.size());
-      if (size < 0 && (errno == EINTR || errno == EAGAIN)) continue;
-      if (size < 0 && errno != ECONNRESET) return system_failure("read", "standard input", errno);
-      more = size > 0;
-      more ? reader.feed({chunk.data(), static_cast<std::size_t>(size)}) : reader.finish();
-      for (auto frame = reader.next(); frame && !closed_.stop_requested(); frame = reader.next()) {
+    for (bool more = true; more;) {
+      const std::string_view bytes = STET_TRY(channel_.receive());
+      more = !bytes.empty();
+      more ? reader.feed(bytes) : reader.finish();
+      for (auto frame = reader.next(); frame && !channel_.closed().stop_requested(); frame = reader.next()) {
         receive(*frame, handlers);
       }
     }
@@ -215,7 +176,7 @@ class Connection::State {
 
   void work() {
     std::unique_lock lock(mutex_);
-    while (changed_.wait(lock, closed_.get_token(), [this] { return !waiting_.empty(); })) {
+    while (changed_.wait(lock, channel_.closed(), [this] { return !waiting_.empty(); })) {
       const Waiting next = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();
@@ -232,10 +193,7 @@ class Connection::State {
   }
 
   Options options_;
-  int output_;
-  std::array<int, 2> wake_{-1, -1};  ///< A pipe that close() writes to, to end a poll.
-  std::stop_source closed_;
-  std::mutex output_mutex_;
+  PeerChannel channel_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

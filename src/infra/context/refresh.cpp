@@ -1,7 +1,6 @@
 #include "infra/context/refresh.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <optional>
@@ -16,6 +15,7 @@
 #include "infra/context/searched.h"
 #include "infra/system/declared_encoding.h"
 #include "infra/system/environment.h"
+#include "infra/system/file_status.h"
 #include "infra/system/files.h"
 #include "infra/workspace/listing.h"
 
@@ -78,13 +78,14 @@ Result<std::set<std::string>> searched_files(const Corpus& corpus, const Run& ru
 /// Empty for a file so new that it could change again within the same tick of the file system's clock.
 std::string stamp_of(const fs::path& path) {
   constexpr std::int64_t kTickMs = 2000;
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return {};
-  const bool has_fine_clock = status.st_ctim.tv_nsec != 0;
-  const std::int64_t changed_ms = status.st_ctim.tv_sec * 1000 + status.st_ctim.tv_nsec / 1'000'000;
+  constexpr std::int64_t kSecond = 1'000'000'000;
+  const auto status = status_of(path);
+  if (!status) return {};
+  const bool has_fine_clock = status->changed_ns % kSecond != 0;
+  const std::int64_t changed_ms = status->changed_ns / 1'000'000;
   if (now_ms() - changed_ms < (has_fine_clock ? kTickMs / 100 : kTickMs)) return {};
-  return fmt::format("{} {} {}.{} {}", status.st_size, status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                     changed_ms);
+  return fmt::format("{} {} {}.{} {}", status->size, status->inode, status->modified_ns / kSecond,
+                     status->modified_ns % kSecond, changed_ms);
 }
 
 /// Changes with what is said of encodings, by which the same bytes give other text.

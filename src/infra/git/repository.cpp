@@ -99,10 +99,9 @@ Result<Repository> Repository::open(const fs::path& root, Run run, std::optional
 
 Result<std::string> Repository::git(std::vector<std::string> arguments, std::string_view input) const {
   const std::string command = arguments.front();
-  arguments.insert(arguments.begin(), {"git", "-c", "diff.suppressBlankEmpty=false", "-c", "core.quotePath=true", "-c",
-                                       "core.fsmonitor=false"});
+  arguments.insert(arguments.begin(), {"git", "-C", root_, "-c", "diff.suppressBlankEmpty=false", "-c",
+                                       "core.quotePath=true", "-c", "core.fsmonitor=false"});
   auto done = STET_TRY(run_process({.arguments = std::move(arguments),
-                                    .folder = root_,
                                     .variables = {"GIT_DIFF_OPTS", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
                                     .input = input},
                                    run_));

@@ -1,8 +1,6 @@
 #include "infra/store/postgres.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <postgresql/libpq-fe.h>
 
 #include <algorithm>
@@ -12,21 +10,23 @@
 
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "infra/system/descriptor.h"
+#include "infra/system/dynamic_loading.h"
 #include "infra/system/interrupt.h"
 
 namespace stet::store {
 namespace {
 
-void* libpq() {
-  static void* const library = dlopen("libpq.so.5", RTLD_NOW | RTLD_LOCAL);
+const LoadedLibrary& libpq() {
+  static const LoadedLibrary library(LoadedLibrary::Name::Postgres);
   return library;
 }
 
 /// The libpq function of that name, looked up once for each place that calls it.
-#define STET_PQ(name)                                                                        \
-  ([] {                                                                                      \
-    static const auto function = reinterpret_cast<decltype(&::name)>(dlsym(libpq(), #name)); \
-    return function;                                                                         \
+#define STET_PQ(name)                                                                          \
+  ([] {                                                                                        \
+    static const auto function = reinterpret_cast<decltype(&::name)>(libpq().function(#name)); \
+    return function;                                                                           \
   }())
 
 class PostgresConnection final : public Connection {
@@ -46,8 +46,7 @@ class PostgresConnection final : public Connection {
 
   bool alive() override {
     // An idle connection has nothing to read, unless the server has said goodbye.
-    pollfd wait{STET_PQ(PQsocket)(connection_.get()), POLLIN, 0};
-    return connected() && poll(&wait, 1, 0) == 0;
+    return connected() && !has_input(STET_PQ(PQsocket)(connection_.get()));
   }
 
   Result<TextRows> query(std::string_view sql, const std::vector<std::string_view>& parameters) override {
@@ -121,9 +120,8 @@ bool is_valid_url(const std::string& url) {
 }  // namespace
 
 Result<std::unique_ptr<Connection>> postgres_connection(const std::string& url, Migrations migrations) {
-  if (libpq() == nullptr) {
-    return fail(ErrorKind::Config, "a PostgreSQL store needs libpq, which is not installed",
-                "Install the package libpq5.");
+  if (!libpq()) {
+    return fail(ErrorKind::Config, "a PostgreSQL store needs libpq, which is not installed", libpq().how_to_install());
   }
   // libpq's own complaint would quote the URL.
   if (!is_valid_url(url)) {

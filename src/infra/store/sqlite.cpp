@@ -1,12 +1,11 @@
 #include "infra/store/sqlite.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-#include "infra/system/descriptor.h"
 #include "infra/system/environment.h"
 #include "infra/system/files.h"
+#include "infra/system/folder_entries.h"
 
 namespace stet::store {
 namespace {
@@ -66,7 +65,7 @@ std::string_view Row::bytes(int column) const {
 Result<Sqlite> Sqlite::open(const fs::path& path, Migrations migrations) {
   // SQLite gives its side files the mode of this one. An existing file is not opened here, since closing any
   // descriptor of it would drop the locks of this process's other connections.
-  if (path != ":memory:") Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)).close();
+  if (path != ":memory:") create_private_file(path);
   Sqlite database;
   database.path_ = path;
   sqlite3* connection = nullptr;

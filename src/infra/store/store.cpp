@@ -1,36 +1,34 @@
 #include "infra/store/store.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "infra/store/postgres.h"
 #include "infra/store/sql_records.h"
 #include "infra/system/environment.h"
+#include "infra/system/file_status.h"
 #include "infra/system/files.h"
+#include "infra/system/folder_entries.h"
 
 namespace stet::store {
 namespace {
 
 fs::path fallback_folder() {
-  return fs::path(environment_variable("TMPDIR").value_or("/tmp")) / fmt::format("stet-{}", geteuid());
+  return fs::path(environment_variable("TMPDIR").value_or("/tmp")) / fmt::format("stet-{}", own_user());
 }
 
 /// In a shared folder, anyone could have put something under our name.
 bool is_ours_alone(const fs::path& folder) {
-  struct stat status{};
-  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-         (status.st_mode & 077) == 0;
+  const auto status = own_status_of(folder);
+  return status && is_folder_mode(status->mode) && status->owner == own_user() && (status->mode & 077) == 0;
 }
 
 /// Some sandboxes allow access() and then deny the write, so this really creates something.
 bool make_writable(const fs::path& folder) {
   std::error_code ignored;
   fs::create_directories(folder.parent_path(), ignored);
-  mkdir(folder.c_str(), 0700);
+  create_private_folder(folder);
   const fs::path probe = folder / ".probe";
-  if (mkdir(probe.c_str(), 0700) != 0 && errno != EEXIST) return false;
-  return rmdir(probe.c_str()) == 0 || errno == ENOENT;
+  return create_private_folder(probe) && remove_empty_folder(probe);
 }
 
 }  // namespace

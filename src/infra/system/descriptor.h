@@ -1,6 +1,5 @@
 #pragma once
-#include <unistd.h>
-
+#include <chrono>
 #include <utility>
 
 namespace stet {
@@ -19,10 +18,32 @@ class Descriptor {
   [[nodiscard]] int get() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
   /// False if the system reported a failure, as some file systems do only now.
-  bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+  bool close();
 
  private:
   int number_;
 };
+
+/// Lets one thread end another's wait on descriptors: once rung, it has input for good.
+class WakeUp {
+ public:
+  WakeUp();
+  /// False if the system had no descriptors to give.
+  explicit operator bool() const { return static_cast<bool>(reader_); }
+  [[nodiscard]] int descriptor() const { return reader_.get(); }
+  void ring() const;
+
+ private:
+  Descriptor reader_;
+  Descriptor writer_;
+};
+
+/// How long a wait may go on before it looks whether it should stop.
+inline constexpr std::chrono::milliseconds kStopCheck{50};
+
+/// Whether a read would return at once, with bytes or at the end. Waits up to `wait` for that, or for a signal.
+[[nodiscard]] bool has_input(int descriptor, std::chrono::milliseconds wait = {});
+/// The programs that Stet starts will not inherit it.
+void keep_from_children(int descriptor);
 
 }  // namespace stet

@@ -35,6 +35,8 @@ std::filesystem::path state_folder() {
 
 std::filesystem::path config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
 
+std::filesystem::path own_binary() { return "/proc/self/exe"; }
+
 std::int64_t now_ms() { return std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1); }
 
 std::string iso_time(std::int64_t ms) {

@@ -14,6 +14,8 @@ namespace stet {
 [[nodiscard]] std::filesystem::path state_folder();
 /// $XDG_CONFIG_HOME/stet, else ~/.config/stet.
 [[nodiscard]] std::filesystem::path config_folder();
+/// A path that leads to the running binary.
+[[nodiscard]] std::filesystem::path own_binary();
 
 /// Milliseconds since 1970.
 [[nodiscard]] std::int64_t now_ms();

@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <deque>
@@ -13,6 +13,7 @@
 #include "core/text/encoding.h"
 #include "infra/system/descriptor.h"
 #include "infra/system/environment.h"
+#include "infra/system/folder_entries.h"
 #include "infra/system/interrupt.h"
 
 namespace stet {
@@ -20,9 +21,8 @@ namespace {
 
 /// A signal that comes between two reads would not end the second.
 Result<> wait_for_input(int descriptor) {
-  constexpr int kStopCheckMs = 50;
-  for (pollfd wait{descriptor, POLLIN, 0}; !was_interrupted();) {
-    if (poll(&wait, 1, kStopCheckMs) > 0) return {};
+  while (!was_interrupted()) {
+    if (has_input(descriptor, kStopCheck)) return {};
   }
   return fail(ErrorKind::Cancelled, "cancelled");
 }
@@ -158,8 +158,9 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_mount_point(const fs::path& path) {
+  constexpr unsigned kMountRoot = 0x2000;  // STATX_ATTR_MOUNT_ROOT, which older headers lack.
   struct statx status{};
-  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & kMountRoot) != 0;
 }
 
 Attributes attributes_of(const fs::path& path) {
@@ -214,9 +215,9 @@ Result<> replace_file(const fs::path& path, std::string_view bytes, const std::o
   if (error) return system_failure("create", folder, error.value());
   const fs::path temporary = folder / fmt::format(".stet-{}.tmp", random_hex(12));
   Result<> written = write_temporary(temporary, bytes, mode, sync);
-  if (written && sync == Sync::No) unlink(path.c_str());  // ext4 flushes a file that is renamed over another.
-  if (written && rename(temporary.c_str(), path.c_str()) != 0) written = system_failure("write", path, errno);
-  if (!written) unlink(temporary.c_str());
+  if (written && sync == Sync::No) discard_file(path);  // ext4 flushes a file that is renamed over another.
+  if (written) written = move_file(temporary, path);
+  if (!written) discard_file(temporary);
   return written;
 }
 

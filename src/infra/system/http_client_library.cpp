@@ -1,5 +1,4 @@
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +11,8 @@
 #include "core/base/strings.h"
 #include "core/base/url.h"
 #include "core/base/version.h"
+#include "infra/system/descriptor.h"
+#include "infra/system/dynamic_loading.h"
 #include "infra/system/environment.h"
 #include "infra/system/http_client.h"
 
@@ -21,13 +22,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-/// Linking libcurl would add milliseconds to the start of every command.
 struct Curl {
-  void* library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-  bool complete = library != nullptr;
+  LoadedLibrary library{LoadedLibrary::Name::Curl};
+  bool complete = true;
 
   void* find(const char* name) {
-    void* symbol = library != nullptr ? dlsym(library, name) : nullptr;
+    void* symbol = library.function(name);
     complete = complete && symbol != nullptr;
     return symbol;
   }
@@ -43,8 +43,7 @@ struct Curl {
   STET_CURL(multi_add_handle);
   STET_CURL(multi_remove_handle);
   STET_CURL(multi_perform);
-  STET_CURL(multi_poll);
-  STET_CURL(multi_wakeup);
+  STET_CURL(multi_wait);
   STET_CURL(multi_info_read);
   STET_CURL(multi_cleanup);
   STET_CURL(slist_append);
@@ -81,7 +80,9 @@ class Transfer {
   }
 
   Result<HttpResponse> perform(const Run& run) {
-    const std::stop_callback wake(run.stop, [this] { curl_.multi_wakeup(pool_); });
+    // curl_multi_poll would do this, but RHEL 8's libcurl is older.
+    const WakeUp wake;
+    const std::stop_callback on_stop(run.stop, [&] { wake.ring(); });
     for (int running = 1;;) {
       STET_TRY(run.check());
       if (curl_.multi_perform(pool_, &running) != CURLM_OK) return failure(CURLE_FAILED_INIT);
@@ -90,7 +91,8 @@ class Transfer {
         return fail(ErrorKind::Network, fmt::format("{} sent nothing for {:g} s", origin_,
                                                     static_cast<double>(request_.stall_timeout.count()) / 1000));
       }
-      curl_.multi_poll(pool_, nullptr, 0, 100, nullptr);
+      curl_waitfd stopped{wake.descriptor(), CURL_WAIT_POLLIN, 0};
+      curl_.multi_wait(pool_, &stopped, 1, 100, nullptr);
     }
     int left = 0;
     const CURLMsg* done = curl_.multi_info_read(pool_, &left);
@@ -185,7 +187,8 @@ class Transfer {
 
   [[nodiscard]] std::unexpected<Error> failure(CURLcode code) const {
     const std::string cause = to_lower(curl_.easy_strerror(code));
-    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+    constexpr int kWrongHostName = 51;  // Before libcurl 7.62, this had a code of its own.
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE || code == kWrongHostName) {
       return fail(ErrorKind::Network, fmt::format("the certificate of {} is not trusted", origin_),
                   "Add its authority to the system's certificates, or set SSL_CERT_FILE.");
     }
@@ -217,7 +220,9 @@ Result<> check_sendable(const HttpRequest& request) {
                   "Copy the key again, as one line.");
     }
   }
-  if (!libcurl().ready) return fail(ErrorKind::Config, "cannot load libcurl.so.4", "Install the package libcurl4.");
+  if (const Curl& curl = libcurl(); !curl.ready) {
+    return fail(ErrorKind::Config, fmt::format("cannot load {}", curl.library.file()), curl.library.how_to_install());
+  }
   return {};
 }
 

@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -40,14 +41,11 @@ std::vector<std::string> variables_with(const std::vector<std::string>& changes)
   return variables;
 }
 
-constexpr int kStopCheckMs = 50;
-
 /// `theirs` become its standard streams; with none it shares ours.
 Result<pid_t> spawn(const ProcessCall& call, std::span<const int> theirs, short flags = 0) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < std::ssize(theirs); ++i) posix_spawn_file_actions_adddup2(&actions, theirs[i], i);
-  if (!call.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, call.folder.c_str());
   // Stet ignores these, and a child would inherit that.
   sigset_t restored;
   sigemptyset(&restored);
@@ -94,10 +92,10 @@ std::optional<int> exit_code_of(pid_t child, int options = 0) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-/// Appends what is there within `wait_ms`, and says whether there was anything. Closes `stream` at its end.
-bool read_some(Descriptor& stream, std::string& output, int wait_ms) {
+/// Appends what is there within `wait`, and says whether there was anything. Closes `stream` at its end.
+bool read_some(Descriptor& stream, std::string& output, std::chrono::milliseconds wait = {}) {
   std::array<char, std::size_t{1} << 16> buffer;
-  if (pollfd wait{stream.get(), POLLIN, 0}; poll(&wait, 1, wait_ms) <= 0) return false;
+  if (!has_input(stream.get(), wait)) return false;
   const auto got = read(stream.get(), buffer.data(), buffer.size());
   if (got > 0) output.append(buffer.data(), got);
   if (got == 0 || (got < 0 && errno != EINTR)) stream.close();
@@ -117,13 +115,13 @@ Result<> exchange(const ProcessCall& call, Streams& streams, ProcessResult& resu
     if (input.empty()) streams[0].close();
     std::array<pollfd, 3> waits{
         {{streams[0].get(), POLLOUT, 0}, {streams[1].get(), POLLIN, 0}, {streams[2].get(), POLLIN, 0}}};
-    if (poll(waits.data(), waits.size(), kStopCheckMs) <= 0) continue;
+    if (poll(waits.data(), waits.size(), kStopCheck.count()) <= 0) continue;
     if (waits[0].revents != 0) {
       const auto sent = send(streams[0].get(), input.data(), input.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
       input.remove_prefix(sent >= 0 ? sent : errno == EAGAIN || errno == EINTR ? 0 : input.size());
     }
     for (const int i : {1, 2}) {
-      if (waits[i].revents != 0) read_some(streams[i], i == 1 ? result.output : result.errors, 0);
+      if (waits[i].revents != 0) read_some(streams[i], i == 1 ? result.output : result.errors);
     }
     if (result.output.size() + result.errors.size() > call.most_output_bytes) {
       return fail(ErrorKind::Limit, fmt::format("{} printed more than the limit of {} MiB", call.arguments.front(),
@@ -149,14 +147,16 @@ Result<ProcessResult> run_process(const ProcessCall& call, const Run& run) {
 
 Result<ShellResult> run_shell(const ShellCall& call, const Run& run) {
   Streams streams;
-  const pid_t child = STET_TRY(spawn_piped(
-      {.arguments = {"sh", "-c", "exec 2>&1; " + call.command}, .folder = call.folder}, streams, POSIX_SPAWN_SETSID));
+  // The shell changes the folder, since posix_spawn can do that only from glibc 2.29 on.
+  const std::string script = R"(exec 2>&1; cd -P "$1" || exit; shift; )" + call.command;
+  const fs::path folder = "." / call.folder;  // With the dot, CDPATH is not searched.
+  const pid_t child = STET_TRY(spawn_piped({{"sh", "-c", script, "sh", folder}}, streams, POSIX_SPAWN_SETSID));
   streams[0].close();
   const Run limited = run.within(call.time_limit);
   ShellResult result;
   // It is the shell's end that counts, since a server that it has left running may hold the pipe open.
   while (!result.exit_code && limited.check()) {
-    read_some(streams[1], result.output, kStopCheckMs);
+    read_some(streams[1], result.output, kStopCheck);
     leave_out_middle(result.output, call.most_output_bytes);
     result.exit_code = exit_code_of(child, WNOHANG);
   }
@@ -165,7 +165,7 @@ Result<ShellResult> run_shell(const ShellCall& call, const Run& run) {
     std::ignore = exit_code_of(child);
   }
   // One read takes all that a pipe holds. A mistake in the command line is reported before the streams are joined.
-  for (const int i : {1, 2}) read_some(streams[i], result.output, 0);
+  for (const int i : {1, 2}) read_some(streams[i], result.output);
   leave_out_middle(result.output, call.most_output_bytes);
   STET_TRY(run.check());
   return result;

@@ -16,7 +16,6 @@ namespace stet {
 
 struct ProcessCall {
   std::vector<std::string> arguments;  ///< The first is looked up on PATH.
-  std::filesystem::path folder;        ///< Empty for the current one.
   std::vector<std::string> variables;  ///< "NAME=value" sets one, and a bare "NAME" removes it.
   std::string_view input;
   std::size_t most_output_bytes = 4 * limits::kFileBytes;

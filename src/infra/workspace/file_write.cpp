@@ -1,15 +1,13 @@
 #include "infra/workspace/file_write.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <cerrno>
 #include <set>
 
-#include "infra/system/descriptor.h"
+#include "infra/system/file_status.h"
+#include "infra/system/folder_entries.h"
 
 namespace stet::workspace {
 namespace {
@@ -24,7 +22,7 @@ void remove_made_folders(const FileWrite& write) {
   if (write.made_folder.empty()) return;
   for (fs::path folder = write.path.parent_path(); folder.native().size() >= write.made_folder.native().size();
        folder = folder.parent_path()) {
-    rmdir(folder.c_str());
+    remove_empty_folder(folder);
   }
 }
 
@@ -59,23 +57,14 @@ bool is_torn(const FileWrite& write, std::string_view bytes) {
 
 Result<> put_in_place(const FileWrite& write, const fs::path& temporary) {
   if (is_written_in_place(write)) return overwrite_in_place(write.path, *write.after);
-  if (!write.before) {
-    // A folder that had to be made for the file could not be locked, so another writer may have got there first.
-    if (renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, write.path.c_str(), RENAME_NOREPLACE) == 0) return {};
-    if (errno != EINVAL && errno != ENOSYS) return system_failure("write", write.path, errno);
-  }
-  if (rename(temporary.c_str(), write.path.c_str()) != 0) return system_failure("write", write.path, errno);
-  return {};
-}
-
-void empty_temporary(const fs::path& temporary) {
-  Descriptor(open(temporary.c_str(), O_WRONLY | O_TRUNC | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)).close();
+  // A folder that had to be made for a new file could not be locked, so another writer may have got there first.
+  return write.before ? move_file(temporary, write.path) : move_to_free_name(temporary, write.path);
 }
 
 void remove_temporaries(std::span<const FileWrite> writes, std::string_view token) {
   for (std::size_t i = 0; i < writes.size(); ++i) {
     // A roll-back numbers its temporary files anew, so each folder may hold any of the numbers.
-    for (std::size_t index = 0; index <= i; ++index) unlink(temporary_for(writes[i], token, index).c_str());
+    for (std::size_t index = 0; index <= i; ++index) discard_file(temporary_for(writes[i], token, index));
   }
 }
 
@@ -97,9 +86,9 @@ Result<Content> content_of(const fs::path& path) {
 }
 
 std::optional<FileMode> mode_of(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return FileMode{status.st_mode & 07777, status.st_uid, status.st_gid, attributes_of(path)};
+  const auto status = status_of(path);
+  if (!status) return std::nullopt;
+  return FileMode{status->mode & 07777, status->owner, status->group, attributes_of(path)};
 }
 
 Result<> prepare(FileWrite& write) {
@@ -111,7 +100,7 @@ Result<> prepare(FileWrite& write) {
   if (is_link) return {};
   if (const auto mode = mode_of(write.path)) {
     // A rename would get past the file's own permissions, and root gets past any.
-    if (!write.new_bits && ((mode->bits & 0222) == 0 || access(write.path.c_str(), W_OK) != 0)) {
+    if (!write.new_bits && ((mode->bits & 0222) == 0 || !permits(write.path, FileUse::Write))) {
       return fail(ErrorKind::Io, fmt::format("{} is read-only", write.path.string()),
                   "Nothing was written. Make it writable (chmod u+w), or work on a copy.");
     }
@@ -155,7 +144,7 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
   }
   for (const FileWrite& write : writes) {
     if (write.after) continue;
-    if (unlink(write.path.c_str()) != 0) return system_failure("delete", write.path, errno);
+    STET_TRY(delete_file(write.path));
     remove_made_folders(write);
   }
   for (const fs::path& folder : folders_changed_by(writes)) STET_TRY(sync_folder(folder));
@@ -163,16 +152,14 @@ Result<> write_all(std::span<const FileWrite> writes, std::string_view token) {
 }
 
 std::size_t links_split_by(const FileWrite& write) {
-  struct stat status{};
-  if (!write.before || is_written_in_place(write) || lstat(write.path.c_str(), &status) != 0) return 0;
-  return std::max<std::size_t>(status.st_nlink, 1) - 1;
+  if (!write.before || is_written_in_place(write)) return 0;
+  const auto status = own_status_of(write.path);
+  return status ? std::max<std::size_t>(status->hard_links, 1) - 1 : 0;
 }
 
 bool has_temporaries(std::span<const FileWrite> writes, std::string_view token, const fs::path& folder) {
   for (std::size_t i = 0; i < writes.size(); ++i) {
-    struct stat status{};
-    if (is_within(writes[i].path, folder) && lstat(temporary_for(writes[i], token, i).c_str(), &status) == 0)
-      return true;
+    if (is_within(writes[i].path, folder) && own_status_of(temporary_for(writes[i], token, i))) return true;
   }
   return false;
 }
@@ -204,7 +191,7 @@ Result<Settlement> settle_interrupted(std::span<const FileWrite> writes, std::st
   remove_temporaries(writes, rollback_token);
   if (!settlement.finished) {
     // The write's own temporary files show that it is unsettled, so they go last, but give up their room on the disk.
-    for (std::size_t i = 0; i < writes.size(); ++i) empty_temporary(temporary_for(writes[i], token, i));
+    for (std::size_t i = 0; i < writes.size(); ++i) discard_bytes(temporary_for(writes[i], token, i));
     STET_TRY(write_all(reversals, rollback_token));
   }
   remove_temporaries(writes, token);

@@ -1,8 +1,6 @@
 #include "infra/workspace/journal.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +9,10 @@
 #include "core/base/hash.h"
 #include "core/base/strings.h"
 #include "infra/system/environment.h"
-#include "infra/workspace/folder_identity.h"
+#include "infra/system/file_locks.h"
+#include "infra/system/file_status.h"
+#include "infra/system/folder_entries.h"
+#include "infra/system/folder_identity.h"
 #include "infra/workspace/landmarks.h"
 
 namespace stet::workspace {
@@ -109,9 +110,7 @@ std::vector<std::string> hard_link_notices(std::span<const FileWrite> writes, co
 std::int64_t journal_changed_ns(const fs::path& folder) {
   std::int64_t latest = 0;
   for (const char* name : {"journal.db", "journal.db-wal"}) {
-    struct stat status{};
-    if (stat((folder / name).c_str(), &status) != 0) continue;
-    latest = std::max<std::int64_t>(latest, status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec);
+    if (const auto status = status_of(folder / name)) latest = std::max(latest, status->modified_ns);
   }
   return latest;
 }
@@ -149,7 +148,7 @@ Result<Journal> Journal::open(store::Store& store, const fs::path& root) {
 Result<> Journal::recover(store::Store& store, const fs::path& root) {
   for (const fs::path& folder : store.possible_folders()) {
     store::Store holder(folder, {}, [&](std::string text) { store.warn(std::move(text)); });
-    if (access((folder / kPendingMarker).c_str(), F_OK) != 0) {
+    if (!permits(folder / kPendingMarker, FileUse::Find)) {
       const auto stranded = read_bytes(folder / kStrandedList);
       if (!stranded || !is_stranded(holder, root, *stranded)) continue;
     }
@@ -202,7 +201,7 @@ Result<std::vector<std::string>> Journal::write(const JournalEntry& entry, std::
     if (settled->finished) written = {};
   }
   // The files are settled, so this may fail: the next command then comes to the same end.
-  if (end(token, written.has_value())) unlink((folder_ / kPendingMarker).c_str());
+  if (end(token, written.has_value())) discard_file(folder_ / kPendingMarker);
   STET_TRY(written);
   Landmarks(folder_, scopes_.front().key).note(root_, paths);
   return notices;
@@ -214,10 +213,7 @@ Result<> Journal::forget(std::string_view change_id) {
 
 Result<> Journal::begin(const JournalEntry& entry, std::span<const FileWrite> writes, std::string_view token) {
   // The commit below also syncs this folder, and with it the marker.
-  const fs::path marker = folder_ / kPendingMarker;
-  if (!Descriptor(::open(marker.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600))) {
-    return system_failure("write", marker, errno);
-  }
+  STET_TRY(touch_private_file(folder_ / kPendingMarker));
   STET_TRY(database_.script("PRAGMA synchronous = FULL"));
   Result<> begun = database_.transaction([&] { return add_pending(entry, writes, token); });
   std::ignore = database_.script("PRAGMA synchronous = NORMAL");
@@ -327,12 +323,12 @@ Result<> Journal::settle_pending() {
   const fs::path list = folder_ / kStrandedList;
   if (read_bytes(list).value_or("") != stranded) {
     if (stranded.empty()) {
-      unlink(list.c_str());
+      discard_file(list);
     } else {
       STET_TRY(replace_file(list, stranded, FileMode{.bits = 0600}));
     }
   }
-  unlink((folder_ / kPendingMarker).c_str());
+  discard_file(folder_ / kPendingMarker);
   return {};
 }
 

@@ -1,8 +1,5 @@
 #include "infra/workspace/landmarks.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -11,7 +8,9 @@
 #include "core/base/codec.h"
 #include "core/base/hash.h"
 #include "infra/store/stored_json.h"
-#include "infra/workspace/folder_identity.h"
+#include "infra/system/file_status.h"
+#include "infra/system/folder_entries.h"
+#include "infra/system/folder_identity.h"
 
 namespace stet::workspace {
 namespace {
@@ -27,10 +26,9 @@ struct Landmark {
 BOOST_DESCRIBE_STRUCT(Landmark, (), (name, size, changed_ns))
 
 std::optional<Landmark> landmark_at(const fs::path& root, const std::string& name) {
-  struct stat status{};
-  if (lstat((root / name).c_str(), &status) != 0) return std::nullopt;
-  return Landmark{name, S_ISREG(status.st_mode) ? status.st_size : 0,
-                  status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+  const auto status = own_status_of(root / name);
+  if (!status) return std::nullopt;
+  return Landmark{name, is_regular_mode(status->mode) ? status->size : 0, status->modified_ns};
 }
 
 std::vector<Landmark> landmarks_found(const fs::path& file, const fs::path& folder) {
@@ -57,7 +55,7 @@ void Landmarks::note(const fs::path& root, std::span<const fs::path> paths) cons
   }
   std::ranges::move(landmarks_found(file_, root), std::back_inserter(landmarks));
   landmarks.resize(std::min(landmarks.size(), kMostLandmarks));
-  unlink(file_.c_str());
+  discard_file(file_);
   std::ignore = write_temporary(file_, store::write_stored_json(to_json(landmarks)), FileMode{.bits = 0600}, Sync::No);
 }
 

@@ -110,10 +110,9 @@ class IgnoringWalk {
 
 /// Nothing if git cannot say, as inside a submodule.
 std::optional<bool> ignored_by_git(const Workspace& workspace, const std::string& name) {
-  const auto asked =
-      run_process({.arguments = {"git", "-c", "core.fsmonitor=false", "check-ignore", "-q", "--", "./" + name},
-                   .folder = workspace.root(),
-                   .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}});
+  const auto asked = run_process({.arguments = {"git", "-C", workspace.root(), "-c", "core.fsmonitor=false",
+                                                "check-ignore", "-q", "--", "./" + name},
+                                  .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}});
   if (!asked || asked->exit_code > 1) return std::nullopt;
   return asked->exit_code == 0;
 }
@@ -128,10 +127,10 @@ bool follows_git(const Workspace& workspace) {
 std::optional<std::vector<UnignoredFile>> listed_by_git(const Workspace& workspace, Nested nested,
                                                         std::span<const std::string> within) {
   if (!follows_git(workspace)) return std::nullopt;
-  ProcessCall call{.arguments = {"git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "-z", "-t",
-                                 "--stage", "--others", "--exclude-standard", "--exclude=node_modules/", "--"},
-                   .folder = workspace.root(),
-                   .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}};
+  ProcessCall call{
+      .arguments = {"git", "-C", workspace.root(), "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files",
+                    "-z", "-t", "--stage", "--others", "--exclude-standard", "--exclude=node_modules/", "--"},
+      .variables = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}};
   for (const std::string& wanted : within) {
     // Git says nothing of a path inside a submodule or a nested repository, so it is asked about that as a whole.
     fs::path asked = wanted;

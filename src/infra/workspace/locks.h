@@ -6,13 +6,10 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "infra/system/descriptor.h"
+#include "infra/system/file_locks.h"
 #include "infra/system/files.h"
 
 namespace stet::workspace {
-
-/// Creates the file if need be, and waits for it.
-[[nodiscard]] Result<Descriptor> lock_state_file(const fs::path& path);
 
 /// Keeps every other Stet on the machine from writing some files, whatever its state folder and its root. What is
 /// locked is the folder that holds a file, since a write replaces the file itself. Nothing is created.

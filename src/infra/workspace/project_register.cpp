@@ -7,8 +7,9 @@
 #include "core/base/hash.h"
 #include "infra/store/stored_json.h"
 #include "infra/system/environment.h"
+#include "infra/system/file_locks.h"
+#include "infra/system/file_status.h"
 #include "infra/workspace/landmarks.h"
-#include "infra/workspace/locks.h"
 
 namespace stet::workspace {
 namespace {
@@ -65,7 +66,7 @@ Result<> ProjectRegister::write(const Registration& project) const {
   const std::string bytes = store::write_stored_json(to_json(project));
   const FileMode mode{.bits = 0600};
   // A new file that is only half there reads as none.
-  return access(file.c_str(), F_OK) == 0 ? replace_file(file, bytes, mode) : write_temporary(file, bytes, mode);
+  return permits(file, FileUse::Find) ? replace_file(file, bytes, mode) : write_temporary(file, bytes, mode);
 }
 
 Result<std::vector<Registration>> ProjectRegister::all() const {

@@ -10,7 +10,7 @@
 #include "core/base/shape.h"
 #include "infra/system/descriptor.h"
 #include "infra/system/files.h"
-#include "infra/workspace/folder_identity.h"
+#include "infra/system/folder_identity.h"
 
 namespace stet::workspace {
 

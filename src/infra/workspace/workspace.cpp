@@ -1,14 +1,15 @@
 #include "infra/workspace/workspace.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 
 #include "core/base/strings.h"
 #include "core/text/encoding.h"
 #include "infra/system/declared_encoding.h"
+#include "infra/system/file_status.h"
 #include "infra/system/files.h"
 #include "infra/system/work_tree.h"
 #include "infra/workspace/lookalikes.h"
@@ -111,14 +112,14 @@ Result<Snapshot> Workspace::read_existing(const std::string& name) const {
 
 Result<Snapshot> Workspace::snapshot(const std::string& name) const {
   const fs::path path = path_of(name);
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    if (errno == ENOENT) return snapshot_of(name, std::nullopt, encoding_for(name, ""));
-    return system_failure("read", name, errno);
+  const auto status = status_of(path);
+  if (!status) {
+    if (status.error() == ENOENT) return snapshot_of(name, std::nullopt, encoding_for(name, ""));
+    return system_failure("read", name, status.error());
   }
-  if (!S_ISREG(status.st_mode)) {
+  if (!is_regular_mode(status->mode)) {
     return fail(ErrorKind::Usage,
-                fmt::format("{} is {}", name, S_ISDIR(status.st_mode) ? "a folder" : "not a regular file"),
+                fmt::format("{} is {}", name, is_folder_mode(status->mode) ? "a folder" : "not a regular file"),
                 "Name a text file.");
   }
   std::string bytes = STET_TRY(read_bytes(path));

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "core/base/hash.h"
-#include "infra/workspace/locks.h"
+#include "infra/system/file_locks.h"
+#include "infra/system/file_status.h"
 #include "infra/workspace/project_keys.h"
 
 namespace stet::watch {
@@ -18,7 +19,7 @@ Result<std::unique_ptr<Desk>> Desk::open(const Services& services, const HookSet
   fs::path folder = STET_TRY(folder_for(services));
   std::error_code error;
   if (fs::create_directories(folder, error); error) return system_failure("create", folder, error.value());
-  Descriptor lock = STET_TRY(workspace::lock_state_file(folder / "lock"));
+  Descriptor lock = STET_TRY(lock_state_file(folder / "lock"));
   return std::make_unique<Desk>(services, settings, std::move(folder), std::move(lock));
 }
 

@@ -1,16 +1,11 @@
 #include "jobs/watch/file_table.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <chrono>
 #include <cstring>
-#include <ctime>
 #include <thread>
 
-#include "infra/system/descriptor.h"
 #include "infra/system/fan_out.h"
+#include "infra/system/file_status.h"
 
 namespace stet::watch {
 namespace {
@@ -18,54 +13,18 @@ namespace {
 /// It opens and closes the file. Change it whenever Entry changes.
 constexpr std::string_view kTableMark = "stet files 1\n";
 
-std::int64_t in_ns(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
-
-std::int64_t read_clock(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return in_ns(time);
-}
-
-Stamp stamp_at(int folder, const char* name) {
-  struct stat status{};
-  if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) != 0) return {};
-  return {in_ns(status.st_ctim), status.st_size, status.st_ino, status.st_mode};
-}
-
-/// Neighbours are looked up from their folder, which spares the system most of each path.
-void read_stamps(const fs::path& root, std::span<const std::string_view> names, Stamp* stamps) {
-  const Descriptor top(open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  Descriptor folder;
-  std::string prefix;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string_view own = names[i].substr(0, names[i].rfind('/') + 1);
-    if (own != prefix && i + 1 < names.size() && names[i + 1].substr(0, names[i + 1].rfind('/') + 1) == own) {
-      prefix = own;
-      folder = Descriptor(openat(top.get(), prefix.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    }
-    const bool is_near = folder && own == prefix;
-    stamps[i] = stamp_at(is_near ? folder.get() : top.get(), names[i].data() + (is_near ? prefix.size() : 0));
-  }
-}
+Stamp stamp_in(const FileStatus& status) { return {status.changed_ns, status.size, status.inode, status.mode}; }
 
 }  // namespace
 
-bool Stamp::is_folder() const { return S_ISDIR(mode); }
-bool Stamp::is_file() const { return S_ISREG(mode) || S_ISLNK(mode); }
+bool Stamp::is_folder() const { return is_folder_mode(mode); }
+bool Stamp::is_file() const { return is_regular_mode(mode) || is_link_mode(mode); }
 
-Stamp stamp_of(const fs::path& path) { return stamp_at(AT_FDCWD, path.c_str()); }
+Stamp stamp_of(const fs::path& path) { return stamp_in(own_status_of(path).value_or(FileStatus())); }
 
 bool is_below_a_file(const fs::path& path) {
   const fs::path folder = path.parent_path();
   return folder.has_relative_path() && (stamp_of(folder).is_file() || is_below_a_file(folder));
-}
-
-std::int64_t birth_of(const fs::path& path) {
-  struct statx status{};
-  if (statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) != 0 ||
-      (status.stx_mask & STATX_BTIME) == 0)
-    return 0;
-  return in_ns({status.stx_btime.tv_sec, status.stx_btime.tv_nsec});
 }
 
 std::vector<Stamp> stamps_of(const fs::path& root, std::span<const std::string_view> names) {
@@ -75,7 +34,8 @@ std::vector<Stamp> stamps_of(const fs::path& root, std::span<const std::string_v
       std::clamp<std::size_t>(names.size() / kWorthAThread, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
   const auto take_share = [&](std::size_t share) {
     const std::size_t begin = names.size() * share / shares;
-    read_stamps(root, names.subspan(begin, names.size() * (share + 1) / shares - begin), stamps.data() + begin);
+    visit_own_statuses(root, names.subspan(begin, names.size() * (share + 1) / shares - begin),
+                       [&](std::size_t index, const FileStatus& status) { stamps[begin + index] = stamp_in(status); });
   };
   std::vector<std::future<void>> others;
   for (std::size_t share = 1; share < shares; ++share)
@@ -85,16 +45,10 @@ std::vector<Stamp> stamps_of(const fs::path& root, std::span<const std::string_v
   return stamps;
 }
 
-std::int64_t now_ns() { return read_clock(CLOCK_REALTIME); }
-
-void wait_for_tick_after(std::int64_t time_ns) {
-  constexpr int kMostNaps = 100;  // The clock may be set back.
-  for (int naps = 0; naps < kMostNaps && read_clock(CLOCK_REALTIME_COARSE) <= time_ns; ++naps) {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
+std::string_view Entry::id() const {
+  const std::string_view digits(id_digits.data(), id_digits.size());
+  return digits.substr(0, digits.find('\0'));
 }
-
-std::string_view Entry::id() const { return {id_digits.data(), strnlen(id_digits.data(), id_digits.size())}; }
 
 void Entry::set_id(std::string_view id) {
   id_digits = {};

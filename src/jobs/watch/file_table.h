@@ -30,15 +30,8 @@ struct Stamp {
 [[nodiscard]] Stamp stamp_of(const fs::path& path);
 /// Whether a file or a link stands where one of its folders would have to.
 [[nodiscard]] bool is_below_a_file(const fs::path& path);
-/// 0 where the file system does not say.
-[[nodiscard]] std::int64_t birth_of(const fs::path& path);
 /// The names must be followed by a NUL, as a FileTable's are. Many are shared out among threads.
 [[nodiscard]] std::vector<Stamp> stamps_of(const fs::path& root, std::span<const std::string_view> names);
-
-/// The present, as change times count it.
-[[nodiscard]] std::int64_t now_ns();
-/// Change times move in ticks of a few milliseconds. This waits until every new one will be later than `time_ns`.
-void wait_for_tick_after(std::int64_t time_ns);
 
 struct Entry {
   enum class Kind : std::uint8_t { File, Folder, Ignored };

@@ -1,7 +1,5 @@
 #include "jobs/watch/forecast.h"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <optional>
 #include <set>
@@ -13,6 +11,7 @@
 
 #include "core/text/lines.h"
 #include "infra/system/environment.h"
+#include "infra/system/folder_entries.h"
 #include "jobs/watch/file_table.h"
 
 namespace stet::watch {
@@ -43,12 +42,7 @@ std::vector<std::string> paths_fitting(const fs::path& folder, const std::string
   // A pattern from the root of the disk, such as a comment's "/**/", could take long.
   if (!word.contains('*') || (word.starts_with('/') && !word.starts_with(folder.native())) || word.contains(".."))
     return {};
-  glob_t found{};
-  std::vector<std::string> paths;
-  if (glob((folder / word).c_str(), GLOB_NOSORT, nullptr, &found) == 0)
-    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  return paths;
+  return paths_matching(folder / word);
 }
 
 /// As the agents do it: exactly, line ends aside.

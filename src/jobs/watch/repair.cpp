@@ -1,16 +1,14 @@
 #include "jobs/watch/repair.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <csignal>
 #include <map>
 #include <ranges>
 #include <utility>
 
 #include "core/base/strings.h"
+#include "infra/system/file_status.h"
 
 namespace stet::watch {
 namespace {
@@ -18,14 +16,6 @@ namespace {
 constexpr std::size_t kMostLines = 10;
 
 using StepsByFile = std::map<std::string, std::vector<Step*>>;
-
-/// The kernel refuses a lease on such a file. To replace it would lose what its writer has yet to write.
-bool is_open_for_writing(const fs::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-  // A writer that comes just now sends a signal, which must be one that is ignored.
-  return file && fcntl(file.get(), F_SETSIG, SIGURG) == 0 && fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 &&
-         errno == EAGAIN;
-}
 
 std::vector<const Step*> viewed(const std::vector<Step*>& steps) { return {steps.begin(), steps.end()}; }
 
@@ -133,6 +123,7 @@ class Repairer {
   void put_off_unsettled(std::vector<Case>& cases) {
     const bool is_git_at_work = !git_.folder.empty() && stamp_of(fs::path(git_.folder) / "index.lock").mode != 0;
     std::erase_if(cases, [&](const Case& each) {
+      // To replace a file that is open would lose what its writer has yet to write.
       return (is_git_at_work || is_open_for_writing(workspace_.path_of(each.rewrite.name))) &&
              steps_.erase(each.rewrite.name) > 0;
     });
@@ -153,7 +144,8 @@ class Repairer {
       }
       const std::vector<Step*>& steps = steps_[each.rewrite.name];
       writes.push_back({path, each.rewrite.after, each.judgement.repaired});
-      if (const unsigned mode = steps.front()->before.mode; S_ISREG(mode)) writes.back().mode = FileMode{mode & 07777U};
+      if (const unsigned mode = steps.front()->before.mode; is_regular_mode(mode))
+        writes.back().mode = FileMode{mode & 07777U};
       owners[each.rewrite.name] = desk_.ledger.likeliest_maker(*steps.back())->session;
       return false;
     });
@@ -232,7 +224,7 @@ Result<std::string> repair(Desk& desk, Turn& turn, const GitState& git, Repair w
 History history_of(Desk& desk, const Turn& turn) {
   if (turn.git.folder.empty()) return {};
   History history{desk.versions.repository(), turn.git.head, turn.git.head, {}, turn.git.folder};
-  const std::string tips = desk.versions.content_of({turn.tips, S_IFREG}).value_or("").value_or("");
+  const std::string tips = desk.versions.content_of({turn.tips, kRegularMode}).value_or("").value_or("");
   for (const std::string_view tip : split(tips, '\n')) {
     if (!tip.empty()) history.tips.emplace_back(tip);
   }

@@ -1,14 +1,12 @@
 #include "jobs/watch/survey.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <unordered_set>
 #include <utility>
 
 #include "core/fence/directives.h"
 #include "infra/system/fan_out.h"
+#include "infra/system/file_status.h"
 #include "jobs/landing/landing.h"
 
 namespace stet::watch {
@@ -60,7 +58,7 @@ std::vector<std::string> files_named_by(const landing::LockFile& file, const fen
   const fs::path fixed = real_path(file.folder / landing::fixed_part_of(lock));
   const std::string name = workspace.name_of_typed(fixed.native());
   if (!is_within(fixed, workspace.root()) || fixed == workspace.root()) return {};
-  if (S_ISREG(stamp_of(fixed).mode)) return {name};
+  if (is_regular_mode(stamp_of(fixed).mode)) return {name};
   std::vector<std::string> names;
   if (const Entry* folder = table.find(name); (folder != nullptr && folder->kind == Kind::Folder) ||
                                               !stamp_of(fixed).is_folder() ||
@@ -68,7 +66,7 @@ std::vector<std::string> files_named_by(const landing::LockFile& file, const fen
     return names;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(fixed, error), end; !error && entry != end; entry.increment(error)) {
-    if (S_ISREG(stamp_of(entry->path()).mode) && file.covers(lock, entry->path()))
+    if (is_regular_mode(stamp_of(entry->path()).mode) && file.covers(lock, entry->path()))
       names.push_back(entry->path().lexically_relative(workspace.root()));
   }
   return names;
@@ -256,8 +254,8 @@ void Survey::look_again(const std::string& name, bool is_news) {
 std::set<std::string> Survey::held_by_git(std::vector<std::string> names) {
   std::erase_if(names, [&](const std::string& name) {
     const Finding& finding = findings_.at(name);
-    return finding.blob.empty() || !S_ISREG(finding.stamp.mode) || table_.at(name).is_pinned || is_lock_file(name) ||
-           access(workspace_.path_of(name).c_str(), R_OK) != 0;
+    return finding.blob.empty() || !is_regular_mode(finding.stamp.mode) || table_.at(name).is_pinned ||
+           is_lock_file(name) || !permits(workspace_.path_of(name), FileUse::Read);
   });
   std::set<std::string> held;
   if (versions_.repository() == nullptr) return held;

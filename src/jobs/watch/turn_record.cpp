@@ -1,13 +1,13 @@
 #include "jobs/watch/turn_record.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <map>
 #include <vector>
 
 #include "core/base/strings.h"
+#include "infra/system/file_status.h"
 #include "infra/workspace/journal.h"
 #include "jobs/landing/landing.h"
 
@@ -38,10 +38,10 @@ Result<workspace::FileWrite> write_of(Desk& desk, const Turn& turn, const std::v
   const bool has_set_mode =
       std::ranges::any_of(steps, [](const Step* step) { return step->before.mode != step->after.mode; });
   if (const unsigned mode =
-          (has_set_mode || now.mode == 0) && S_ISREG(first.before.mode) ? first.before.mode : now.mode;
-      S_ISREG(mode))
+          (has_set_mode || now.mode == 0) && is_regular_mode(first.before.mode) ? first.before.mode : now.mode;
+      is_regular_mode(mode))
     write.mode = FileMode{mode & 07777U};
-  if (S_ISREG(now.mode)) write.new_bits = now.mode & 07777U;
+  if (is_regular_mode(now.mode)) write.new_bits = now.mode & 07777U;
   return write;
 }
 

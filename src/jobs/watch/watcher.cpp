@@ -11,6 +11,7 @@
 #include "core/base/strings.h"
 #include "infra/system/environment.h"
 #include "infra/system/fan_out.h"
+#include "infra/system/file_status.h"
 #include "infra/system/work_tree.h"
 #include "jobs/watch/forecast.h"
 #include "jobs/watch/repair.h"

@@ -21,8 +21,9 @@ class Lookups : public testing::Test, public ScratchServices {
  protected:
   void write(const std::string& name, std::string_view text) { ASSERT_TRUE(replace_file(root.path / name, text)); }
   void git(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"git", "-c", "user.name=t", "-c", "user.email=t@example.org"});
-    ASSERT_EQ(run_process({.arguments = arguments, .folder = root.path})->exit_code, 0);
+    arguments.insert(arguments.begin(),
+                     {"git", "-C", root.path, "-c", "user.name=t", "-c", "user.email=t@example.org"});
+    ASSERT_EQ(run_process({.arguments = arguments})->exit_code, 0);
   }
   std::string answer(const Tree& tree, const std::string& tool, const json::object& arguments) {
     const model::ToolResult result = look_up(tree, {"1", tool, arguments}, mask, 2000, {}).result;

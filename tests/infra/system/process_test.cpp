@@ -11,10 +11,22 @@ TEST(Process, ExchangesMoreThanAPipeHolds) {
 }
 
 TEST(Process, ReportsTheExitCodeAndErrors) {
-  const auto done = run_process(
-      {.arguments = {"sh", "-c", "echo $A$HOME $PWD >&2; exit 3"}, .folder = "/", .variables = {"A=1", "HOME"}});
+  const auto done = run_process({.arguments = {"sh", "-c", "echo $A$HOME >&2; exit 3"}, .variables = {"A=1", "HOME"}});
   EXPECT_EQ(done->exit_code, 3);
-  EXPECT_EQ(done->errors, "1 /\n");
+  EXPECT_EQ(done->errors, "1\n");
+}
+
+ShellResult shell_in(const std::filesystem::path& folder, const std::string& command) {
+  return *run_shell({command, folder, std::chrono::minutes(1), 1000}, {});
+}
+
+TEST(Process, RunsAShellInItsFolderWithNoArguments) { EXPECT_EQ(shell_in("/", "echo $PWD $#").output, "/ 0\n"); }
+
+TEST(Process, RunsNothingIfTheFolderIsMissing) {
+  const ShellResult result = shell_in("/no such folder", "true\necho ran");
+  EXPECT_NE(result.exit_code, 0);
+  EXPECT_FALSE(result.output.contains("ran"));
+  EXPECT_TRUE(result.output.contains("/no such folder"));
 }
 
 TEST(Process, SaysWhenTheProgramIsMissing) {

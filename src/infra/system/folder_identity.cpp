@@ -1,4 +1,4 @@
-#include "infra/workspace/folder_identity.h"
+#include "infra/system/folder_identity.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -15,7 +15,7 @@
 
 #include "infra/system/descriptor.h"
 
-namespace stet::workspace {
+namespace stet {
 namespace {
 
 std::uint32_t file_system_of(const fs::path& folder) {
@@ -64,4 +64,4 @@ bool may_be_renumbered(const fs::path& folder) {
   return std::ranges::find(kRenumbering, file_system_of(folder)) != kRenumbering.end();
 }
 
-}  // namespace stet::workspace
+}  // namespace stet

@@ -6,7 +6,7 @@
 
 #include "infra/system/files.h"
 
-namespace stet::workspace {
+namespace stet {
 
 struct FolderIdentity {
   /// The inode and its birth. A rename keeps it; a copy, or a new folder that reuses the inode, has another.
@@ -25,4 +25,4 @@ void pin_identity(const fs::path& folder);
 /// Whether its file system may number inodes afresh each time it is mounted.
 [[nodiscard]] bool may_be_renumbered(const fs::path& folder);
 
-}  // namespace stet::workspace
+}  // namespace stet
