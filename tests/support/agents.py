@@ -160,7 +160,8 @@ class Agent:
     def does(self, action, call=None):
         """Runs `action` as a call, by default one whose command names no file."""
         call = call or self.shell_call()
-        assert not self.before(call)
+        heard = self.before(call)
+        assert not heard, heard.raw
         action()
         return self.after(call)
 
