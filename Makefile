@@ -3,11 +3,12 @@ PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 SUITE ?= bookworm
 TARGET ?= run
+WAYS ?= wheel npm deb
 export PATH := $(CURDIR)/build/node/bin:$(CURDIR)/build/venv/bin:$(PATH)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test-setup test test-fresh test-sanitizers test-threads test-model test-agents lint format api-types fuzz bench install package clean
+.PHONY: all run test-setup test test-fresh test-installs test-sanitizers test-threads test-model test-agents lint format api-types fuzz bench install portable wheel package test-packages clean
 
 # $(call build,PRESET,TARGETS,OPTIONS)
 build = cmake --preset $(1) $(3) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
@@ -40,13 +41,17 @@ api-types: test-setup
 test-fresh:
 	@scripts/test-fresh "$(SUITE)" "$(TARGET)"
 
+# Each package, installed in such a root. WAYS=git has pip build the last commit there.
+test-installs: package
+	@scripts/test-installs "$(SUITE)" $(WAYS)
+
 # AddressSanitizer and UndefinedBehaviorSanitizer. Their own exit code, 1, would pass for a refusal.
 test-sanitizers: export ASAN_OPTIONS = exitcode=99
 test-sanitizers: export UBSAN_OPTIONS = exitcode=99
 test-sanitizers:
 	@scripts/setup build test clang
 	@$(call build,sanitizers,stet unit_tests,-DSTET_TESTS=ON)
-	@$(call run_tests,sanitizers,-m 'not model and not agents and not optimised')
+	@$(call run_tests,sanitizers,-m 'not model and not agents and not packages and not optimised')
 
 # ThreadSanitizer, on the servers.
 test-threads:
@@ -97,9 +102,18 @@ format:
 install: all
 	@scripts/install "$(DESTDIR)$(PREFIX)"
 
-package: all
+portable: all
 	@scripts/setup build package
-	@scripts/package
+	@packaging/portable
+
+wheel: portable
+	@packaging/wheel
+
+package: portable
+	@packaging/all
+
+test-packages: test-setup package
+	@pytest -q -n $(JOBS) -m packages tests/project
 
 clean:
 	rm -rf build node_modules

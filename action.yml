@@ -26,29 +26,42 @@ inputs:
   sarif-file:
     description: Where to write the findings as SARIF, in place of the report in the log.
     default: ""
+  from-source:
+    description: Whether to build Stet even though a release has its binary.
+    default: "false"
 
 runs:
   using: composite
   steps:
+    - name: Fetch the released binary
+      id: release
+      if: inputs.from-source != 'true'
+      shell: bash
+      env:
+        STET: ${{ runner.temp }}/stet-bin/stet
+        REPOSITORY: ${{ github.action_repository }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action" fetch'
     - name: Name this build
       id: build
+      if: steps.release.outputs.found != 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" key >>"$GITHUB_OUTPUT"'
     - name: Restore the binary
       id: cache
+      if: steps.release.outputs.found != 'true'
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/stet-bin
         key: ${{ steps.build.outputs.key }}
     - name: Build Stet
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       env:
         STET: ${{ runner.temp }}/stet-bin/stet
       run: '"$GITHUB_ACTION_PATH/scripts/action" build'
     # Saved at once, since a review that fails the job would skip a save at its end.
     - name: Save the binary
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/stet-bin
