@@ -35,6 +35,9 @@ include(CheckLinkerFlag)
 check_linker_flag(CXX LINKER:-z,pack-relative-relocs,--fatal-warnings STET_PACKS_RELOCATIONS)
 target_link_options(stet PRIVATE $<$<BOOL:${STET_PACKS_RELOCATIONS}>:LINKER:-z,pack-relative-relocs>)
 
+# For packaging/portable.
+add_library(old_glibc STATIC EXCLUDE_FROM_ALL packaging/old_glibc.cpp)
+
 if(STET_TESTS)
   enable_testing()
   add_subdirectory(tests EXCLUDE_FROM_ALL)

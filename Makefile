@@ -104,6 +104,7 @@ install: all
 
 portable: all
 	@scripts/setup build package
+	@$(call build,release,old_glibc)
 	@packaging/portable
 
 wheel: portable

@@ -46,7 +46,9 @@ class Runner:
 
 @pytest.fixture
 def runner(stet, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")) as host:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    ) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield Runner(stet, tmp_path, f"http://127.0.0.1:{host.server_port}")
         host.shutdown()

@@ -126,4 +126,6 @@ def test_a_hook_installed_through_npm_starts_no_node(stet):
 def test_npm_without_the_platforms_package_names_it(stet):
     program = from_npm(stet, [NPM_MAIN])
     done = run(stet, program, "--version")
-    assert done.returncode == 2 and re.search(r"stet-cli-linux-\w+, which holds the binary, is not installed", done.stderr)
+    assert done.returncode == 2 and re.search(
+        r"stet-cli-linux-\w+, which holds the binary, is not installed", done.stderr
+    )
