@@ -117,4 +117,4 @@ test-packages: test-setup package
 	@pytest -q -n $(JOBS) -m packages tests/project
 
 clean:
-	rm -rf build node_modules
+	rm -rf build node_modules editors/vscode/node_modules

@@ -54,7 +54,12 @@ def from_tarball(stet):
     return stet.home / "bin/stet"
 
 
-@pytest.mark.parametrize("install", [from_wheel, from_npm, from_deb, from_tarball])
+def from_extension(stet):
+    output_of(stet, "unzip", "-q", package("*.vsix"), "-d", stet.home)
+    return stet.home / "extension/bin/stet"
+
+
+@pytest.mark.parametrize("install", [from_wheel, from_npm, from_deb, from_tarball, from_extension])
 def test_each_package_edits_and_undoes_and_has_the_licences(stet, install):
     program = install(stet)
     stet.write("a b.md", "# Cache\n\nWe use Redis.\n")
