@@ -81,6 +81,11 @@ def test_the_portable_binary_needs_only_glibc_2_28(stet):
     assert "GLIBC_ABI" not in shown
 
 
+def test_the_portable_binary_copies_and_compares_with_glibcs_own_code(stet):
+    imported = re.findall(r"U (\w+)@", output_of(stet, "nm", "--dynamic", PORTABLE))
+    assert {"memcpy", "memmove", "memset", "memcmp", "strlen"} <= set(imported)
+
+
 def test_the_wheel_is_the_bare_binary_and_earns_its_tag(stet):
     assert from_wheel(stet).read_bytes() == PORTABLE.read_bytes()
     report = output_of(stet, PROJECT / "build/packaging/bin/auditwheel", "show", package("*.whl"))
