@@ -16,6 +16,7 @@ const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
+  "workbench.editor.useModal": "off",
   "git.enabled": false,
   "files.autoSave": "off",
   "editor.quickSuggestions": { other: "off" },

@@ -1,10 +1,13 @@
 #include "frontends/lsp/document.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "core/anchor/anchor.h"
 #include "core/text/diff.h"
+#include "jobs/landing/landing.h"
 #include "jobs/review/review.h"
 
 namespace stet::lsp {
@@ -23,6 +26,17 @@ void mark_unread(Unread& unread, const ChangeSet& change) {
   }
 }
 
+std::string why_locked(const landing::BindingLock& lock) {
+  const std::string what = lock.block.empty() ? "this file" : lock.block;
+  if (lock.origin.empty()) return what + " is marked KEEP AS-IS";
+  if (lock.spans.empty()) {
+    return fmt::format("{} locks \"{}\", which fits no block, so all of this file is locked until that is corrected",
+                       lock.origin, lock.block);
+  }
+  return fmt::format("{} is {} by {}", what, lock.kind == fence::LockKind::Keep ? "locked" : "made add-only",
+                     lock.origin);
+}
+
 }  // namespace
 
 bool Document::change(const json::value& content_change, PositionEncoding encoding) {
@@ -38,6 +52,7 @@ bool Document::change(const json::value& content_change, PositionEncoding encodi
   }
   follow(change);
   note.text.replace(span->begin, span->size(), *text);
+  moment->then_typed.push_back(std::move(change));
   return true;
 }
 
@@ -55,7 +70,21 @@ void Document::follow(const ChangeSet& change) {
   mark_unread(unread_by_model, change);
 }
 
+void Document::begin_version(std::int64_t number) {
+  version = number;
+  const auto last = std::exchange(moment, std::make_shared<Moment>());
+  last->next = moment;
+}
+
 void Document::invalidate_work() { std::exchange(freshness, {}).request_stop(); }
+
+std::optional<Span> Document::place_of(Span span, const Document& earlier) const {
+  for (const Moment* past = earlier.moment.get(); past != moment.get(); past = past->next.get()) {
+    if (!past->next) return std::nullopt;
+    for (const ChangeSet& typed : past->then_typed) span = typed.map(span);
+  }
+  return span;
+}
 
 std::vector<PlacedFinding> place_findings(const review::Review& review, const Snapshot& note,
                                           const std::vector<PlacedFinding>& before) {
@@ -69,6 +98,15 @@ std::vector<PlacedFinding> place_findings(const review::Review& review, const Sn
     if (span && !review::is_fixed(finding, note.text, *span)) placed.push_back({finding, *span});
   }
   return placed;
+}
+
+Result<std::vector<LockedSpan>> locked_spans(const Document& document) {
+  std::vector<LockedSpan> all;
+  for (const landing::BindingLock& lock : STET_TRY(landing::locks_on(*document.services, document.note))) {
+    if (lock.spans.empty()) all.push_back({fence::LockKind::Keep, {0, document.note.text.size()}, why_locked(lock)});
+    for (const Span span : lock.spans) all.push_back({lock.kind, span, why_locked(lock)});
+  }
+  return all;
 }
 
 }  // namespace stet::lsp

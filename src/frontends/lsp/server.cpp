@@ -1,14 +1,11 @@
 #include "frontends/lsp/server.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "core/base/version.h"
 #include "frontends/lsp/commands.h"
-#include "frontends/shared/project.h"
-#include "infra/system/files.h"
-#include "jobs/gadfly/gadfly.h"
+#include "frontends/lsp/projects.h"
 
 namespace stet::lsp {
 namespace {
@@ -27,6 +24,21 @@ Client client_of(const json::value& params) {
   return {negotiate_encoding(capabilities), std::ranges::find(formats, "markdown") != formats.end(), versioned};
 }
 
+std::vector<std::string> folders_in(const json::value& params) {
+  std::vector<std::string> uris;
+  for (const json::value& folder : array_field(params, "workspaceFolders")) {
+    uris.push_back(string_field(folder, "uri").value_or(""));
+  }
+  if (uris.empty()) uris.push_back(string_field(params, "rootUri").value_or(""));
+  std::vector<std::string> folders;
+  for (const std::string& uri : uris) {
+    auto path = path_of_uri(uri);
+    if (std::error_code ignored; path && std::filesystem::is_directory(*path, ignored))
+      folders.push_back(*std::move(path));
+  }
+  return folders;
+}
+
 bool is_wanted_action(const json::value& action, const std::vector<std::string>& only) {
   const std::string kind = string_field(action, "kind").value_or("");
   return only.empty() || std::ranges::any_of(only, [&](const std::string& wanted) { return kind.starts_with(wanted); });
@@ -35,7 +47,9 @@ bool is_wanted_action(const json::value& action, const std::vector<std::string>&
 class Server {
  public:
   explicit Server(const frontend::Invocation& invocation)
-      : invocation_(invocation), connection_({.framing = rpc::Framing::ContentLength, .answers_cancelled = true}) {}
+      : invocation_(invocation),
+        connection_({.framing = rpc::Framing::ContentLength, .answers_cancelled = true}),
+        projects_(invocation.services) {}
 
   Result<frontend::Exit> serve() {
     const rpc::Handlers handlers{.request = [this](const rpc::Message& message) { return answer(message); },
@@ -71,6 +85,7 @@ class Server {
     if (method == "textDocument/didOpen") buffers_->open(message.params);
     if (method == "textDocument/didChange") buffers_->change(message.params);
     if (method == "textDocument/didSave") buffers_->refresh_all();
+    if (method == "workspace/didChangeWatchedFiles") buffers_->look_again();
     if (method == "textDocument/didClose") buffers_->close(uri_in(message.params));
   }
 
@@ -80,19 +95,20 @@ class Server {
 
   rpc::Reply initialize(const json::value& params) {
     if (buffers_) return rpc::failure(rpc::kInvalidRequest, "the server is initialized already");
-    if (const Result<> opened = open_project(params); !opened) {
+    if (const Result<> opened = open_projects(params); !opened) {
       return rpc::failure(rpc::kInternalError, one_line_of(opened.error()));
     }
-    const Services& services = project_ ? project_->services() : invocation_.services;
     const json::value& options = field(params, "initializationOptions");
-    // A key in the environment is no consent to send every note that is opened to a hosted model.
-    const gadfly::Critic critic = gadfly::critic_of(services);
-    const bool may_send =
-        bool_field(options, "gadflyModel").value_or(!critic.hosted || invocation_.arguments.has("--provider"));
+    const std::optional<bool> may_send = bool_field(options, "gadflyModel");
     const Client client = client_of(params);
+    // A key in the environment is no consent to send every note that is opened to a hosted model.
     buffers_.emplace(
-        services, connection_,
-        Buffers::Settings{client, bool_field(options, "gadfly").value_or(true), critic.uses_model && may_send});
+        projects_, connection_,
+        Buffers::Settings{.client = client,
+                          .gadfly = bool_field(options, "gadfly").value_or(true),
+                          .gadfly_may_use_local_model = may_send.value_or(true),
+                          .gadfly_may_use_hosted_model = may_send.value_or(invocation_.arguments.has("--provider")),
+                          .shows_locks = bool_field(options, "locks").value_or(false)});
 
     json::object capabilities{
         {"positionEncoding", name_of(client.encoding)}, {"hoverProvider", true}, {"codeActionProvider", true}};
@@ -102,18 +118,16 @@ class Server {
                         {"serverInfo", json::object{{"name", "stet"}, {"version", version()}}}};
   }
 
-  Result<> open_project(const json::value& params) {
-    const json::array& folders = array_field(params, "workspaceFolders");
-    const auto uri = folders.empty() ? string_field(params, "rootUri") : string_field(folders.front(), "uri");
-    const auto folder = path_of_uri(uri.value_or(""));
-    if (std::error_code ignored;
-        !folder || invocation_.arguments.has("DIR") || !std::filesystem::is_directory(*folder, ignored)) {
-      return {};
+  Result<> open_projects(const json::value& params) {
+    if (invocation_.arguments.has("DIR")) return {};
+    const std::vector<std::string> folders = folders_in(params);
+    for (const std::string& folder : folders) {
+      const Result<> opened = projects_.add(folder, invocation_.run);
+      if (opened) continue;
+      if (&folder == &folders.front()) return opened;
+      // One folder's bad settings do not take the others' remarks away.
+      tell(connection_, MessageType::Error, one_line_of(opened.error()));
     }
-    config::Sources sources = invocation_.services.config.sources;
-    sources.root = real_path(workspace::Workspace::root_around(*folder));
-    if (sources.root == invocation_.services.workspace.root()) return {};
-    project_ = STET_TRY(frontend::Project::open(std::move(sources), invocation_.run));
     return {};
   }
 
@@ -142,7 +156,7 @@ class Server {
 
   const frontend::Invocation& invocation_;
   rpc::Connection connection_;
-  std::unique_ptr<frontend::Project> project_;  ///< The editor's, if Stet was started in another.
+  Projects projects_;
   std::optional<Buffers> buffers_;
   bool shut_down_ = false;
 };
@@ -151,7 +165,7 @@ class Server {
 
 frontend::Command command() {
   return {.name = "lsp",
-          .summary = "Serve Gadfly, review findings and directives to an editor",
+          .summary = "Serve Gadfly, review findings, locks and edits to an editor",
           .options = {{"DIR", "", "The workspace (default: the editor's project)"},
                       {"--stdio", "", "Accepted for editors that pass it; there is no other transport"}},
           .run = [](const frontend::Invocation& invocation) { return Server(invocation).serve(); },

@@ -100,6 +100,16 @@ json::object diagnostics_of(const Document& document, const Client& client) {
   return {{"uri", document.uri}, {"version", document.version}, {"diagnostics", std::move(all)}};
 }
 
+json::object locks_of(const Document& document, const std::vector<LockedSpan>& locks, const Client& client) {
+  const Positions positions(document.note.text, client.encoding);
+  json::array all = json_array(locks, [&](const LockedSpan& lock) {
+    // A block ends in a line break, which an editor would paint on the next line.
+    const Span shown{lock.span.begin, lock.span.begin + trim_end(lock.span.in(document.note.text)).size()};
+    return json::object{{"range", positions.range_of(shown)}, {"kind", name_of(lock.kind)}, {"message", lock.why}};
+  });
+  return {{"uri", document.uri}, {"version", document.version}, {"locks", std::move(all)}};
+}
+
 json::value hover_at(const Document& document, std::size_t offset, const Client& client) {
   std::vector<std::string> cards;
   std::optional<Span> span;

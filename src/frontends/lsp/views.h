@@ -9,12 +9,13 @@
 namespace stet::lsp {
 
 // The commands of `workspace/executeCommand`. Each takes one object, with the document's `uri`.
-inline constexpr std::string_view kDismiss = "stet.gadfly.dismiss";       ///< id, ruleId, quote
-inline constexpr std::string_view kMute = "stet.gadfly.mute";             ///< ruleId
-inline constexpr std::string_view kAccept = "stet.review.accept";         ///< id
-inline constexpr std::string_view kReject = "stet.review.reject";         ///< id, why?
-inline constexpr std::string_view kApplyFix = "stet.review.fix";          ///< id
-inline constexpr std::string_view kCarryOut = "stet.directive.carryOut";  ///< line, from 0, and version
+inline constexpr std::string_view kDismiss = "stet.gadfly.dismiss";        ///< id, ruleId, quote
+inline constexpr std::string_view kMute = "stet.gadfly.mute";              ///< ruleId
+inline constexpr std::string_view kAccept = "stet.review.accept";          ///< id
+inline constexpr std::string_view kReject = "stet.review.reject";          ///< id, why?
+inline constexpr std::string_view kApplyFix = "stet.review.fix";           ///< id
+inline constexpr std::string_view kCarryOut = "stet.directive.carryOut";   ///< line, from 0, and version
+inline constexpr std::string_view kEditSelection = "stet.selection.edit";  ///< range, version and request
 
 /// What the client said that it can do.
 struct Client {
@@ -25,6 +26,9 @@ struct Client {
 
 /// The parameters of `textDocument/publishDiagnostics`.
 [[nodiscard]] json::object diagnostics_of(const Document& document, const Client& client);
+/// The parameters of `stet/locks`.
+[[nodiscard]] json::object locks_of(const Document& document, const std::vector<LockedSpan>& locks,
+                                    const Client& client);
 /// Null if there is nothing at `offset`.
 [[nodiscard]] json::value hover_at(const Document& document, std::size_t offset, const Client& client);
 /// For the lines that `span` touches. No action on an annotation changes the text.

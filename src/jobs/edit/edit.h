@@ -11,6 +11,7 @@
 #include "jobs/edit/plan/plan.h"
 #include "jobs/edit/repair/repair.h"
 #include "jobs/edit/request.h"
+#include "jobs/edit/selection.h"
 #include "jobs/edit/stats/metrics.h"
 #include "jobs/edit/suggest/suggest.h"
 #include "jobs/edit/testing/testing.h"

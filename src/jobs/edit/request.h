@@ -9,6 +9,7 @@
 #include "core/base/enums.h"
 #include "core/base/shape.h"
 #include "core/text/snapshot.h"
+#include "core/text/span.h"
 
 namespace stet::edit {
 
@@ -47,6 +48,7 @@ struct Request {
   std::vector<std::string> within;  ///< Globs, from folders and globs given as arguments. The planner chooses in them.
   bool files_are_final = false;     ///< The user has corrected the list, so nothing joins it.
   bool hides_dotfiles = false;      ///< As the server does, so that a client cannot have a model read them out.
+  std::optional<Span> selection;    ///< Set by open_selection().
 
   /// Among `files` or `context`.
   [[nodiscard]] bool has(std::string_view name) const;

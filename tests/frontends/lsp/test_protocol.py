@@ -1,72 +1,12 @@
 """`stet lsp` on the wire, for what Neovim cannot be made to send."""
 
-import json
 import threading
 
 import pytest
 from support.scripted_model import Reply, call
-from support.stet import TIMEOUT_S
 
 WORDY = "é😀 We came on a daily basis to see.\n"
 START = {"line": 0, "character": 0}
-
-
-class Client:
-    def __init__(self, stet):
-        self.process = stet.start("lsp", "--stdio")
-        self.watchdog = threading.Timer(TIMEOUT_S, self.process.kill)
-        self.watchdog.start()
-        self.root = stet.root
-
-    def send_bytes(self, body):
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
-
-    def send(self, method, params=None, **more):
-        self.send_bytes(json.dumps({"jsonrpc": "2.0", "method": method, "params": params or {}} | more).encode())
-
-    def receive(self, key, value):
-        """Fails on any output that is not a message."""
-        while True:
-            name, length = self.process.stdout.readline().split(b": ")
-            assert (name, self.process.stdout.readline()) == (b"Content-Length", b"\r\n")
-            message = json.loads(self.process.stdout.read(int(length)))
-            if key in message and message[key] == value:
-                return message
-
-    def request(self, method, params=None):
-        self.send(method, params, id=method)
-        return self.receive("id", method)
-
-    def published(self):
-        return self.receive("method", "textDocument/publishDiagnostics")["params"]
-
-    def open(self, name, text):
-        uri = (self.root / name).as_uri()
-        self.send("textDocument/didOpen", {"textDocument": {"uri": uri, "version": 1, "text": text}})
-        return uri, self.published()["diagnostics"]
-
-    def change(self, uri, version, *changes):
-        self.send(
-            "textDocument/didChange", {"textDocument": {"uri": uri, "version": version}, "contentChanges": changes}
-        )
-
-
-@pytest.fixture
-def start(stet):
-    clients = []
-
-    def start_client(**params):
-        clients.append(client := Client(stet))
-        if params:
-            client.capabilities = client.request("initialize", params)["result"]["capabilities"]
-        return client
-
-    yield start_client
-    for client in clients:
-        client.watchdog.cancel()
-        client.process.kill()
-        client.process.communicate()
 
 
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 15), ("utf-16", 12), ("utf-32", 11)])

@@ -9,15 +9,28 @@
 #include "jobs/edit/generate/parts.h"
 #include "jobs/edit/generate/proposing.h"
 #include "jobs/edit/prompting.h"
+#include "jobs/edit/selection.h"
 #include "jobs/edit/stats/ledger.h"
 #include "jobs/landing/landing.h"
 
 namespace stet::edit {
 namespace {
 
+/// "Change X to Y" means each X in the selection.
+Result<> keep_selected(std::vector<landing::PlacedEdit>& placed, const Source& source, Span selection) {
+  const auto is_elsewhere = [&](const landing::PlacedEdit& edit) {
+    const Span words = span_of(trim(edit.splice.span.in(source.text)), source.text);
+    return edit.file != source.name || !selection.contains(words);
+  };
+  if (std::erase_if(placed, is_elsewhere) == 0 || !placed.empty()) return {};
+  return fail(ErrorKind::Refused, "the text to change does not occur in the selection");
+}
+
 Result<Draft> draft_without_model(const Services& services, const Plan& plan, const Sources& sources) {
   landing::Intent intent = intent_for(plan);
   const auto deeds = STET_TRY(carry_out_literally(plan.request.message, sources, intent));
+  if (const auto& selection = plan.request.selection)
+    STET_TRY(keep_selected(intent.placed, sources.front(), *selection));
   Draft draft{.proposal = STET_TRY(propose_keeping_undone(services, plan, std::move(intent)))};
   draft.answer = account_of(deeds, *draft.proposal);
   for (const Source& source : sources) draft.shown[std::string(source.name)] = {source.all()};
@@ -80,6 +93,7 @@ Result<Outcome> generate(const Services& services, Plan plan, const Run& run) {
     outcome.looked_at.push_back(std::move(label));
   STET_TRY(account_for_coverage(services, sources, draft.shown, outcome, run));
   note_edit(services, planned.id, outcome_note(outcome, draft.spend));
+  if (outcome.proposal) confine_to_selection(*outcome.proposal, planned.request);
   return outcome;
 }
 

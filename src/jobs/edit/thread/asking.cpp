@@ -9,9 +9,9 @@
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/text/diff.h"
-#include "core/text/lines.h"
 #include "jobs/edit/chat/conversation.h"
 #include "jobs/edit/generate/generate.h"
+#include "jobs/edit/selection.h"
 #include "jobs/edit/source.h"
 #include "jobs/edit/thread/records.h"
 
@@ -77,48 +77,16 @@ Setback setback_of(const Outcome& outcome) {
   return setback;
 }
 
-/// The fence is drawn by lines, and a selection may begin or end within one. What a change does to the rest of such a
-/// line is left out. If that cannot be told apart from what it does inside, or is all that it does, it is held back.
-void confine_to_selection(landing::Change& change, std::string_view text, Span selection,
-                          std::vector<std::string>& notices) {
-  const Span lines = whole_lines(text, selection);
-  const auto strays = [&](const ChangeSet& changes) {
-    const ChangeSet characters = narrowed(changes, text);
-    const auto is_altered = [&](Span rest) { return !is_blank(rest.in(text)) && characters.alters(rest); };
-    return is_altered({lines.begin, selection.begin}) || is_altered({selection.end, lines.end});
-  };
-  if (!strays(change.splices)) return;
-  const auto [span, lines_after] = change.splices.splices().front();
-  ChangeSet inside;
-  bool is_separable = change.splices.splices().size() == 1;
-  for (const ChangeSet phrases = diff_phrases(span.in(text), lines_after); const Splice& phrase : phrases.splices()) {
-    const Span place{span.begin + phrase.span.begin, span.begin + phrase.span.end};
-    if (strays(ChangeSet(Splice{place, phrase.text}))) {
-      is_separable &= !place.overlaps(selection);
-    } else {
-      inside.append(phrase);
-    }
-  }
-  if (!is_separable || inside.empty()) {
-    change.held_back = true;
-    change.reason = "it changes words outside the selection";
-    return;
-  }
-  change.splices = ChangeSet(Splice{span, inside.apply(span.in(text))});
-  notices.emplace_back("the model also changed words outside the selection, and that was left out");
-}
-
 /// The page never speaks of a fence.
-void name_the_fence(Proposal& proposal, const Plan& plan, bool is_selection) {
+void name_the_fence(Proposal& proposal, const Plan& plan) {
   std::vector<std::string> places;
   for (const fence::Mark& mark : plan.marks) {
     if (opens(mark) && std::ranges::count(places, mark.target) == 0) places.push_back(mark.target);
   }
   const bool only_adds = std::ranges::none_of(plan.marks, alters);
   const std::string reason =
-      is_selection ? "it is outside the selection"
-      : only_adds  ? "you asked for an addition, and this does more, or adds elsewhere"
-                   : fmt::format("your request seemed to be only about “{}”", shortened(join(places, "”, “"), 120));
+      only_adds ? "you asked for an addition, and this does more, or adds elsewhere"
+                : fmt::format("your request seemed to be only about “{}”", shortened(join(places, "”, “"), 120));
   for (landing::Change& change : proposal.changes) {
     if (change.reason == landing::kOutsideTheFence) change.reason = reason;
   }
@@ -161,12 +129,12 @@ class ExchangeRun {
     Plan planned = STET_TRY(plan(services_, std::move(request), run_));
     if (planned.used_fallback()) {
       std::erase_if(exchange_.notices, [&](const std::string& notice) { return notice.ends_with(planned.fallback); });
-      if (!selection_)
+      if (!asking.selection)
         exchange_.notices.emplace_back("it was not clear which part you meant, so any part could change");
     }
     const bool has_marks = std::ranges::any_of(planned.marks, by_model) && planned.type != RequestType::Question;
     // Marks on a draft, or within a selection, could not be shown where they lie.
-    const bool may_wait = planned.actionable() && has_marks && !refined_ && !selection_;
+    const bool may_wait = planned.actionable() && has_marks && !refined_ && !asking.selection;
     if (!may_wait || (planned.options.empty() && !asking.shows_marks)) return generate_for(std::move(planned));
     exchange_.step_id = STET_TRY(landing::keep_step(services_, kThreadPlanStep, to_json(planned)));
     exchange_.stage = Exchange::Stage::Marks;
@@ -186,12 +154,7 @@ class ExchangeRun {
       exchange_.answer.clear();
       return {};
     }
-    for (landing::Change& change : proposal.changes) {
-      const Snapshot& base = proposal.bases[change.file];
-      if (selection_ && !change.held_back && base.name == file_)
-        confine_to_selection(change, base.text, *selection_, proposal.notices);
-    }
-    name_the_fence(proposal, outcome.plan, selection_.has_value());
+    name_the_fence(proposal, outcome.plan);
     supersedes_ = !proposal.changes.empty();
     if (supersedes_ && refined_) proposal = STET_TRY(on_top_of_refined(proposal));
     if (proposal.refused()) return fail(ErrorKind::Refused, proposal.refusals.front().message);
@@ -228,15 +191,9 @@ class ExchangeRun {
   }
 
  private:
-  void select(Request& request, const Snapshot& file, Span selection) {
-    const std::string_view text = request.files.front().text;
-    const ChangeSet drafted = diff_words(file.text, text);
-    selection_ = {drafted.map(selection.begin, Side::Before), drafted.map(selection.end, Side::After)};
-    const LineRange lines = LineIndex(text).lines_of(*selection_);
-    request.only = {fmt::format("{}-{}", lines.first, lines.last)};
-    if (trim(whole_lines(text, *selection_).in(text)) == trim(selection_->in(text))) return;
-    request.history.push_back(
-        {true, fmt::format("I have selected these words, and only they may change: {}", selection_->in(text))});
+  static void select(Request& request, const Snapshot& file, Span selection) {
+    const ChangeSet drafted = diff_words(file.text, request.files.front().text);
+    open_selection(request, {drafted.map(selection.begin, Side::Before), drafted.map(selection.end, Side::After)});
   }
 
   /// What another tab has turned down meanwhile must not come back.
@@ -258,8 +215,7 @@ class ExchangeRun {
   std::mutex notices_;
   std::optional<Proposal> refined_;
   landing::Accepted open_before_;
-  std::optional<Span> selection_;  ///< In the text that the model is shown.
-  bool supersedes_ = false;        ///< Its Proposal takes the place of the last.
+  bool supersedes_ = false;  ///< Its Proposal takes the place of the last.
 };
 
 }  // namespace
