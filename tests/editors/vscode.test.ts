@@ -79,6 +79,7 @@ test("it stays off until the folder is trusted, and never runs the folder's own 
   expect(await offered.filter({ hasText: "Stet" }).count()).toBe(0);
   await editor.run("Workspaces: Manage Workspace Trust");
   await editor.page.getByRole("button", { name: "Trust", exact: true }).click();
+  await editor.page.locator(".monaco-modal-editor-block").getByRole("button", { name: /^Close/ }).click();
   await editor.open("design.md");
   await linesWith(".squiggly-info").toEqual([5]);
   expect(existsSync(join(folder.home, "planted"))).toBe(false);

@@ -16,7 +16,6 @@ const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "security.workspace.trust.startupPrompt": "never",
-  "workbench.editor.useModal": "off",
   "git.enabled": false,
   "files.autoSave": "off",
   "editor.quickSuggestions": { other: "off" },
