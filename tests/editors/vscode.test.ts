@@ -30,7 +30,7 @@ let editor: Workbench;
 let modelUrl: string;
 
 const stet = (...words: string[]): Buffer =>
-  execFileSync(resolve(BINARY), words, { cwd: folder.root, env: folder.env });
+  execFileSync(resolve(BINARY), words, { cwd: folder.root, env: folder.env, stdio: "pipe" });
 const onDisk = (name: string): string => readFileSync(join(folder.root, name), "utf8");
 const linesWith = (selector: string) => expect.poll(() => editor.linesWith(selector));
 const buffer = () => expect.poll(() => editor.text());
@@ -79,7 +79,10 @@ test("it stays off until the folder is trusted, and never runs the folder's own 
   expect(await offered.filter({ hasText: "Stet" }).count()).toBe(0);
   await editor.run("Workspaces: Manage Workspace Trust");
   await editor.page.getByRole("button", { name: "Trust", exact: true }).click();
-  await editor.page.locator(".monaco-modal-editor-block").getByRole("button", { name: /^Close/ }).click();
+  await editor.page
+    .locator(".monaco-modal-editor-block")
+    .getByRole("button", { name: /^Close/ })
+    .click();
   await editor.open("design.md");
   await linesWith(".squiggly-info").toEqual([5]);
   expect(existsSync(join(folder.home, "planted"))).toBe(false);
@@ -100,7 +103,11 @@ test("a lock shows in the gutter, follows unsaved typing, and comes and goes wit
   await linesWith(PADLOCK).toEqual([9]);
   stet("lock", "design.md:Cache", "--add-only");
   await linesWith(PADLOCK).toEqual([5, 9]);
-  await editor.picture("both locks");
+  await editor.select(7, 9, 5);
+  await editor.run("Stet: Edit the Selection");
+  await editor.page.getByPlaceholder("What should change?").fill("change Redis to Memcached");
+  await editor.picture("overview");
+  await editor.page.keyboard.press("Escape");
   stet("unlock", "design.md:Cache");
   await linesWith(PADLOCK).toEqual([9]);
   await editor.select(11, 1, 4);
@@ -140,6 +147,18 @@ test("a model's edit changes only the selection of an unsaved buffer", async () 
   expect(onDisk("pets.md")).toBe(PETS);
 });
 
+test("a slow edit can be cancelled", async () => {
+  await setModel([{ model: "main", replies: [{ text: "Too late.", delay: 600 }] }]);
+  const abandoned = async (): Promise<boolean> => {
+    const requests: { text: string; abandoned: boolean }[] = await (await fetch(`${modelUrl}/_requests`)).json();
+    return requests.some((request) => request.abandoned && request.text.includes("take your time"));
+  };
+  await editor.select(5, 3, 4);
+  await editSelection("take your time");
+  await editor.notification("Stet is working").getByRole("button", { name: "Cancel" }).click();
+  await expect.poll(abandoned).toBe(true);
+});
+
 test("a link in a model's answer cannot be clicked", async () => {
   await setModel([{ model: "main", replies: ["See [this](command:workbench.action.closeAllEditors)."] }]);
   await editor.select(5, 3, 4);
@@ -148,12 +167,15 @@ test("a link in a model's answer cannot be clicked", async () => {
   expect(await editor.page.locator(".notification-list-item-message a").count()).toBe(0);
 });
 
-test("a review's finding shows, and its fix can be applied", async () => {
+test("a review in the editor's terminal shows its finding, and its fix can be applied", async () => {
   await scriptModel(modelUrl, reviewing([FLOOR_DIVISION]));
   folder.write("mean.py", MEAN.replace(" / ", " // "));
-  stet("review");
   await editor.open("mean.py");
+  await editor.run("Terminal: Create New Terminal");
+  await editor.page.locator(".terminal-command-decoration").first().waitFor();
+  await editor.page.keyboard.type("stet review\n");
   await linesWith(".squiggly-error").toEqual([3]);
+  await editor.open("mean.py");
   await editor.select(3, 14, 0);
   await editor.page.keyboard.press("Control+.");
   await editor.page.locator(".action-widget").getByText("Apply fix").waitFor();

@@ -30,14 +30,20 @@ export function writeSettings(folder: Folder, whose: "User" | "Machine", setting
 export async function startCodeServer(folder: Folder, vsix: string): Promise<Started> {
   writeSettings(folder, "User", QUIET_SETTINGS);
   writeSettings(folder, "Machine", {});
-  const env = { ...folder.env, PATH: PROGRAMS + delimiter + folder.env.PATH, PASSWORD, EXTENSIONS_GALLERY: "{}" };
+  const env = {
+    ...folder.env,
+    PATH: [PROGRAMS, "/usr/bin", "/bin"].join(delimiter),
+    SHELL: "/bin/bash",
+    PASSWORD,
+    EXTENSIONS_GALLERY: "{}",
+  };
   const program = join(PROGRAMS, "code-server");
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   execFileSync(program, [...offline, "--install-extension", vsix], { env });
   const child = spawn(program, [...offline, "--bind-addr", "127.0.0.1:0"], {
     env,
     detached: true,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "ignore"],
   });
   const ended = once(child, "exit");
   const stop = async (): Promise<void> => {
@@ -136,6 +142,9 @@ export class Workbench {
 
   async picture(name: string): Promise<void> {
     const folder = process.env.STET_SCREENSHOTS;
-    if (folder) await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-").slice(0, 40)}.png`) });
+    if (!folder) return;
+    // Icons and notifications fade in.
+    await this.page.waitForTimeout(1500);
+    await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-").slice(0, 40)}.png`) });
   }
 }

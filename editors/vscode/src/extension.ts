@@ -1,3 +1,4 @@
+import { delimiter, join } from "node:path";
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { messageOf, reportStopped } from "./messages.ts";
 import { editSelection } from "./selection.ts";
@@ -8,6 +9,8 @@ let latest: Promise<Server | undefined> = Promise.resolve(undefined);
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Stet", { log: true });
+  // For `stet init`, `stet lock` and `stet review` in the editor's terminals. One that is installed comes first.
+  context.environmentVariableCollection.append("PATH", delimiter + join(context.extensionPath, "bin"));
   const restart = (): void => {
     latest = deactivate()
       .then(() => Server.start(context, log))

@@ -7,7 +7,6 @@ import {
   Disposable,
   type ExtensionContext,
   type LogOutputChannel,
-  ProgressLocation,
   type TextDocument,
   window,
   workspace,
@@ -24,10 +23,9 @@ import {
   MessageType,
   ResponseError,
   ShowMessageNotification,
-  type ShowMessageParams,
 } from "vscode-languageclient/node";
 import { LockGutter, type Locks } from "./locks.ts";
-import { messageOf, reportStopped, withoutLinks } from "./messages.ts";
+import { messageOf, reportStopped, show, withProgressIfSlow } from "./messages.ts";
 import { startProgram } from "./program.ts";
 
 const SCHEMES = ["file", "untitled"];
@@ -91,7 +89,7 @@ export class Server {
       window.onDidChangeWindowState(lookAgain),
     );
     this.client.onNotification("stet/locks", (locks: Locks) => gutter.show(locks));
-    this.client.onNotification(ShowMessageNotification.type, (message) => this.show(message));
+    this.client.onNotification(ShowMessageNotification.type, (message) => show(message, log));
 
     let lastWords = "";
     child.stderr?.on("data", (data: Buffer) => {
@@ -106,16 +104,15 @@ export class Server {
 
   /** Runs one of the server's commands, which the user may cancel. */
   async execute(command: string, args: unknown[]): Promise<void> {
-    const progress = { location: ProgressLocation.Notification, title: "Stet is working", cancellable: true };
     try {
-      await window.withProgress(progress, (_, cancellation) =>
+      await withProgressIfSlow((cancellation) =>
         this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: args }, cancellation),
       );
     } catch (error) {
       // The server has told of a buffer that moved on.
       const told: number[] = [LSPErrorCodes.RequestCancelled, LSPErrorCodes.ContentModified];
       if (error instanceof CancellationError || (error instanceof ResponseError && told.includes(error.code))) return;
-      if (!this.hasEnded) this.show({ type: MessageType.Error, message: `stet: ${messageOf(error)}` });
+      if (!this.hasEnded) show({ type: MessageType.Error, message: `stet: ${messageOf(error)}` }, this.log);
     }
   }
 
@@ -155,15 +152,6 @@ export class Server {
     this.client
       .sendNotification(DidChangeWatchedFilesNotification.type, { changes: [] })
       .catch((error: unknown) => this.log.error(messageOf(error)));
-  }
-
-  private show({ type, message }: ShowMessageParams): void {
-    // A notification cuts a long answer short.
-    this.log.info(message);
-    const text = withoutLinks(message);
-    if (type === MessageType.Error) void window.showErrorMessage(text);
-    else if (type === MessageType.Warning) void window.showWarningMessage(text);
-    else void window.showInformationMessage(text);
   }
 
   private fail(why: string): void {

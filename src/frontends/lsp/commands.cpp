@@ -83,10 +83,10 @@ std::string held_back_in(const landing::Proposal& proposal) {
   return fmt::format("held back {}: {}", counted(held.size(), "change"), join(reasons, "; "));
 }
 
-std::unexpected<Error> refusal_in(const landing::Proposal& proposal) {
+std::unexpected<Error> refusal_in(const landing::Proposal& proposal, const std::string& lead = "") {
   const patch::Refusal& refusal = proposal.refusals.front();
   if (refusal.code == patch::RefusalCode::Stale) return buffer_moved_on();
-  return fail(ErrorKind::Refused, refusal.message, patch::way_out(refusal, patch::Audience::Requester));
+  return fail(ErrorKind::Refused, lead + refusal.message, patch::way_out(refusal, patch::Audience::Requester));
 }
 
 std::unexpected<Error> all_held_back(const landing::Proposal& proposal) {
@@ -114,7 +114,7 @@ Result<> send_to_editor(const Call& call, landing::Proposal proposal, std::strin
   };
   const auto landed = STET_TRY(landing::land(call.services(), std::move(proposal), std::move(accepted), open_buffer));
   if (!landed.needs_approval) return {};
-  if (landed.proposal.refused()) return refusal_in(landed.proposal);
+  if (landed.proposal.refused()) return refusal_in(landed.proposal, "nothing was changed: ");
   return landed.proposal.held_back().size() > held ? all_held_back(landed.proposal) : buffer_moved_on();
 }
 
@@ -202,7 +202,7 @@ Result<> edit_selection(const Call& call) {
   request.directive_line = 0;
   edit::open_selection(request, selection);
   edit::Outcome outcome = STET_TRY(edit::plan_and_generate(call.services(), std::move(request), call.run));
-  if (auto& proposal = outcome.proposal; proposal && !proposal->refused() && !proposal->changes.empty()) {
+  if (const auto& proposal = outcome.proposal; proposal && !proposal->refused() && !proposal->changes.empty()) {
     if (proposal->allowed().empty()) return all_held_back(*proposal);
     for (const std::string& notice : proposal->notices) call.tell(MessageType::Warning, notice);
   }

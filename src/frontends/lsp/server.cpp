@@ -122,7 +122,7 @@ class Server {
     if (invocation_.arguments.has("DIR")) return {};
     const std::vector<std::string> folders = folders_in(params);
     for (const std::string& folder : folders) {
-      const Result<> opened = projects_.add(folder, invocation_.run);
+      Result<> opened = projects_.add(folder, invocation_.run);
       if (opened) continue;
       if (&folder == &folders.front()) return opened;
       // One folder's bad settings do not take the others' remarks away.
