@@ -97,19 +97,20 @@ test("a remark of Gadfly's shows, with its card", async () => {
 test("a lock shows in the gutter, follows unsaved typing, and comes and goes with .stetlocks", async () => {
   await linesWith(PADLOCK).toEqual([7]);
   const icon = await editor.page.locator(PADLOCK).evaluate((it) => getComputedStyle(it).backgroundImage);
-  expect(await (await editor.page.request.get(icon.slice(5, -2))).text()).toContain("<title>Locked</title>");
+  expect(await (await fetch(icon.slice(5, -2))).text()).toContain("<title>Locked</title>");
   await editor.select(2, 1, 0);
   await editor.page.keyboard.type("\n\n");
   await linesWith(PADLOCK).toEqual([9]);
   stet("lock", "design.md:Cache", "--add-only");
   await linesWith(PADLOCK).toEqual([5, 9]);
+  await editor.picture("both locks");
+  stet("unlock", "design.md:Cache");
+  await linesWith(PADLOCK).toEqual([9]);
   await editor.select(7, 9, 5);
   await editor.run("Stet: Edit the Selection");
   await editor.page.getByPlaceholder("What should change?").fill("change Redis to Memcached");
   await editor.picture("overview");
   await editor.page.keyboard.press("Escape");
-  stet("unlock", "design.md:Cache");
-  await linesWith(PADLOCK).toEqual([9]);
   await editor.select(11, 1, 4);
   await editSelection("change Jobs to Tasks");
   await editor.notification("Queue is locked by .stetlocks:1").waitFor();

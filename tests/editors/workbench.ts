@@ -143,7 +143,8 @@ export class Workbench {
   async picture(name: string): Promise<void> {
     const folder = process.env.STET_SCREENSHOTS;
     if (!folder) return;
-    // Icons and notifications fade in.
+    await this.page.mouse.move(200, 500);
+    // Notifications fade in, and tooltips out.
     await this.page.waitForTimeout(1500);
     await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-").slice(0, 40)}.png`) });
   }

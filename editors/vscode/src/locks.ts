@@ -1,4 +1,6 @@
 // Paints what the server says is locked. Between its notifications, the editor moves the paint with the text.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   type DecorationOptions,
   Disposable,
@@ -27,6 +29,11 @@ export interface Locks {
   locks: Lock[];
 }
 
+/** A remote window would fetch a file only once it is needed, and show the lock without it meanwhile. */
+function inlined(svg: string): Uri {
+  return Uri.parse(`data:image/svg+xml;base64,${readFileSync(svg, "base64")}`);
+}
+
 function onFirstLine({ range: { start }, message }: Lock, editor: TextEditor): DecorationOptions {
   const hoverMessage = new MarkdownString().appendText(`Stet: ${message}`);
   return { range: editor.document.lineAt(start.line).range, hoverMessage };
@@ -47,10 +54,10 @@ export class LockGutter implements Disposable {
     workspace.onDidCloseTextDocument((document) => this.byUri.delete(document.uri.toString())),
   );
 
-  constructor(extension: Uri) {
+  constructor(extensionFolder: string) {
     const iconOf = (kind: Lock["kind"]): TextEditorDecorationType =>
       window.createTextEditorDecorationType({
-        gutterIconPath: Uri.joinPath(extension, "icons", `${kind}.svg`),
+        gutterIconPath: inlined(join(extensionFolder, "icons", `${kind}.svg`)),
         gutterIconSize: "contain",
       });
     this.icons = new Map((["keep", "add-only"] as const).map((kind) => [kind, iconOf(kind)]));

@@ -75,7 +75,7 @@ export class Server {
     this.child = child;
     this.log = log;
     this.client = new QuietClient("stet", "Stet", async () => child, this.clientOptions());
-    const gutter = new LockGutter(context.extensionUri);
+    const gutter = new LockGutter(context.extensionPath);
     const lockFiles = workspace.createFileSystemWatcher("**/.stetlocks");
     const lookAgain = (): void => this.lookAgain();
     this.parts = Disposable.from(

@@ -131,7 +131,7 @@ def test_the_part_that_is_left_of_a_change_must_still_parse(select, answers):
     answers(swap("total = first + second + third\n", "total = (first + second + third)\n"))
     buffer = select("total = «first» + second + third\n", "code.py")
     buffer.ask()
-    assert "on line 1 of the result" in buffer.finish()["message"]
+    assert "nothing was changed: unexpected `total = (first" in buffer.finish()["message"]
     assert buffer.text == "total = first + second + third\n"
 
 
