@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
+#include <span>
 
 #include "core/anchor/scan.h"
 
@@ -14,16 +16,26 @@ constexpr std::size_t kGram = 6;
 constexpr std::size_t kGramStep = 3;
 static_assert(kGram + kGramStep - 1 == Haystack::kPiece);
 constexpr std::size_t kScansBeforeIndex = 8;
-/// A table that outgrows the cache costs more to fill than its shorter chains save.
-constexpr int kMostBucketBits = 17;
+/// All the buckets are filled at once, so the end of each should stay in the cache.
+constexpr int kMostBucketBits = 12;
 
 }  // namespace
+
+inline Haystack::Key Haystack::Hashing::key_of(const char* gram) const {
+  std::uint32_t head = 0;
+  std::uint16_t tail = 0;
+  static_assert(sizeof head + sizeof tail == kGram);
+  std::memcpy(&head, gram, sizeof head);
+  std::memcpy(&tail, gram + sizeof head, sizeof tail);
+  const std::uint64_t hash = (head | (std::uint64_t{tail} << 32)) * 0x9E3779B97F4A7C15;
+  return {hash >> (64 - bucket_bits), static_cast<std::uint32_t>(hash >> 36) & tag_mask()};
+}
 
 bool Haystack::find_all(std::string_view needle, std::size_t most, std::vector<std::size_t>& hits) {
   hits.clear();
   if (needle.size() >= kPiece) {
-    if (first_.empty() && ++scans_ > kScansBeforeIndex) build_index();
-    if (!first_.empty() && look_up(needle, most, hits)) return hits.size() <= most;
+    if (starts_.empty() && ++scans_ > kScansBeforeIndex) build_index();
+    if (!starts_.empty() && look_up(needle, most, hits)) return hits.size() <= most;
     hits.clear();
   }
   const std::string_view bytes = letters_.bytes();
@@ -34,42 +46,39 @@ bool Haystack::find_all(std::string_view needle, std::size_t most, std::vector<s
   return true;
 }
 
-std::size_t Haystack::bucket_of(const char* gram) const {
-  std::uint32_t head = 0;
-  std::uint16_t tail = 0;
-  static_assert(sizeof head + sizeof tail == kGram);
-  std::memcpy(&head, gram, sizeof head);
-  std::memcpy(&tail, gram + sizeof head, sizeof tail);
-  return ((head | (std::uint64_t{tail} << 32)) * 0x9E3779B97F4A7C15) >> (64 - bucket_bits_);
-}
-
 void Haystack::build_index() {
   const std::string_view bytes = letters_.bytes();
-  const std::size_t samples = bytes.size() < kGram ? 0 : ((bytes.size() - kGram) / kGramStep) + 1;
-  bucket_bits_ = std::clamp(static_cast<int>(std::bit_width(samples)) - 2, 4, kMostBucketBits);
-  first_.resize(std::size_t{1} << bucket_bits_);
-  next_.resize(samples + 1);
-  for (std::size_t sample = 0; sample < samples; ++sample) {
-    std::uint32_t& first = first_[bucket_of(bytes.data() + (sample * kGramStep))];
-    next_[sample + 1] = first;
-    first = static_cast<std::uint32_t>(sample + 1);
+  const auto samples = static_cast<std::uint32_t>(bytes.size() < kGram ? 0 : ((bytes.size() - kGram) / kGramStep) + 1);
+  const auto sample_bits = static_cast<int>(std::bit_width(samples | 1));
+  const Hashing hashing = hashing_ = {std::clamp(sample_bits - 3, 1, kMostBucketBits), 32 - sample_bits};
+  const auto key_of = [&](std::size_t sample) { return hashing.key_of(bytes.data() + (sample * kGramStep)); };
+  starts_.resize((std::size_t{1} << hashing.bucket_bits) + 1);
+  for (std::uint32_t sample = 0; sample < samples; ++sample) ++starts_[key_of(sample).bucket];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  entries_.resize(samples);
+  for (std::uint32_t sample = 0; sample < samples; ++sample) {
+    const Key key = key_of(sample);
+    entries_[--starts_[key.bucket]] = (sample << hashing.tag_bits) | key.tag;
   }
 }
 
-/// False if the chains are so long that a scan is quicker.
+/// False if so many places begin to fit that a scan is quicker.
 bool Haystack::look_up(std::string_view needle, std::size_t most, std::vector<std::size_t>& hits) const {
   const std::string_view bytes = letters_.bytes();
   if (needle.size() > bytes.size()) return true;
   const std::size_t piece = (needle.size() - kPiece) / 2;
   std::size_t budget = 4096 + bytes.size();
   for (std::size_t offset = piece; offset < piece + kGramStep; ++offset) {
-    for (std::size_t entry = first_[bucket_of(needle.data() + offset)]; entry != 0; entry = next_[entry]) {
-      const std::size_t at = ((entry - 1) * kGramStep) - offset;
+    const auto [bucket, tag] = hashing_.key_of(needle.data() + offset);
+    const std::uint32_t tag_mask = hashing_.tag_mask();
+    for (const std::uint32_t entry : std::span(entries_).first(starts_[bucket + 1]).subspan(starts_[bucket])) {
+      if ((entry & tag_mask) != tag) continue;
+      const std::size_t at = ((entry >> hashing_.tag_bits) * kGramStep) - offset;
       if (at > bytes.size() - needle.size()) continue;  // Also if it wrapped below 0.
       if (std::memcmp(bytes.data() + at + piece, needle.data() + piece, kPiece) != 0) continue;
       if (budget < needle.size()) return false;
       budget -= needle.size();
-      if (bytes.substr(at, needle.size()) == needle) hits.push_back(at);
+      if (needle.size() == kPiece || bytes.substr(at, needle.size()) == needle) hits.push_back(at);
       if (hits.size() > most) return true;
     }
   }

@@ -6,10 +6,11 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/anchor/markup.h"
 #include "core/anchor/scan.h"
-#include "core/anchor/sixteen.h"
+#include "core/base/sixteen.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
 #include "core/text/fold.h"
@@ -61,10 +62,21 @@ class LetterWriter {
 
   [[nodiscard]] char* end() const { return out_; }
 
-  void add(Span span) {
+  /// For letters that are marked already.
+  void copy(std::string_view letters) { out_ += letters.copy(out_, letters.size()); }
+
+  void unmark(Span span) {
     for (std::size_t at = span.begin; at < span.end;) {
-      at = add_ascii(at, span.end);
-      while (at < span.end && !is_ascii(text_[at])) {
+      const std::size_t count = std::min(span.end - at, 64 - (at % 64));
+      kept_[at / 64] &= ~((~std::uint64_t{0} >> (64 - count)) << (at % 64));
+      at += count;
+    }
+  }
+
+  void add_text() {
+    for (std::size_t at = 0; at < text_.size();) {
+      at = add_ascii(at);
+      while (at < text_.size() && !is_ascii(text_[at])) {
         const CodePoint character = with_following_jamo(text_, at, code_point_at(text_, at));
         add(character, at);
         at += character.size;
@@ -87,17 +99,18 @@ class LetterWriter {
 
  private:
   /// Stops at the first byte beyond ASCII.
-  std::size_t add_ascii(std::size_t at, std::size_t end) {
+  std::size_t add_ascii(std::size_t at) {
+    const std::size_t end = text_.size();
     char* out = out_;
     const char* const text = text_.data();
     std::array<char, Sixteen::kSize> small{};
-    while (at < end && at + Sixteen::kSize <= text_.size()) {
+    while (at + Sixteen::kSize <= end) {
       const Sixteen bytes(text + at);
       const Sixteen lowered = bytes.lowered();
       const unsigned keep = (lowered.between('a', 'z') | bytes.between('0', '9')).high_bits();
       lowered.write_to(small.data());
-      if (bytes.high_bits() != 0 || end - at < Sixteen::kSize) [[unlikely]] {
-        const std::size_t size = std::min<std::size_t>(std::countr_zero(bytes.high_bits()), end - at);
+      if (bytes.high_bits() != 0) [[unlikely]] {
+        const auto size = static_cast<std::size_t>(std::countr_zero(bytes.high_bits()));
         out_ = compact_(small.data(), keep & ((1U << size) - 1), out);
         mark(at, keep & ((1U << size) - 1));
         return at + size;
@@ -135,24 +148,49 @@ class LetterWriter {
 
 }  // namespace
 
-Letters::Letters(std::string_view text, View view) : text_(text), view_(view), kept_((text.size() / 64) + 2) {
+Letters::Letters(std::string_view text, View view) : text_(text), view_(View::Source), kept_((text.size() / 64) + 2) {
   bytes_.resize_and_overwrite(text.size() + Sixteen::kSize, [&](char* out, std::size_t) {
     LetterWriter writer(text, out, kept_.data());
-    for (std::size_t at = 0; at < text.size();) {
-      const Span hidden = view == View::Rendered ? next_hidden(text, at) : Span{text.size(), text.size()};
-      writer.add({at, hidden.begin});
-      if (const auto entity = hidden.empty() ? std::nullopt : entity_at(text, hidden.begin)) {
+    writer.add_text();
+    return static_cast<std::size_t>(writer.end() - out);
+  });
+  count_kept();
+  if (view == View::Rendered) *this = rendered();
+}
+
+Letters::Letters(std::string_view text, std::vector<std::uint64_t> kept)
+    : text_(text), view_(View::Rendered), kept_(std::move(kept)) {}
+
+Letters Letters::rendered() const {
+  Letters shown(text_, kept_);
+  shown.bytes_.resize_and_overwrite(text_.size() + Sixteen::kSize, [&](char* out, std::size_t) {
+    LetterWriter writer(text_, out, shown.kept_.data());
+    for (std::size_t at = 0; at < text_.size();) {
+      const Span hidden = next_hidden(text_, at);
+      writer.copy(Span{letters_before(at), letters_before(hidden.begin)}.in(bytes_));
+      at = std::min(hidden.end, text_.size());
+      writer.unmark({hidden.begin, at});
+      if (const auto entity = hidden.empty() ? std::nullopt : entity_at(text_, hidden.begin)) {
         writer.add(*entity, hidden.begin);
       }
-      at = hidden.end;
     }
     return static_cast<std::size_t>(writer.end() - out);
   });
+  shown.count_kept();
+  return shown;
+}
+
+void Letters::count_kept() {
   kept_before_.reserve(kept_.size());
   for (std::uint32_t count = 0; const std::uint64_t word : kept_) {
     kept_before_.push_back(count);
     count += static_cast<std::uint32_t>(std::popcount(word));
   }
+}
+
+std::size_t Letters::letters_before(std::size_t offset) const {
+  const std::uint64_t below = (std::uint64_t{1} << (offset % 64)) - 1;
+  return kept_before_[offset / 64] + static_cast<std::size_t>(std::popcount(kept_[offset / 64] & below));
 }
 
 std::size_t Letters::source_of(std::size_t letter) const {

@@ -22,10 +22,15 @@ class Letters {
   Letters(std::string_view text, View view);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  /// The Rendered view, from the Source one.
+  [[nodiscard]] Letters rendered() const;
   /// From the first to the last character that gave `letters`, which is not empty.
   [[nodiscard]] Span source_of(Span letters) const;
 
  private:
+  Letters(std::string_view text, std::vector<std::uint64_t> kept);
+  void count_kept();
+  [[nodiscard]] std::size_t letters_before(std::size_t offset) const;
   [[nodiscard]] std::size_t source_of(std::size_t letter) const;
 
   std::string_view text_;

@@ -92,21 +92,22 @@ class RunMatcher {
   RunMatcher(std::string_view text, std::span<const WantedLine> wanted, Strictness level)
       : text_(text), wanted_(wanted), level_(level), lines_(wanted.size()) {}
 
-  /// Adds the first `most` fits in which wanted line `pivot` has no slip.
-  void find_from(std::size_t pivot, std::size_t most, std::vector<LineFit>& fits) {
+  /// Adds the first `most` fits in which wanted line `pivot` has no slip, and lies `within` those lines.
+  void find_from(std::size_t pivot, Span within, std::size_t most, std::vector<LineFit>& fits) {
+    const std::string_view searched = text_.substr(0, within.end);
     const bool folds = level_ >= Strictness::Typography;
     const std::string_view line = wanted_[pivot].text;
     const std::string_view needle = folds ? rare_word(line, text_) : trim(line);
-    std::size_t next_needle = find_bytes(text_, needle);
-    std::size_t next_unusual = folds ? find_non_ascii(text_, 0) : std::string_view::npos;
-    for (std::size_t found = 0; found < most && !is_tired() && std::min(next_needle, next_unusual) < text_.size();) {
+    std::size_t next_needle = find_bytes(searched, needle, within.begin);
+    std::size_t next_unusual = folds ? find_non_ascii(searched, within.begin) : std::string_view::npos;
+    for (std::size_t found = 0; found < most && !is_tired() && std::min(next_needle, next_unusual) < within.end;) {
       const Span candidate = line_around(text_, std::min(next_needle, next_unusual));
       if (same_line(line, candidate.in(text_), level_) && fits_around(pivot, candidate)) {
         fits.push_back({{lines_.front().begin, lines_.back().end}, lines_});
         ++found;
       }
-      if (next_needle < candidate.end) next_needle = find_bytes(text_, needle, candidate.end);
-      if (next_unusual < candidate.end) next_unusual = find_non_ascii(text_, candidate.end);
+      if (next_needle < candidate.end) next_needle = find_bytes(searched, needle, candidate.end);
+      if (next_unusual < candidate.end) next_unusual = find_non_ascii(searched, candidate.end);
     }
   }
 
@@ -217,6 +218,30 @@ std::vector<std::size_t> pivots_of(std::span<const WantedLine> wanted, Strictnes
   return order;
 }
 
+/// The lines that a fit with slips must lie within. To look for a slip is slow, and a line that the edit changes may
+/// have none, so the search keeps near its copies if they are few.
+Span reach_of_slips(std::string_view text, std::span<const WantedLine> wanted) {
+  constexpr std::size_t kFew = 8;
+  const auto weight = [](const WantedLine& line) { return line.is_context ? 0 : trim(line.text).size(); };
+  const auto changed = std::ranges::max_element(wanted, {}, weight);
+  if (weight(*changed) == 0) return {0, text.size()};
+  std::vector<LineFit> copies;
+  RunMatcher(text, {changed, 1}, Strictness::BlankLines).find_from(0, {0, text.size()}, kFew + 1, copies);
+  if (copies.empty()) return {};
+  Span reach{copies.front().span.begin, copies.size() > kFew ? text.size() : copies.back().span.end};
+  for (std::size_t lines = 0; lines < wanted.size() && reach.begin > 0;) {
+    const Span above = line_around(text, reach.begin - 1);
+    reach.begin = above.begin;
+    lines += is_blank(above.in(text)) ? 0 : 1;
+  }
+  for (std::size_t lines = 0; lines < wanted.size() && reach.end < text.size();) {
+    const Span below = line_around(text, reach.end);
+    reach.end = below.end;
+    lines += is_blank(below.in(text)) ? 0 : 1;
+  }
+  return reach;
+}
+
 }  // namespace
 
 bool same_line(std::string_view a, std::string_view b, Strictness level) {
@@ -257,7 +282,9 @@ std::vector<LineFit> find_lines(std::string_view text, std::span<const WantedLin
   constexpr std::size_t kMostLinesKept = std::size_t{1} << 20;
   most = std::min(most, std::max<std::size_t>(2, kMostLinesKept / wanted.size()));
   RunMatcher matcher(text, wanted, level);
-  for (const std::size_t pivot : pivots_of(wanted, level)) matcher.find_from(pivot, most, fits);
+  const Span within = level == Strictness::Slips ? reach_of_slips(text, wanted) : Span{0, text.size()};
+  if (within.empty()) return fits;
+  for (const std::size_t pivot : pivots_of(wanted, level)) matcher.find_from(pivot, within, most, fits);
   if (matcher.is_tired()) return matcher.find_in_one_pass(most);
   std::ranges::stable_sort(fits, {}, &LineFit::span);
   fits.erase(std::ranges::unique(fits, {}, &LineFit::span).begin(), fits.end());

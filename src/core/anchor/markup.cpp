@@ -8,7 +8,7 @@
 #include <string>
 
 #include "core/anchor/entities.h"
-#include "core/anchor/sixteen.h"
+#include "core/base/sixteen.h"
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/text/dialects.h"

@@ -54,14 +54,15 @@ Numbers numbers_in(Words words) {
   Numbers numbers;
   for (const std::string& word : words) {
     const std::size_t known = numbers.all.size();
+    const bool is_loose = is_among(word, kLoose);
     if (const auto* small = std::ranges::find(kSmall, word); small != kSmall.end()) {
       numbers.all.push_back(std::to_string(small - kSmall.begin()));
-    } else if (is_among(word, kLarge) || is_among(word, kLoose)) {
+    } else if (is_loose || is_among(word, kLarge)) {
       numbers.all.push_back(word);
     } else {
       add_numerals(numbers.all, word);
     }
-    if (is_among(word, kLoose)) continue;
+    if (is_loose) continue;
     for (std::size_t index = known; index < numbers.all.size(); ++index) numbers.sure.push_back(numbers.all[index]);
   }
   return numbers;

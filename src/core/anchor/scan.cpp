@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/anchor/sixteen.h"
+#include "core/base/sixteen.h"
 #include "core/base/strings.h"
 
 #ifdef __SSE2__
@@ -66,14 +66,17 @@ std::size_t find_bytes(std::string_view text, std::string_view needle, std::size
   const std::size_t last = needle.size() - 1;
   std::size_t at = from;
   // Compare only where three of the needle's bytes are in place. A text that keeps passing that test goes to memmem.
-  for (std::size_t wasted = 0; at + last + Sixteen::kSize <= text.size() && wasted <= 4096 + (8 * (at - from));
-       at += Sixteen::kSize) {
-    const char* here = text.data() + at;
-    const Sixteen fits = Sixteen(here).equal(needle.front()) & Sixteen(here + middle).equal(needle[middle]) &
-                         Sixteen(here + last).equal(needle.back());
-    for (unsigned bits = fits.high_bits(); bits != 0; bits &= bits - 1) {
-      const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
-      if (std::memcmp(here + lane, needle.data(), needle.size()) == 0) return at + lane;
+  const auto fits = [=, head = needle.front(), centre = needle[middle], tail = needle.back()](const char* here) {
+    return Sixteen(here).equal(head) & Sixteen(here + middle).equal(centre) & Sixteen(here + last).equal(tail);
+  };
+  for (std::size_t wasted = 0; at + last + kStride <= text.size(); at += kStride) {
+    std::uint64_t bits = passing_in_stride(text.data() + at, fits);
+    if (bits == 0) [[likely]]
+      continue;
+    if (wasted > 4096 + (8 * (at - from))) break;
+    for (; bits != 0; bits &= bits - 1) {
+      const std::size_t place = at + static_cast<std::size_t>(std::countr_zero(bits));
+      if (std::memcmp(text.data() + place, needle.data(), needle.size()) == 0) return place;
       wasted += needle.size();
     }
   }
@@ -83,7 +86,10 @@ std::size_t find_bytes(std::string_view text, std::string_view needle, std::size
 }
 
 std::size_t find_non_ascii(std::string_view text, std::size_t from) {
-  while (from + Sixteen::kSize <= text.size() && Sixteen(text.data() + from).high_bits() == 0) from += Sixteen::kSize;
+  for (; from + kStride <= text.size(); from += kStride) {
+    const std::uint64_t bits = passing_in_stride(text.data() + from, [](const char* here) { return Sixteen(here); });
+    if (bits != 0) return from + static_cast<std::size_t>(std::countr_zero(bits));
+  }
   while (from < text.size() && is_ascii(text[from])) ++from;
   return from < text.size() ? from : std::string_view::npos;
 }

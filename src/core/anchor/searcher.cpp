@@ -138,8 +138,10 @@ ContextHome Searcher::home_of_context(Query& query) {
 }
 
 Haystack& Searcher::haystack(View view) {
-  auto& slot = haystacks_[static_cast<std::size_t>(view)];
-  return slot ? *slot : slot.emplace(text_, view);
+  auto& [source, rendered] = haystacks_;
+  if (!source) source.emplace(Letters(text_, View::Source));
+  if (view == View::Source) return *source;
+  return rendered ? *rendered : rendered.emplace(source->letters().rendered());
 }
 
 bool Searcher::renders_differently(Query& query) {

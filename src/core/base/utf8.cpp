@@ -27,9 +27,10 @@ CodePoint code_point_before(std::string_view text, std::size_t at) {
 }
 
 void append_utf8(std::string& text, char32_t code_point) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());
-  text.append(bytes.begin(), bytes.begin() + size);
+  std::array<char, 4> bytes{};
+  const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point),
+                                         reinterpret_cast<utf8proc_uint8_t*>(bytes.data()));
+  text.append(bytes.data(), static_cast<std::size_t>(size));
 }
 
 bool is_valid_utf8(std::string_view text) {

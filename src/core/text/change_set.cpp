@@ -41,7 +41,8 @@ std::string ChangeSet::apply(std::string_view base) const {
     result.append(base.substr(at, span.begin - at)).append(text);
     at = span.end;
   }
-  return result.append(base.substr(at));
+  result.append(base.substr(at));
+  return result;
 }
 
 ChangeSet ChangeSet::invert(std::string_view base) const {

@@ -100,6 +100,10 @@ std::string fold(std::string_view text) {
   std::string folded;
   folded.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
+    if (is_ascii(text[at]) && !is_space(text[at])) {
+      folded += text[at++];
+      continue;
+    }
     const CodePoint character = code_point_at(text, at);
     const bool repeats_gap = is_any_space(character.value) && (folded.empty() || folded.back() == ' ');
     if (!repeats_gap) append_folded(folded, character.value);

@@ -1,6 +1,10 @@
 #include "core/text/lines.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "core/base/sixteen.h"
 
 namespace stet {
 namespace {
@@ -8,15 +12,17 @@ namespace {
 /// Calls `visit` with the offset after each line break.
 template <class Visit>
 void for_each_line_break(std::string_view text, Visit visit) {
-  std::size_t cr = text.find('\r');
-  for (std::size_t lf = text.find('\n'); std::min(lf, cr) != std::string_view::npos;) {
-    if (lf < cr) {
-      visit(lf + 1);
-      lf = text.find('\n', lf + 1);
-    } else {
-      if (cr + 1 != lf) visit(cr + 1);
-      cr = text.find('\r', cr + 1);
+  const auto ends_line = [](const char* here) {
+    return Sixteen(here).equal('\n') | (Sixteen(here).equal('\r') & ~Sixteen(here + 1).equal('\n'));
+  };
+  std::size_t at = 0;
+  for (; at + kStride < text.size(); at += kStride) {
+    for (std::uint64_t bits = passing_in_stride(text.data() + at, ends_line); bits != 0; bits &= bits - 1) {
+      visit(at + static_cast<std::size_t>(std::countr_zero(bits)) + 1);
     }
+  }
+  for (; at < text.size(); ++at) {
+    if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at + 1).starts_with('\n'))) visit(at + 1);
   }
 }
 
@@ -67,7 +73,7 @@ std::string with_endings(std::string_view text, std::string_view ending) {
 }
 
 LineIndex::LineIndex(std::string_view text) : starts_{0}, size_(text.size()) {
-  starts_.reserve(text.size() / 32 + 1);
+  starts_.reserve(text.size() / 16 + 1);
   for_each_line_break(text, [&](std::size_t end) { starts_.push_back(end); });
 }
 

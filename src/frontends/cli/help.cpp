@@ -26,8 +26,8 @@ std::string two_columns(std::string_view title, const Rows& rows) {
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
-  const auto add = [&](Option option) {
-    if (std::ranges::find(options, option.names, &Option::names) == options.end()) options.push_back(std::move(option));
+  const auto add = [&](const Option& option) {
+    if (std::ranges::find(options, option.names, &Option::names) == options.end()) options.push_back(option);
   };
   if (command.calls_models) {
     add({"--provider", "NAME", "Use this provider; `builtin` needs no model"});
@@ -50,8 +50,7 @@ std::string usage_of(const Command& command) {
   std::string usage = "stet " + command.name;
   for (const Option& option : command.options) {
     if (option.names.starts_with('-') && !option.required) continue;
-    const std::string word =
-        label_of({std::string(split(option.names, ',').front()), option.value}) + (option.repeats ? "..." : "");
+    const std::string word = label_of({split(option.names, ',').front(), option.value}) + (option.repeats ? "..." : "");
     usage += option.required ? " " + word : " [" + word + "]";
   }
   return usage + " [OPTIONS]";

@@ -11,9 +11,19 @@ using frontend::Option;
 
 std::string last_name(const Option& option) { return std::string(split(option.names, ',').back()); }
 
+/// To declare an option costs more than to parse it, so those that were not typed are left out. Short ones may be
+/// bunched.
+bool may_be_typed(const Option& option, const std::vector<std::string>& words) {
+  const auto may_be_in = [&](std::string_view word) {
+    if (!word.starts_with("--")) return word.starts_with('-') && !option.names.starts_with("--");
+    return option.names.contains(word.substr(0, word.find('=')));
+  };
+  return std::ranges::any_of(words, may_be_in);
+}
+
 CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (option.value.empty()) return app.add_flag(option.names)->disable_flag_override();
-  return app.add_option(option.names)->expected(1)->take_all()->allow_extra_args(false);
+  if (option.value.empty()) return app.add_flag(std::string(option.names))->disable_flag_override();
+  return app.add_option(std::string(option.names))->expected(1)->take_all()->allow_extra_args(false);
 }
 
 std::unexpected<Error> unexpected_word(std::span<const Option> options, const std::string& word) {
@@ -39,7 +49,7 @@ Result<frontend::Arguments> parse_arguments(std::span<const Option> options, std
   app.allow_extras();
   std::vector<CLI::Option*> declared;
   for (const Option& option : options) {
-    declared.push_back(option.names.starts_with('-') ? declare(app, option) : nullptr);
+    declared.push_back(option.names.starts_with('-') && may_be_typed(option, words) ? declare(app, option) : nullptr);
   }
   try {
     app.parse(words);
@@ -62,7 +72,8 @@ Result<frontend::Arguments> parse_arguments(std::span<const Option> options, std
     if (declared[i] != nullptr) {
       for (const std::string& value : declared[i]->results()) arguments.add(name, value);
     }
-    while (declared[i] == nullptr && next != positionals.end() && (options[i].repeats || !arguments.has(name))) {
+    const bool is_positional = !options[i].names.starts_with('-');
+    while (is_positional && next != positionals.end() && (options[i].repeats || !arguments.has(name))) {
       arguments.add(name, *next++);
     }
     if (options[i].required && !arguments.has(name)) return fail(ErrorKind::Usage, name + " is missing");

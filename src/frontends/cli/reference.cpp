@@ -67,8 +67,8 @@ std::map<std::string, NextWords, std::greater<>> next_words(const Commands& comm
     const auto words = split(command.name, ' ');
     next[""].subcommands.emplace(words.front());
     if (words.size() > 1) next[std::string(words.front())].subcommands.emplace(words.back());
-    for (frontend::Option& option : options_of(command)) {
-      if (option.names.starts_with('-')) next[command.name].options.push_back(std::move(option));
+    for (const frontend::Option& option : options_of(command)) {
+      if (option.names.starts_with('-')) next[command.name].options.push_back(option);
     }
   }
   return next;

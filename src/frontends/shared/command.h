@@ -18,11 +18,12 @@ namespace stet::frontend {
 enum class Exit { Done = 0, Refused = 1, Usage = 2, NeedsUser = 3, NoModel = 4, Interrupted = 130 };
 [[nodiscard]] Exit exit_for(ErrorKind kind);
 
+/// Views its words, which are literals: every command is listed at each start.
 struct Option {
   /// "--dry-run" or "-m,--message"; without dashes, a positional argument such as "FILE".
-  std::string names;
-  std::string value;  ///< What the help calls its value. Empty for a switch or a positional.
-  std::string help;
+  std::string_view names;
+  std::string_view value;  ///< What the help calls its value. Empty for a switch or a positional.
+  std::string_view help;
   bool repeats = false;
   bool required = false;
 };
@@ -58,7 +59,7 @@ struct Command {
   std::function<Result<Exit>(const Invocation&)> run;
   /// Adds `--provider`, `--model` and `--max-cost`, which reach the Config and the Run, and prints the total spent.
   bool calls_models = false;
-  std::string root_argument;         ///< The option that names the workspace's root, if any: "--root", "DIR".
+  std::string_view root_argument;    ///< The option that names the workspace's root, if any: "--root", "DIR".
   bool survives_bad_config = false;  ///< Runs with the defaults when the config cannot be read.
   std::string examples;              ///< Shown under the help.
   /// In place of `run`, for a command that finds its own workspace, and that no broken store or config may stop.

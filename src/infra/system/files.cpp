@@ -71,11 +71,16 @@ std::string_view way_out_of(int error_number) {
   }
 }
 
-bool write_from_start(int descriptor, std::string_view bytes) {
-  for (std::size_t done = 0; done < bytes.size();) {
-    const auto written = pwrite(descriptor, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
-    if (written < 0 && errno != EINTR) return false;
-    done += std::max<ssize_t>(written, 0);
+bool write_from_start(int descriptor, std::span<const std::string_view> parts) {
+  off_t offset = 0;
+  for (std::string_view part : parts) {
+    while (!part.empty()) {
+      const auto written = pwrite(descriptor, part.data(), part.size(), offset);
+      if (written < 0 && errno == EINTR) continue;
+      if (written < 0) return false;
+      part.remove_prefix(static_cast<std::size_t>(written));
+      offset += written;
+    }
   }
   return true;
 }
@@ -105,6 +110,22 @@ bool set_attributes(int descriptor, const Attributes& attributes) {
   }
   fremovexattr(descriptor, kAcl);  // The new file may have inherited one from its folder.
   return true;
+}
+
+Result<> create_file(const fs::path& temporary, std::span<const std::string_view> parts,
+                     const std::optional<FileMode>& mode, Sync sync) {
+  const auto failure = [&] { return system_failure("write in", temporary.parent_path(), errno); };
+  Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
+  if (!file) return failure();
+  if (!write_from_start(file.get(), parts)) return failure();
+  if (mode) {
+    // Only root may give a file away, but anyone may keep its group if they are in it.
+    if (fchown(file.get(), mode->owner, mode->group) != 0) std::ignore = fchown(file.get(), -1, mode->group);
+    if (mode->attributes && !set_attributes(file.get(), *mode->attributes)) return failure();
+    if (fchmod(file.get(), mode->bits) != 0 && errno != EPERM && errno != ENOTSUP) return failure();
+  }
+  if ((sync == Sync::Yes && fsync(file.get()) != 0) || !file.close()) return failure();
+  return {};
 }
 
 }  // namespace
@@ -179,23 +200,12 @@ Attributes attributes_of(const fs::path& path) {
 
 Result<> write_temporary(const fs::path& temporary, std::string_view bytes, const std::optional<FileMode>& mode,
                          Sync sync) {
-  const auto failure = [&] { return system_failure("write in", temporary.parent_path(), errno); };
-  Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
-  if (!file) return failure();
-  if (!write_from_start(file.get(), bytes)) return failure();
-  if (mode) {
-    // Only root may give a file away, but anyone may keep its group if they are in it.
-    if (fchown(file.get(), mode->owner, mode->group) != 0) std::ignore = fchown(file.get(), -1, mode->group);
-    if (mode->attributes && !set_attributes(file.get(), *mode->attributes)) return failure();
-    if (fchmod(file.get(), mode->bits) != 0 && errno != EPERM && errno != ENOTSUP) return failure();
-  }
-  if ((sync == Sync::Yes && fsync(file.get()) != 0) || !file.close()) return failure();
-  return {};
+  return create_file(temporary, {&bytes, 1}, mode, sync);
 }
 
 Result<> overwrite_in_place(const fs::path& path, std::string_view bytes) {
   Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  const bool written = file && write_from_start(file.get(), bytes) &&
+  const bool written = file && write_from_start(file.get(), {&bytes, 1}) &&
                        ftruncate(file.get(), static_cast<off_t>(bytes.size())) == 0 && fsync(file.get()) == 0;
   if (!written || !file.close()) return system_failure("write", path, errno);
   return {};
@@ -209,12 +219,17 @@ Result<> sync_folder(const fs::path& folder) {
 }
 
 Result<> replace_file(const fs::path& path, std::string_view bytes, const std::optional<FileMode>& mode, Sync sync) {
+  return replace_file(path, std::span(&bytes, 1), mode, sync);
+}
+
+Result<> replace_file(const fs::path& path, std::span<const std::string_view> parts,
+                      const std::optional<FileMode>& mode, Sync sync) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) return system_failure("create", folder, error.value());
   const fs::path temporary = folder / fmt::format(".stet-{}.tmp", random_hex(12));
-  Result<> written = write_temporary(temporary, bytes, mode, sync);
+  Result<> written = create_file(temporary, parts, mode, sync);
   if (written && sync == Sync::No) discard_file(path);  // ext4 flushes a file that is renamed over another.
   if (written) written = move_file(temporary, path);
   if (!written) discard_file(temporary);

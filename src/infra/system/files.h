@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -50,6 +51,9 @@ enum class Sync { Yes, No };
 /// Both halves, for a file that needs no undo, such as a report. Makes missing folders.
 [[nodiscard]] Result<> replace_file(const fs::path& path, std::string_view bytes,
                                     const std::optional<FileMode>& mode = {}, Sync sync = Sync::Yes);
+/// The same for bytes that lie in several places, which spares joining them.
+[[nodiscard]] Result<> replace_file(const fs::path& path, std::span<const std::string_view> parts,
+                                    const std::optional<FileMode>& mode, Sync sync);
 
 /// The error for a failed system call, as in `system_failure("read", path, errno)`.
 [[nodiscard]] std::unexpected<Error> system_failure(std::string_view verb, const fs::path& path, int error_number);

@@ -63,10 +63,11 @@ Result<> keep_for_later(const Services& services, const Proposal& proposal, cons
     rest.bases.push_back({base->name, {}, base->storage, base->exists});
     sizes.emplace_back(base->text.size());
   }
-  std::string bytes =
+  const std::string head =
       store::write_stored_json(to_json(KeptHead{std::string(summary), std::move(rest), std::move(sizes)})) + '\n';
-  for (const Snapshot* base : bases) bytes += base->text;
-  return replace_file(path, bytes, FileMode{.bits = 0600}, Sync::No);
+  std::vector<std::string_view> parts{head};
+  for (const Snapshot* base : bases) parts.emplace_back(base->text);
+  return replace_file(path, parts, FileMode{.bits = 0600}, Sync::No);
 }
 
 Result<KeptProposal> kept_proposal(const Services& services) {

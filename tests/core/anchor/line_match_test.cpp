@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
+#include "core/base/strings.h"
 #include "core/text/lines.h"
 #include "support/marked.h"
 
@@ -50,6 +53,15 @@ TEST(LineMatch, ForgivesNoChangeOfWordOrValue) {
   check_fits("only lnie", Strictness::Slips, "only line\n");
   check_fits("a b", Strictness::Slips, "ab\n");
   check_fits("a\nb", Strictness::Slips, "a");
+}
+
+TEST(LineMatch, FindsASlipAroundEachCopyOfAChangedLine) {
+  const std::string fit = "⟦the longest line here\n\n\n\n\n\nb\n\n\n\n\n\nend\n⟧";
+  std::string strays;
+  for (int count = 0; count < 12; ++count, strays += "b\nx\ny\nz\n") {
+    check_fits("the longest lnie here\n-b\nend", Strictness::Slips, join(std::array{fit, fit}, strays));
+    check_fits("the longest lnie here\n-b\nend", Strictness::Slips, join(std::array{strays, strays}, fit));
+  }
 }
 
 TEST(LineMatch, PairsEachWantedLineWithItsOwn) {

@@ -71,10 +71,10 @@ TEST(LocatorProperty, TheShuffleAgreesWithThePortableCode) {
 TEST(LocatorProperty, TheVectorScanAgreesWithFind) {
   std::mt19937 random(3);
   for (int round = 0; round < 2000; ++round) {
-    std::string text(random() % 100, 'a');
+    std::string text(random() % 400, 'a');
     for (char& c : text) c = static_cast<char>('a' + (random() % 2));
     const std::string needle = text.substr(random() % (text.size() + 1), random() % 9) + "b";
-    const std::size_t from = random() % 110;
+    const std::size_t from = random() % 410;
     ASSERT_EQ(find_bytes(text, needle, from), text.find(needle, from));
   }
 }

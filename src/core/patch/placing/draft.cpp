@@ -20,13 +20,20 @@ Draft::Draft(Snapshot base, const outline::Language* language)
   apply(ChangeSet({{size, size}, std::string(ending_near(base_.text, size))}));
 }
 
+std::string_view Draft::text() const {
+  if (!text_ && steps_taken_ > 0) text_ = steps_.back().apply(base_.text);
+  return text_ ? *text_ : base_.text;
+}
+
 void Draft::apply(ChangeSet change) {
   if (change.empty()) return;
+  const std::string_view before = text();
+  const bool keeps_ending = change.splices().back().span.end < before.size();
   if (text_ && change.splices().size() == 1) {
     const Splice& only = change.splices().front();
     text_->replace(only.span.begin, only.span.size(), only.text);
-  } else {
-    text_ = change.apply(text());
+  } else if (text_ || !keeps_ending) {
+    text_ = change.apply(before);
   }
   inverse_.reset();
   for (int carries = std::countr_one(steps_taken_++); carries > 0 && !steps_.empty(); --carries) {
@@ -34,6 +41,7 @@ void Draft::apply(ChangeSet change) {
     steps_.pop_back();
   }
   steps_.push_back(std::move(change));
+  if (keeps_ending) return;
   if (const std::size_t size = text_->size(); size > 0 && ending_of(*text_).empty()) {
     apply(ChangeSet({{size, size}, std::string(ending_near(*text_, size))}));
   }

@@ -27,7 +27,7 @@ class Draft {
   [[nodiscard]] const Snapshot& base() const { return base_; }
   [[nodiscard]] const outline::Language& language() const { return *language_; }
   /// Its last line always has an ending, which finish() takes off again if the file had none.
-  [[nodiscard]] std::string_view text() const { return text_ ? *text_ : base_.text; }
+  [[nodiscard]] std::string_view text() const;
   [[nodiscard]] bool is_edited() const { return steps_taken_ > (lacked_newline_ ? 1 : 0); }
 
   void apply(ChangeSet change);
@@ -56,7 +56,8 @@ class Draft {
 
   Snapshot base_;
   const outline::Language* language_;
-  std::optional<std::string> text_;
+  /// Made only when it is asked for: most files get one edit, and nothing reads them after it.
+  mutable std::optional<std::string> text_;
   /// In order. Neighbours are composed as in a binary counter, so that many edits cost n log n.
   std::vector<ChangeSet> steps_;
   std::size_t steps_taken_ = 0;

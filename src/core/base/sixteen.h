@@ -1,13 +1,14 @@
 // Sixteen bytes at a time. The compiler's vector types become SSE2 or NEON, or plain code where there is neither.
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-namespace stet::anchor {
+namespace stet {
 
 /// A test gives 0xFF in each byte that passes it and 0 in the rest.
 class Sixteen {
@@ -23,6 +24,7 @@ class Sixteen {
   }
   /// Right for letters and digits; other bytes may change too.
   [[nodiscard]] Sixteen lowered() const { return Sixteen(lanes_ | static_cast<signed char>(0x20)); }
+  [[nodiscard]] Sixteen operator~() const { return Sixteen(~lanes_); }
   [[nodiscard]] Sixteen operator&(Sixteen other) const { return Sixteen(lanes_ & other.lanes_); }
   [[nodiscard]] Sixteen operator|(Sixteen other) const { return Sixteen(lanes_ | other.lanes_); }
 
@@ -45,4 +47,19 @@ class Sixteen {
   Lanes lanes_{};
 };
 
-}  // namespace stet::anchor
+/// Four Sixteens are the step of a long scan.
+inline constexpr std::size_t kStride = 4 * Sixteen::kSize;
+
+/// A bit for each of the kStride bytes from `bytes` that passes `test`, which is given the start of each sixteen.
+template <class Test>
+[[nodiscard, gnu::always_inline]] inline std::uint64_t passing_in_stride(const char* bytes, const Test& test) {
+  const Sixteen first = test(bytes);
+  const Sixteen second = test(bytes + Sixteen::kSize);
+  const Sixteen third = test(bytes + (2 * Sixteen::kSize));
+  const Sixteen fourth = test(bytes + (3 * Sixteen::kSize));
+  if ((first | second | third | fourth).high_bits() == 0) return 0;
+  return first.high_bits() | (second.high_bits() << 16) | (std::uint64_t{third.high_bits()} << 32) |
+         (std::uint64_t{fourth.high_bits()} << 48);
+}
+
+}  // namespace stet
