@@ -388,7 +388,11 @@ def test_many_agents_at_once_each_get_their_own_turn(stet, agent):
         each.start(f"task {number}")
         name = f"file{number}.txt"
         each.runs(f"echo {number} > {name}; echo 'exit({number})' >> tests/test_pay.py")
-        each.does(lambda: stet.write(name, "again\n"), each.shell_call(f"tee {name}"))
+        # If another agent had the locked file open just now, putting it back was left to this hook.
+        heard = each.before(call := each.shell_call(f"tee {name}"))
+        assert not heard.denial and (not heard or heard.user.startswith("Stet put back locked text"))
+        stet.write(name, "again\n")
+        each.after(call)
         each.stop()
 
     with ThreadPoolExecutor(6) as pool:
