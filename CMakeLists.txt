@@ -26,6 +26,8 @@ stet_add_layer(jobs stet_infra)
 stet_add_layer(frontends stet_jobs edit)
 set_property(SOURCE src/core/base/version.cpp PROPERTY COMPILE_DEFINITIONS STET_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/core/base/version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+# Otherwise the binary gets its own copy of `environ`, which glibc never fills once packaging/portable has linked it.
+set_source_files_properties(src/infra/system/process.cpp PROPERTIES COMPILE_OPTIONS -fPIC SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(stet src/main.cpp)
 target_link_libraries(stet PRIVATE stet_frontends)

@@ -8,7 +8,7 @@ export PATH := $(CURDIR)/build/node/bin:$(CURDIR)/build/venv/bin:$(PATH)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all run test-setup test test-fresh test-installs test-sanitizers test-threads test-model test-agents lint format api-types fuzz bench install portable wheel package test-packages clean
+.PHONY: all run test-setup test test-fresh test-installs test-sanitizers test-threads test-model test-agents lint format api-types fuzz bench install portable wheel package test-packages test-portable clean
 
 # $(call build,PRESET,TARGETS,OPTIONS)
 build = cmake --preset $(1) $(3) --log-level=WARNING >/dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
@@ -115,6 +115,10 @@ package: portable
 
 test-packages: test-setup package
 	@pytest -q -n $(JOBS) -m packages tests/project
+
+# The command line's and the servers' tests once more, on the binary that the packages hold.
+test-portable: test-setup portable
+	@STET_BINARY=$(CURDIR)/build/portable/stet pytest -q -n $(JOBS)
 
 clean:
 	rm -rf build node_modules editors/vscode/node_modules

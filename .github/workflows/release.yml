@@ -21,7 +21,7 @@ jobs:
       - name: Check that the tag names this version
         run: grep -F "project(stet VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
       - run: make test
-      - run: make test-packages
+      - run: make test-portable test-packages
       - uses: actions/upload-artifact@v4
         with:
           name: packages

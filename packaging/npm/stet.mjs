@@ -22,7 +22,7 @@ function binary() {
     const known = Object.keys(require("../package.json").optionalDependencies);
     return fail(
       known.includes(platform)
-        ? `${platform}, which holds the binary, is not installed. It needs glibc 2.28 or later. Install it, or install stet-cli again without --omit=optional.`
+        ? `${platform}, which holds the binary, is not installed. It needs glibc 2.28 or later. Install the two packages together, without --omit=optional.`
         : `there is no binary for ${process.platform} on ${process.arch}. There is only ${known.join(", ")}.`,
     );
   }
@@ -35,4 +35,9 @@ process.on("SIGTERM", () => stet.kill("SIGTERM"));
 process.on("SIGHUP", () => stet.kill("SIGHUP"));
 // A terminal sends Ctrl C to both processes, and a second one would cut Stet's tidying short.
 process.on("SIGINT", () => [0, 1, 2].some(isatty) || stet.kill("SIGINT"));
-stet.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+stet.on("exit", (code, signal) => {
+  if (!signal) process.exit(code);
+  // A shell would say this of its own child.
+  if (signal !== "SIGINT" && signal !== "SIGPIPE") console.error(`stet: stopped by ${signal}`);
+  process.exit(128 + constants.signals[signal]);
+});

@@ -73,6 +73,13 @@ def test_each_package_edits_and_undoes_and_has_the_licences(stet, install):
     assert [name for name in (*held, "MOZILLA PUBLIC LICENSE") if name not in notices.read_text()] == []
 
 
+def test_the_portable_binary_runs_git_and_fences_a_turn(stet):
+    stet.env["STET_BINARY"] = str(PORTABLE)
+    shown = output_of(stet, PROJECT / "scripts/demo")
+    assert "Stet put back" in shown and "Every byte is back" in shown
+    assert "git version" in run(stet, PORTABLE, "doctor").stdout
+
+
 def test_the_portable_binary_needs_only_glibc_2_28(stet):
     shown = output_of(stet, "objdump", "-p", PORTABLE)
     libraries = set(re.findall(r"NEEDED +([a-z-]+)", shown))

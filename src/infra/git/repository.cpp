@@ -99,8 +99,9 @@ Result<Repository> Repository::open(const fs::path& root, Run run, std::optional
 
 Result<std::string> Repository::git(std::vector<std::string> arguments, std::string_view input) const {
   const std::string command = arguments.front();
-  arguments.insert(arguments.begin(), {"git", "-C", root_, "-c", "diff.suppressBlankEmpty=false", "-c",
-                                       "core.quotePath=true", "-c", "core.fsmonitor=false"});
+  arguments.insert(arguments.begin(),
+                   {"git", "-C", root_, "-c", "diff.suppressBlankEmpty=false", "-c", "core.quotePath=true", "-c",
+                    "core.fsmonitor=false", "-c", "log.diffMerges=separate"});
   auto done = STET_TRY(run_process({.arguments = std::move(arguments),
                                     .variables = {"GIT_DIFF_OPTS", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
                                     .input = input},
@@ -355,8 +356,8 @@ Result<std::vector<ChangedBlob>> Repository::blobs_in_log(const std::vector<std:
   for (const std::string& path : paths) {
     if (!path.contains('\n')) input += ":(literal)" + path + '\n';
   }
-  return raw_diff({"log", "--format=", "--no-show-signature", "--no-follow", "--root", "--diff-merges=separate",
-                   "--full-history", ancestors ? "--do-walk" : "--no-walk", "--ignore-missing", "--stdin"},
+  return raw_diff({"log", "--format=", "--no-show-signature", "--no-follow", "--root", "-m", "--full-history",
+                   ancestors ? "--do-walk" : "--no-walk", "--ignore-missing", "--stdin"},
                   input);
 }
 

@@ -57,8 +57,16 @@ Check check_store(const Services& services) {
 
 Check check_git(const Run& run) {
   const auto git = run_process({.arguments = {"git", "--version"}}, run);
-  if (git && git->exit_code == 0) return {"git", State::Ok, std::string(trim(git->output))};
-  return {"git", State::Warning, "git cannot be run, and reviews need it", "Install the package git."};
+  if (!git || git->exit_code != 0) {
+    return {"git", State::Warning, "git cannot be run, and reviews need it", "Install the package git."};
+  }
+  const std::string version(trim(git->output));
+  const auto parts = split(version, '.');
+  // Such a git takes `rev-parse --end-of-options` for a name.
+  if (parts.size() > 1 && parts[0].ends_with(" 2") && parse_count(parts[1]).value_or(0) < 30) {
+    return {"git", State::Warning, version + " is too old for reviews and hooks", "Install git 2.30 or later."};
+  }
+  return {"git", State::Ok, version};
 }
 
 std::vector<const config::Provider*> providers_in_use(const config::Config& config) {

@@ -47,6 +47,14 @@ def test_doctor_with_nothing_set_says_how_to_set_a_model(stet):
     assert "Install" in found["git"]["hint"] and "ANTHROPIC_API_KEY" in found["model"]["hint"]
 
 
+def test_doctor_says_when_git_is_too_old(stet):
+    git = stet.home / "git"
+    for version, too_old in {"2.9.5": True, "2.25.1": True, "2.30.2": False, "3.0.0": False}.items():
+        git.write_text(f"#!/bin/sh\necho git version {version}\n")
+        git.chmod(0o755)
+        assert ("too old" in checks(stet, PATH=str(stet.home))["git"]["message"]) == too_old
+
+
 def test_doctor_goes_on_after_a_broken_config(stet):
     stet.configure("merge:\n  stratgy: simple\n")
     found = checks(stet, code=2)
