@@ -1,11 +1,14 @@
 // The outline of a language with a grammar: each child of a body is a block.
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "core/base/strings.h"
 #include "core/base/word_list.h"
 #include "core/outline/annotations.h"
 #include "core/outline/builder.h"
+#include "core/outline/named_blocks.h"
+#include "core/outline/piecewise_parse.h"
 #include "core/outline/respelling.h"
 #include "core/outline/symbols.h"
 #include "core/outline/words.h"
@@ -21,21 +24,26 @@ constexpr std::string_view kTransparentTypes =
     "ERROR statement_list preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef";
 constexpr std::string_view kStrudelSetUp = "setcps setcpm setCps setCpm samples hush initHydra register await console";
 
+enum class Wanted { Blocks, Names };
+
 class CodeOutliner {
  public:
-  CodeOutliner(Builder& builder, const Language& language, const Part& part)
-      : builder_(builder), language_(language), nodes_(language.traits.grammar->nodes), part_(part) {}
+  CodeOutliner(Builder& builder, const Language& language, const Part& part, Wanted wanted)
+      : builder_(builder), language_(language), nodes_(language.traits.grammar->nodes), part_(part), wanted_(wanted) {}
 
   void run(TSNode root) {
     Scope top{.parent = part_.parent, .taken = part_.taken};
-    for (const TSNode child : named_children(root)) {
-      if (language_.traits.is_json && is_body(child)) {
-        add_children(child, top, 0);
-      } else {
-        add_item(child, top, 0);
-      }
-    }
+    for (const TSNode child : named_children(root)) add_top(child, top);
     flush_leading(top);
+  }
+
+  /// Gives whether the text was clean.
+  bool run(PiecewiseParse& pieces) {
+    pieces_ = &pieces;
+    Scope top;
+    const bool is_clean = pieces.run([&](TSNode child) { add_top(child, top); });
+    flush_leading(top);
+    return is_clean;
   }
 
  private:
@@ -70,13 +78,24 @@ class CodeOutliner {
     return listing == Listing::None && is_preamble(language_, source_of(node));
   }
 
+  template <class Visit>
+  void each_child(TSNode node, const Visit& visit) {
+    if (pieces_ != nullptr) return pieces_->each_child(node, std::cref(visit));
+    for (const TSNode child : named_children(node)) visit(child);
+  }
+
+  void add_top(TSNode node, Scope& top) {
+    if (language_.traits.is_json && is_body(node)) return add_children(node, top, 0);
+    add_item(node, top, 0);
+  }
+
   void add_children(TSNode body, Scope& scope, std::size_t depth) {
     if (depth > kDeepestNode) return;
     const std::size_t conditions = scope.conditions;
     if (type_of(body).starts_with("preproc_")) ++scope.conditions;
     scope.is_local |= is_among(type_of(body), nodes_.locals);
     const Listing listing = is_among(type_of(body), nodes_.lists) ? Listing::Commas : Listing::None;
-    for (const TSNode child : named_children(body)) add_item(child, scope, depth + 1, listing);
+    each_child(body, [&](TSNode child) { add_item(child, scope, depth + 1, listing); });
     scope.conditions = conditions;
   }
 
@@ -100,6 +119,7 @@ class CodeOutliner {
     const std::size_t first_own = scope.decorated > 0 ? std::exchange(scope.decorated, 0) : lines.first;
     if (scope.leading.first > 0) lines.first = std::exchange(scope.leading, {}).first;
     scope.taken = lines.last;
+    if (wanted_ == Wanted::Names && is_one_line && symbol.name.empty()) return;
     scope.previous = builder_.add({symbol.kind,
                                    lines,
                                    {head, head},
@@ -154,7 +174,7 @@ class CodeOutliner {
     if (is_body(node)) return add_children(node, scope, depth);
     const bool is_stack = is_stack_call(node);
     const bool holds_statements = is_among(type_of(node), nodes_.branches);
-    for (const TSNode child : named_children(node)) {
+    each_child(node, [&](TSNode child) {
       const LineRange lines = lines_of(child);
       if (is_stack && type_of(child) == "arguments") {
         for (const TSNode member : named_children(child)) add_item(member, scope, depth + 1, Listing::Stack);
@@ -163,7 +183,7 @@ class CodeOutliner {
       } else if (lines.first < lines.last || (is_body(child) && begins_its_line(child))) {
         find_bodies(child, scope, depth + 1);
       }
-    }
+    });
   }
 
   [[nodiscard]] bool is_stack_call(TSNode node) const {
@@ -200,6 +220,8 @@ class CodeOutliner {
   const Language& language_;
   const NodeTypes& nodes_;
   const Part& part_;
+  Wanted wanted_;
+  PiecewiseParse* pieces_ = nullptr;
 };
 
 bool has_foreign_text(const Grammar& grammar, TSNode root, std::string_view text) {
@@ -216,9 +238,14 @@ bool has_foreign_text(const Grammar& grammar, TSNode root, std::string_view text
 }
 
 /// Adds nothing if it gives up.
-Parse outline_by_grammar(Builder& builder, const Language& language, const Part& part) {
+Parse outline_by_grammar(Builder& builder, const Language& language, const Part& part, Wanted wanted) {
   const Grammar& grammar = *language.traits.grammar;
   const std::string_view text = part.span.in(builder.text());
+  if (text.size() == builder.text().size() && PiecewiseParse::suits(language, text)) {
+    PiecewiseParse pieces(language, text);
+    if (CodeOutliner(builder, language, part, wanted).run(pieces)) return Parse::Clean;
+    builder = Builder(text, false);
+  }
   auto tree = SyntaxTree::parse(language, text);
   const Parse parse = tree && !ts_node_has_error(tree->root()) ? Parse::Clean : Parse::WithErrors;
   const auto is_usable = [&] { return tree && !(grammar.recovers_badly && is_badly_damaged(tree->root(), text)); };
@@ -226,17 +253,28 @@ Parse outline_by_grammar(Builder& builder, const Language& language, const Part&
     if (const auto other_spelling = respelled(language, text)) tree = SyntaxTree::parse(language, *other_spelling);
   }
   if (!is_usable() || has_foreign_text(grammar, tree->root(), text)) return Parse::GaveUp;
-  CodeOutliner(builder, language, part).run(tree->root(part.span.begin));
+  CodeOutliner(builder, language, part, wanted).run(tree->root(part.span.begin));
   return parse;
 }
 
 }  // namespace
 
 Parse outline_code(Builder& builder, const Language& language, const Part& part) {
-  const Parse parse =
-      language.structure == Structure::Grammar ? outline_by_grammar(builder, language, part) : Parse::GaveUp;
+  const Parse parse = language.structure == Structure::Grammar
+                          ? outline_by_grammar(builder, language, part, Wanted::Blocks)
+                          : Parse::GaveUp;
   if (parse == Parse::GaveUp) outline_by_indentation(builder, language, part);
   return parse;
+}
+
+std::vector<Block> named_blocks(const Language& language, std::string_view text) {
+  if (language.structure != Structure::Grammar) return Outline(language, text).blocks();
+  Builder builder(text, false);
+  const Part all{{0, text.size()}};
+  if (outline_by_grammar(builder, language, all, Wanted::Names) == Parse::GaveUp) {
+    outline_by_indentation(builder, language, all);
+  }
+  return std::move(builder).finish();
 }
 
 }  // namespace stet::outline

@@ -6,6 +6,7 @@
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
+#include "core/outline/piecewise_parse.h"
 #include "core/outline/respelling.h"
 #include "core/outline/words.h"
 #include "core/text/lines.h"
@@ -100,7 +101,8 @@ class PythonIndents {
 };
 
 std::vector<Fault> stray_keywords(TSNode root, std::string_view text, std::string_view keyword) {
-  for (std::size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
+  const std::string_view head = text.substr(0, extent_of(root).end);
+  for (std::size_t at = head.find(keyword, extent_of(root).begin); at < head.size(); at = head.find(keyword, at + 1)) {
     if (!begins_line(text, at)) continue;
     const Span word{at, at + keyword.size()};
     const TSNode node = ts_node_descendant_for_byte_range(root, static_cast<std::uint32_t>(word.begin),
@@ -120,6 +122,15 @@ std::expected<std::vector<Fault>, NoTree> faults_as_spelled(const Language& lang
   const std::string_view reserved = language.traits.grammar->reserved;
   if (faults.empty() && !reserved.empty()) return stray_keywords(tree->root(), text, reserved);
   return faults;
+}
+
+bool is_clean_in_pieces(const Language& language, std::string_view text) {
+  const std::string_view reserved = language.traits.grammar->reserved;
+  bool has_stray = false;
+  const auto check = [&](TSNode item) {
+    has_stray = has_stray || (!reserved.empty() && !stray_keywords(item, text, reserved).empty());
+  };
+  return PiecewiseParse(language, text).run(check, check) && !has_stray;
 }
 
 std::size_t bytes_at_fault(const std::vector<Fault>& faults) {
@@ -155,6 +166,10 @@ std::vector<Fault> parse_faults(TSNode root, std::string_view text) {
 std::expected<std::vector<Fault>, NoTree> faults_in(const Language& language, std::string_view text) {
   const std::string ended = ending_of(text).empty() ? std::string(text) + "\n" : "";
   if (!ended.empty()) text = ended;
+  if (PiecewiseParse::suits(language, text)) {
+    if (is_clean_in_pieces(language, text)) return {};
+    if (const auto other = respelled(language, text); other && is_clean_in_pieces(language, *other)) return {};
+  }
   auto faults = faults_as_spelled(language, text);
   if (faults ? faults->empty() : faults.error() != NoTree::Garbled) return faults;
   const auto other_spelling = respelled(language, text);

@@ -58,6 +58,7 @@ constexpr NodeTypes kScriptNodes{
     .binders =
         "assignment_expression.left augmented_assignment_expression.left update_expression.argument "
         "variable_declarator.name for_in_statement.left export_specifier",
+    .divisible = "statement_block class_body interface_body switch_body object object_type array",
 };
 
 }  // namespace
@@ -65,9 +66,9 @@ constexpr NodeTypes kScriptNodes{
 // clang-format off
 constinit const Grammar kC{.load = tree_sitter_c, .nodes = kCNodes, .trust = Trust::None};
 constinit const Grammar kCpp{.load = tree_sitter_cpp, .nodes = kCNodes, .trust = Trust::None};
-constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
-constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
-constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers};
+constinit const Grammar kJavaScript{.load = tree_sitter_javascript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers, .can_be_skimmed = true};
+constinit const Grammar kTypeScript{.load = tree_sitter_typescript, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers, .can_be_skimmed = true};
+constinit const Grammar kTsx{.load = tree_sitter_tsx, .nodes = kScriptNodes, .reserved = "export", .modifiers = kScriptModifiers, .can_be_skimmed = true};
 
 constinit const Grammar kBash{
     .load = tree_sitter_bash,
@@ -138,7 +139,7 @@ constinit const Grammar kJava{
 
 constinit const Grammar kJson{
     .load = tree_sitter_json,
-    .nodes = {.keys = "pair", .lists = "object array", .strings = "string"}};
+    .nodes = {.keys = "pair", .lists = "object array", .strings = "string", .divisible = "object array"}};
 
 constinit const Grammar kKotlin{
     .load = tree_sitter_kotlin,
@@ -185,7 +186,8 @@ constinit const Grammar kPython{
               .strings = "string",
               .binders = "assignment.left augmented_assignment.left named_expression.name for_statement.left "
                          "as_pattern.alias delete_statement"},
-    .reserved = "async"};
+    .reserved = "async",
+    .can_be_skimmed = true};
 
 constinit const Grammar kRuby{
     .load = tree_sitter_ruby,

@@ -35,6 +35,8 @@ struct NodeTypes {
   /// These give a name a value. Each has the field that holds the names, unless all its children do: "assignment.left".
   std::string_view binders;
   std::string_view foreign;  ///< Text in another language. A file with any is outlined by indentation.
+  /// Lists in brackets that can be read a part at a time: see piecewise_parse.h.
+  std::string_view divisible;
 };
 
 struct Grammar {
@@ -46,6 +48,7 @@ struct Grammar {
   std::string_view reserved;      ///< A keyword that it takes for a name where the keyword has no place.
   std::string_view modifiers;     ///< Keywords that it takes for a name when they stand on a line of their own.
   bool (*can_read)(std::string_view text) = nullptr;  ///< Set if its scanner has limits.
+  bool can_be_skimmed = false;                        ///< Its comments and strings are those that skimming.cpp knows.
 };
 
 namespace grammars {

@@ -54,14 +54,10 @@ Sections best_fits(const Outline& outline, const Sections& sections, std::span<c
   const Header header = read_header(request, outline);
   if (auto exact = exact_fits(sections, former, request, header); !exact.empty()) return exact;
   const std::string& wanted_title = header.title;
-  const DocumentFormat* format = outline.format();
-  const auto as_read = [&](const std::string& title) {
-    return plain_title(format != nullptr && format->visible_title != nullptr ? format->visible_title(title) : title);
-  };
-  const PlainTitle wanted = as_read(wanted_title);
+  const PlainTitle wanted = plain_title(wanted_title, outline);
   return fitting(sections, former, [&](std::size_t /*level*/, const std::string& title) {
     if (wanted.words.empty()) return !title.empty() && title == wanted_title;
-    const PlainTitle plain = as_read(title);
+    const PlainTitle plain = plain_title(title, outline);
     return plain.words == wanted.words && (wanted.number.empty() || wanted.number == plain.number);
   });
 }
@@ -81,6 +77,8 @@ Sections fits_below(const Outline& outline, const Sections& parents, std::span<c
   return direct.empty() ? found : direct;
 }
 
+}  // namespace
+
 std::vector<std::string> steps_of(std::string_view path) {
   std::vector<std::string> steps;
   const std::string_view separator = path.contains(" > ") ? " > " : ">";
@@ -92,7 +90,10 @@ std::vector<std::string> steps_of(std::string_view path) {
   return steps;
 }
 
-}  // namespace
+PlainTitle plain_title(const std::string& title, const Outline& outline) {
+  const DocumentFormat* format = outline.format();
+  return plain_title(format != nullptr && format->visible_title != nullptr ? format->visible_title(title) : title);
+}
 
 Header read_header(std::string_view text) {
   text = trim(text);

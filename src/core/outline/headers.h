@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/outline/outline.h"
+#include "core/outline/titles.h"
 
 namespace stet::outline {
 
@@ -31,6 +32,10 @@ struct FormerHeader {
 /// `path` is one header, a block id or "Parent > Child", or else several headers from an ancestor down.
 [[nodiscard]] std::vector<const Block*> match_sections(const Outline& outline, std::span<const std::string> path,
                                                        std::span<const FormerHeader> former = {});
+/// "Parent > Child" as its headers.
+[[nodiscard]] std::vector<std::string> steps_of(std::string_view path);
+/// Also without the markup of the document that `outline` is of.
+[[nodiscard]] PlainTitle plain_title(const std::string& title, const Outline& outline);
 /// Whether two titles are the same apart from case, emoji, markup and numbering.
 [[nodiscard]] bool titles_resemble(std::string_view a, std::string_view b);
 /// Up to `most` sections whose titles look like `header`, nearest first.

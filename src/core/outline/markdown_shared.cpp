@@ -45,6 +45,10 @@ void add_bindings(std::string_view text, const Block& block, std::vector<NameAt>
   }
 }
 
+bool may_define_names(std::string_view text) {
+  return text.contains("]:") || text.contains("import ") || text.contains("export ");
+}
+
 std::vector<NameAt> names_defined(std::string_view text) {
   std::vector<NameAt> names;
   const Outline outline(*language_named("markdown"), text);
@@ -76,8 +80,7 @@ std::vector<NameAt> names_used(std::string_view text, bool with_scripts) {
 
 void add_shared_definitions(std::string_view text, Span part, std::string_view replacement,
                             std::vector<SharedLines>& shared) {
-  const std::string_view inside = part.in(text);
-  if (!inside.contains("]:") && !inside.contains("import ") && !inside.contains("export ")) return;
+  if (!may_define_names(part.in(text))) return;
   // Of two definitions of a label the first holds, and one that the replacement has is its to change.
   std::set<std::string> settled;
   for (NameAt& defined : names_defined(replacement)) settled.insert(std::move(defined.name));
@@ -158,6 +161,11 @@ std::vector<SharedLines> markdown_shared_lines(std::string_view text, Span part,
     }
   }
   return shared;
+}
+
+bool markdown_needs_context(std::string_view part, bool takes_text_out) {
+  return !find_islands(part, LineIndex(part)).loose.empty() ||
+         (takes_text_out && may_define_names(part) && !names_defined(part).empty());
 }
 
 std::optional<Span> stranded_markdown_link(std::string_view before, std::string_view after) {

@@ -94,6 +94,8 @@ class Outline {
   Outline(std::string_view file_name, std::string_view text) : Outline(language_of(file_name, text), text) {}
   /// Only the sections of a document, with the same ids: several times quicker. Without a format it is Markdown.
   [[nodiscard]] static Outline of_sections(std::string_view text, const DocumentFormat* format = nullptr);
+  /// The blocks inside one of at most `small_size` bytes may be missing or merged: for code, about twice as quick.
+  [[nodiscard]] static Outline coarse(const Language& language, std::string_view text, std::size_t small_size);
 
   /// The outline of `changed`, which `change` made of this one's text. Where it can, it parses only the top-level
   /// blocks around the change.

@@ -6,6 +6,7 @@
 #include "core/base/word_list.h"
 #include "core/outline/literals.h"
 #include "core/outline/markup.h"
+#include "core/outline/piecewise_parse.h"
 #include "core/outline/sql.h"
 #include "core/outline/syntax_tree.h"
 #include "core/outline/words.h"
@@ -19,12 +20,8 @@ Survey survey_of(const Language& language, std::string_view text) {
   if (language.traits.is_yaml) return survey_yaml(text);
   const Grammar* grammar = language.traits.grammar;
   if (grammar == nullptr) return {.literals = guess_strings(language, text)};
-  const auto tree = SyntaxTree::parse(language, text);
-  if (!tree || (grammar->recovers_badly && is_badly_damaged(tree->root(), text))) {
-    return {.literals = guess_strings(language, text)};
-  }
   Survey survey;
-  walk(tree->root(), [&](TSNode node) {
+  const auto note = [&](TSNode node) {
     if (language.traits.has_tables && is_among(type_of(node), grammar->nodes.keys) && !ts_node_has_error(node)) {
       const std::string_view key = source_in(ts_node_named_child(node, 0), text);
       survey.extents.push_back({span_of(trim_end(source_in(node, text)), text), BlockKind::Key, key_name(key)});
@@ -32,7 +29,20 @@ Survey survey_of(const Language& language, std::string_view text) {
     if (!is_string_node(*grammar, node)) return true;
     survey.literals.push_back(extent_of(node));
     return false;
-  });
+  };
+  if (PiecewiseParse::suits(language, text)) {
+    const auto note_all = [&](TSNode item) { walk(item, note); };
+    if (PiecewiseParse(language, text).run(note_all, note_all)) {
+      std::ranges::sort(survey.literals);
+      return survey;
+    }
+    survey = {};
+  }
+  const auto tree = SyntaxTree::parse(language, text);
+  if (!tree || (grammar->recovers_badly && is_badly_damaged(tree->root(), text))) {
+    return {.literals = guess_strings(language, text)};
+  }
+  walk(tree->root(), note);
   return survey;
 }
 

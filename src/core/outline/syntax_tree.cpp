@@ -1,7 +1,7 @@
 #include "core/outline/syntax_tree.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <array>
 #include <string>
 #include <utility>
 
@@ -12,30 +12,14 @@
 namespace stet::outline {
 namespace {
 
-/// All that tree-sitter has asked for on this thread. Its allocator takes no payload, so a parse reads the difference.
-thread_local std::size_t bytes_allocated = 0;
-
-void* counted_block(void* block, std::size_t size) {
-  if (block == nullptr && size > 0) std::abort();  // As tree-sitter's own allocator does: it cannot take a null.
-  bytes_allocated += size;
-  return block;
-}
-
-void count_allocations() {
-  [[maybe_unused]] static const bool once = [] {
-    ts_set_allocator([](std::size_t size) { return counted_block(std::malloc(size), size); },
-                     [](std::size_t n, std::size_t size) { return counted_block(std::calloc(n, size), n * size); },
-                     [](void* old, std::size_t size) { return counted_block(std::realloc(old, size), size); }, nullptr);
-    return true;
-  }();
-}
-
 /// Hands the text to the parser in pieces, and counts its work. Some lexers read ahead to the end of the text again
 /// and again, so bytes read count as well as steps taken. And one step of recovery or of an ambiguous parse can copy
 /// all that came before it, which shows only in the memory that it asks for.
 class Feed {
  public:
-  explicit Feed(std::string_view text) : text_(text), allowance_(kSpare + text.size() * kPerByte) {}
+  /// `size` bytes of the text are to be parsed.
+  Feed(std::string_view text, std::size_t size, const ParseMemory& memory)
+      : text_(text), memory_(memory), size_(size), allowance_(kSpare + size * kPerByte) {}
 
   static const char* read(void* payload, std::uint32_t at, TSPoint /*point*/, std::uint32_t* size) {
     auto& feed = *static_cast<Feed*>(payload);
@@ -49,8 +33,8 @@ class Feed {
     auto& feed = *static_cast<Feed*>(state->payload);
     // Each step of recovery costs more than the last, so their number has a bound of its own.
     if (state->has_error) ++feed.rounds_in_error_;
-    feed.reached_ = std::max<std::size_t>(feed.reached_, state->current_byte_offset);
-    if (bytes_allocated - feed.allocated_before_ > kSpareMemory + feed.reached_ * kMemoryPerByte) feed.allowance_ = 0;
+    feed.reached_ = std::clamp<std::size_t>(state->current_byte_offset, feed.reached_, feed.size_);
+    if (feed.memory_.bytes_asked() > kSpareMemory + feed.reached_ * kMemoryPerByte) feed.allowance_ = 0;
     return feed.garbled() || !feed.spend(kRound);
   }
   [[nodiscard]] bool exhausted() const { return allowance_ == 0; }
@@ -72,8 +56,9 @@ class Feed {
   }
 
   std::string_view text_;
+  const ParseMemory& memory_;
+  std::size_t size_;
   std::size_t allowance_;
-  std::size_t allocated_before_ = bytes_allocated;
   std::size_t reached_ = 0;
   std::size_t rounds_in_error_ = 0;
   bool gave_break_ = false;
@@ -91,6 +76,17 @@ std::string with_lone_cr_as_lf(std::string_view text) {
   return converted;
 }
 
+std::string as_parsed(std::string_view text) {
+  std::string converted = with_lone_cr_as_lf(text);
+  if (!ending_of(text).empty()) return converted;
+  if (converted.empty()) {
+    converted.reserve(text.size() + 1);
+    converted = text;
+  }
+  converted += '\n';
+  return converted;
+}
+
 bool can_parse(const Grammar& grammar, std::string_view text) {
   return text.size() <= kLargestParsed && (grammar.can_read == nullptr || grammar.can_read(text));
 }
@@ -99,19 +95,35 @@ std::expected<SyntaxTree, NoTree> SyntaxTree::parse(const Language& language, st
   const Grammar* grammar = language.traits.grammar;
   if (grammar == nullptr) return std::unexpected(NoTree::NoGrammar);
   if (!can_parse(*grammar, text)) return std::unexpected(NoTree::TooCostly);
-  count_allocations();
+  const std::string converted = as_parsed(text);
+  if (!converted.empty()) text = converted;
+  return parse(*grammar, text, std::array{Span{0, text.size()}});
+}
+
+std::expected<SyntaxTree, NoTree> SyntaxTree::parse(const Grammar& grammar, std::string_view text,
+                                                    std::span<const Span> ranges) {
+  auto memory = std::make_unique<ParseMemory>();
+  const ParseMemory::Use use(*memory);
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
-  ts_parser_set_language(parser.get(), grammar->load());
-  std::string converted = with_lone_cr_as_lf(text);
-  // Several grammars want a line break after the last statement or directive.
-  if (ending_of(text).empty()) converted = (converted.empty() ? std::string(text) : converted) + '\n';
-  Feed feed(converted.empty() ? text : converted);
+  ts_parser_set_language(parser.get(), grammar.load());
+  std::vector<TSRange> included;
+  std::size_t size = 0;
+  for (const Span range : ranges) {
+    const auto begin = static_cast<std::uint32_t>(range.begin);
+    const auto end = static_cast<std::uint32_t>(range.end);
+    // Rows are never asked for, and only have to grow.
+    included.push_back({{begin, 0}, {end, 0}, begin, end});
+    size += range.size();
+  }
+  if (size < text.size()) {
+    ts_parser_set_included_ranges(parser.get(), included.data(), static_cast<std::uint32_t>(included.size()));
+  }
+  Feed feed(text, size, *memory);
   TSTree* parsed = ts_parser_parse_with_options(
       parser.get(), nullptr, {&feed, Feed::read, TSInputEncodingUTF8, nullptr}, {&feed, Feed::should_stop});
   if (parsed == nullptr) return std::unexpected(feed.garbled() ? NoTree::Garbled : NoTree::TooCostly);
-  SyntaxTree tree(parsed);
   if (feed.exhausted()) return std::unexpected(NoTree::TooCostly);
-  return tree;
+  return SyntaxTree(std::move(memory), parsed);
 }
 
 TSNode field_of(TSNode node, std::string_view name) {

@@ -6,13 +6,16 @@
 #include <cstdint>
 #include <expected>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/limits.h"
 #include "core/outline/grammars.h"
 #include "core/outline/language.h"
+#include "core/outline/parse_memory.h"
 #include "core/text/span.h"
 
 namespace stet::outline {
@@ -29,6 +32,8 @@ enum class NoTree {
 /// The grammars end lines at LF only. Offsets stay the same: the CR of a CRLF is left for them to skip.
 /// Empty if the text has no lone CR.
 [[nodiscard]] std::string with_lone_cr_as_lf(std::string_view text);
+/// Also with the final line break that several grammars want. Empty if the text is right as it is.
+[[nodiscard]] std::string as_parsed(std::string_view text);
 
 /// Whether the text is within the limits of size, Stet's and the grammar's.
 [[nodiscard]] bool can_parse(const Grammar& grammar, std::string_view text);
@@ -38,14 +43,18 @@ class SyntaxTree {
   /// The work is counted and not timed, so a text always gets the same answer. A text that lacks a final line
   /// break is given one, so a node may end one byte past it.
   [[nodiscard]] static std::expected<SyntaxTree, NoTree> parse(const Language& language, std::string_view text);
+  /// Reads only `ranges`, which are in order, of a text that is as_parsed().
+  [[nodiscard]] static std::expected<SyntaxTree, NoTree> parse(const Grammar& grammar, std::string_view text,
+                                                               std::span<const Span> ranges);
   /// Its nodes' offsets count from `start`.
   [[nodiscard]] TSNode root(std::size_t start = 0) const {
-    return ts_tree_root_node_with_offset(tree_.get(), static_cast<std::uint32_t>(start), {});
+    return ts_tree_root_node_with_offset(tree_, static_cast<std::uint32_t>(start), {});
   }
 
  private:
-  explicit SyntaxTree(TSTree* tree) : tree_(tree, ts_tree_delete) {}
-  std::unique_ptr<TSTree, void (*)(TSTree*)> tree_;
+  SyntaxTree(std::unique_ptr<ParseMemory> memory, const TSTree* tree) : memory_(std::move(memory)), tree_(tree) {}
+  std::unique_ptr<ParseMemory> memory_;  ///< It holds the tree.
+  const TSTree* tree_;
 };
 
 [[nodiscard]] inline std::string_view type_of(TSNode node) { return ts_node_is_null(node) ? "" : ts_node_type(node); }

@@ -9,6 +9,7 @@
 #include "core/outline/markdown_lines.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
+#include "core/text/recent_line.h"
 
 namespace stet::patch::sections {
 namespace {
@@ -27,8 +28,7 @@ std::vector<std::string_view> bare_lines(std::string_view text) {
 }
 
 /// Appends the splices that turn `place` into `wanted`, whose line ends do not count.
-void rewrite(ChangeSet& change, std::string_view text, Span place, std::string_view wanted) {
-  const std::string_view ending = ending_near(text, place.begin);
+void rewrite(ChangeSet& change, std::string_view text, Span place, std::string_view wanted, std::string_view ending) {
   const auto before = bare_lines(place.in(text));
   const auto after = bare_lines(wanted);
   if (before.size() <= 1 || after.empty()) {
@@ -165,7 +165,7 @@ ChangeSet replace_content(std::string_view text, Span heading, std::size_t end, 
   const Span place = span_of(old, text);
   if (content.empty()) return ChangeSet({{span_of(without_ending(heading.in(text)), text).end, place.end}, ""});
   ChangeSet change;
-  rewrite(change, text, place, content);
+  rewrite(change, text, place, content, ending_near(text, place.begin));
   return change;
 }
 
@@ -227,9 +227,10 @@ std::vector<Span> occurrences(std::string_view text, Span within, std::string_vi
 ChangeSet replace_each(std::string_view text, const std::vector<Span>& places, std::string_view replacement) {
   ChangeSet change;
   const bool has_breaks = replacement.find_first_of("\r\n") != std::string_view::npos;
+  RecentLine lines(text);
   for (const Span place : places) {
     if (has_breaks) {
-      rewrite(change, text, place, replacement);
+      rewrite(change, text, place, replacement, lines.ending_near(place.begin));
     } else if (place.in(text) != replacement) {
       change.append({place, std::string(replacement)});
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "core/fence/keep_comments.h"
 #include "core/outline/documents/format.h"
 #include "core/outline/headers.h"
+#include "core/patch/section_chain.h"
 #include "core/patch/section_content.h"
 #include "core/patch/section_splices.h"
 #include "core/text/fold.h"
@@ -22,6 +24,7 @@ namespace {
 class SectionEditor {
   using Block = outline::Block;
   using Header = outline::Header;
+  using Known = KnownHeading;
   using Outline = outline::Outline;
   using Path = std::vector<std::string>;
   using Sections = std::vector<const Block*>;
@@ -50,16 +53,39 @@ class SectionEditor {
     return append(section, tool.text);
   }
 
+  /// Runs the first tools each on an excerpt, for as long as that gives what run() would. Gives their number.
+  std::size_t run_on_excerpts(std::span<const SectionTool> tools) {
+    SectionChain chain({text_, outline_, known_});
+    std::vector<std::string> notices;
+    std::size_t done = 0;
+    for (const SectionTool& tool : tools) {
+      const auto excerpt = chain.excerpt_for(tool);
+      if (!excerpt) break;
+      SectionEditor part(language_, excerpt->text);
+      part.known_ = excerpt->known;
+      // A refusal, or a delete that is skipped, tells of the nearest sections, which may be anywhere.
+      if (!chain.reads_the_same(*excerpt, part.outline_) || !part.run(tool)) break;
+      if (tool.action == SectionTool::Action::Delete && part.changes_.empty()) break;
+      if (!chain.put_back(*excerpt, part.changes_, {part.text_, part.outline_, part.known_})) break;
+      std::ranges::move(part.notices_, std::back_inserter(notices));
+      ++done;
+    }
+    if (done == 0) return 0;
+    const ChangeSet change = chain.changes();
+    std::string text = change.apply(text_);
+    Outline outline = sections_in(text);
+    if (!chain.agrees_with(outline)) return 0;
+    known_ = chain.known();
+    text_ = std::move(text);
+    outline_ = std::move(outline);
+    changes_ = changes_.compose(change);
+    std::ranges::move(notices, std::back_inserter(notices_));
+    return done;
+  }
+
   SectionChanges finish() && { return {text_ == base_ ? ChangeSet() : std::move(changes_), std::move(notices_)}; }
 
  private:
-  /// A heading that has been seen, and where it is now.
-  struct Known {
-    std::string id;  ///< In the base, which is what the reply's author saw.
-    Header header;
-    Span head;
-  };
-
   [[nodiscard]] Outline sections_in(std::string_view text) const { return Outline::of_sections(text, &format_); }
 
   /// A KEEP AS-IS above a heading lies in the section before it, but goes with that heading.
@@ -487,15 +513,25 @@ class SectionEditor {
 }  // namespace
 
 std::expected<SectionChanges, Refusal> apply_section_tools(std::string_view text, std::span<const SectionTool> tools,
-                                                           const outline::Language& language) {
+                                                           const outline::Language& language,
+                                                           std::size_t fewest_for_excerpts) {
   // Plain text has no headings of its own, and those that it has are taken for Markdown's.
   const outline::DocumentFormat* format = language.traits.document;
   const bool has_headings = format != nullptr && format->write_heading != nullptr;
   SectionEditor editor(has_headings ? language : *outline::language_named("markdown"), text);
-  for (std::size_t i = 0; i < tools.size(); ++i) {
-    if (auto done = editor.run(tools[i]); !done) {
-      done.error().index = i + 1;
-      return std::unexpected(std::move(done).error());
+  std::size_t next = 0;
+  for (std::size_t on_whole = 1; next < tools.size();) {
+    if (tools.size() - next >= fewest_for_excerpts) {
+      const std::size_t count = editor.run_on_excerpts(tools.subspan(next));
+      next += count;
+      // Cutting the text up costs as much as a few tools on the whole do, so it is tried less often where it fails.
+      on_whole = count >= fewest_for_excerpts ? 1 : 2 * on_whole;
+    }
+    for (const std::size_t end = std::min(next + on_whole, tools.size()); next < end; ++next) {
+      if (auto done = editor.run(tools[next]); !done) {
+        done.error().index = next + 1;
+        return std::unexpected(std::move(done).error());
+      }
     }
   }
   return std::move(editor).finish();

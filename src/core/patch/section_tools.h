@@ -1,5 +1,6 @@
 // Edits to a document that name a section by its header.
 #pragma once
+#include <cstddef>
 #include <expected>
 #include <span>
 #include <string>
@@ -29,9 +30,10 @@ struct SectionChanges {
 
 /// Runs the tools in order, each on the last one's result, all or none. Pass all the tools of one reply for one file
 /// together, so that a renamed heading still answers to its old name. A refusal's index is the tool's place in `tools`,
-/// from 1, and its lines are those of `text`; the caller sets its file.
+/// from 1, and its lines are those of `text`; the caller sets its file. From `fewest_for_excerpts` tools on, each costs
+/// only the section that it names: see section_chain.h.
 [[nodiscard]] std::expected<SectionChanges, Refusal> apply_section_tools(
     std::string_view text, std::span<const SectionTool> tools,
-    const outline::Language& language = *outline::language_named("markdown"));
+    const outline::Language& language = *outline::language_named("markdown"), std::size_t fewest_for_excerpts = 16);
 
 }  // namespace stet::patch

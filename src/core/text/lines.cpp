@@ -6,6 +6,8 @@
 
 #include "core/base/sixteen.h"
 
+#include "core/text/recent_line.h"
+
 namespace stet {
 namespace {
 
@@ -52,15 +54,9 @@ Span line_around(std::string_view text, std::size_t at) {
   return line;
 }
 
-Span whole_lines(std::string_view text, Span span) {
-  return {line_around(text, span.begin).begin, line_around(text, span.empty() ? span.end : span.end - 1).end};
-}
+Span whole_lines(std::string_view text, Span span) { return RecentLine(text).whole_lines(span); }
 
-std::string_view ending_near(std::string_view text, std::size_t at) {
-  const Span line = line_around(text, at);
-  if (const auto own = ending_of(line.in(text)); !own.empty()) return own;
-  return line.begin > 0 ? ending_of(text.substr(0, line.begin)) : "\n";
-}
+std::string_view ending_near(std::string_view text, std::size_t at) { return RecentLine(text).ending_near(at); }
 
 std::string with_endings(std::string_view text, std::string_view ending) {
   std::string converted;

@@ -1,5 +1,7 @@
 // A file that is being edited, with its outline.
 #pragma once
+#include <memory>
+#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -10,18 +12,31 @@
 namespace stet::edit {
 
 /// Views the Snapshot, which must outlive it.
-struct Source {
+class Source {
+ public:
   explicit Source(const Snapshot& file)
-      : name(file.name), text(file.text), language(&outline::language_of(name, text)), outline(*language, text) {}
+      : name(file.name), text(file.text), language(&outline::language_of(name, text)) {}
 
   [[nodiscard]] bool is_markdown() const { return language->structure == outline::Structure::Markdown; }
 
   [[nodiscard]] Span all() const { return {0, text.size()}; }
 
+  /// Made when it is first asked for, which a literal replacement never does. Copies and threads share it.
+  [[nodiscard]] const outline::Outline& outline() const {
+    std::call_once(lazy_->once, [&] { lazy_->outline = outline::Outline(*language, text); });
+    return lazy_->outline;
+  }
+
   std::string_view name;
   std::string_view text;
   const outline::Language* language;
-  outline::Outline outline;
+
+ private:
+  struct LazyOutline {
+    std::once_flag once;
+    outline::Outline outline;
+  };
+  std::shared_ptr<LazyOutline> lazy_ = std::make_shared<LazyOutline>();
 };
 
 using Sources = std::vector<Source>;

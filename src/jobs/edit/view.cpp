@@ -56,7 +56,7 @@ std::string outline_line(const Source& source, const Block& block, Numbers numbe
 std::string text_of(const Source& source, Span span, Numbers numbers) {
   std::string text;
   std::size_t done = span.begin;
-  for (std::size_t numbered = 0; const Block& block : source.outline.blocks()) {
+  for (std::size_t numbered = 0; const Block& block : source.outline().blocks()) {
     const std::size_t at = block.head.begin;
     if (numbers == Numbers::None || at < done || at >= span.end || block.head_line == numbered) continue;
     if (const Block* function = short_function_around(source, block.span); function && function != &block) continue;
@@ -73,7 +73,7 @@ std::string outline_text(const Source& source, std::string_view query, const std
   const auto wanted = stems_of(query);
   const std::size_t centre = shown.empty() ? 0 : shown.front().begin;
   std::vector<std::tuple<bool, std::ptrdiff_t, std::size_t, std::size_t, const Block*>> ranked;
-  for (const auto& block : source.outline.blocks()) {
+  for (const auto& block : source.outline().blocks()) {
     if (block.name.empty()) continue;
     const bool apart = std::ranges::none_of(shown, [&](Span span) { return block.span.contains(span); });
     const auto shared =
@@ -105,7 +105,7 @@ View view_of(const Source& source, std::vector<Span> spans, std::string_view que
     std::vector<std::pair<std::string, std::string>> attributes = {
         {"file", std::string(source.name)},
         {"lines", fmt::format("{}-{} of {}", lines.first, lines.last, index.count())}};
-    const Block* around = source.outline.named_around({span.begin, span.begin});
+    const Block* around = source.outline().named_around({span.begin, span.begin});
     if (around != nullptr && around->span.begin < span.begin) attributes.emplace_back("in", around->header);
     view.text += tagged("excerpt", text_of(source, span, numbers), attributes) + "\n";
   }
@@ -132,7 +132,7 @@ std::vector<Span> merged_spans(std::string_view text, std::vector<Span> spans) {
 }
 
 Span with_surroundings(const Source& source, Span span) {
-  const Block* around = source.outline.named_around(span);
+  const Block* around = source.outline().named_around(span);
   if (around != nullptr && (around->span == span || around->span.size() <= kSurroundingBytes)) return around->span;
   return {tail_of(source.text, {0, span.begin}, kLeastUsefulBytes * 2).begin,
           head_of(source.text, {span.end, source.text.size()}, kLeastUsefulBytes * 2).end};
@@ -144,8 +144,8 @@ std::vector<Span> ends_of(std::string_view text, Span span) {
 
 const Block* short_function_around(const Source& source, Span span) {
   const Block* found = nullptr;
-  for (const Block* block = source.outline.innermost_around(span);
-       block != nullptr && block->span.size() <= kShortFunctionBytes; block = source.outline.parent_of(*block)) {
+  for (const Block* block = source.outline().innermost_around(span);
+       block != nullptr && block->span.size() <= kShortFunctionBytes; block = source.outline().parent_of(*block)) {
     if (block->kind == outline::BlockKind::Function || block->kind == outline::BlockKind::Method) found = block;
   }
   return found;
@@ -186,7 +186,7 @@ View matching_view(const Source& source, std::string_view query, const std::vect
 }
 
 View marked_view(const Source& source, std::vector<Span> spans, std::size_t usual_bytes) {
-  for (const auto& block : source.outline.blocks()) {
+  for (const auto& block : source.outline().blocks()) {
     if (block.kind == outline::BlockKind::Import) spans.push_back(block.span);
   }
   // Even beside a long excerpt, an outline tells where in the file it stands.

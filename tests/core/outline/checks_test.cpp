@@ -127,7 +127,11 @@ TEST(CheckSyntax, SaysThatItSkippedWhatIsNothingLikeItsLanguage) {
 }
 
 TEST(CheckSyntax, DoesNotRefuseValidCodeForBeingCostly) {
-  EXPECT_EQ(problem_of_new("a.json", "[" + repeated("1,", 2'000'000) + "1]")->kind, ProblemKind::SyntaxUnchecked);
+  const auto numbers = [](std::size_t size) { return "[" + repeated("1,", size) + "1]"; };
+  EXPECT_EQ(problem_of_new("a.json", numbers(400'000)).value().kind, ProblemKind::SyntaxUnchecked);
+  EXPECT_EQ(problem_of_new("a.py", numbers(2'000'000)).value().kind, ProblemKind::SyntaxUnchecked);
+  // This is read in pieces, of which none is too costly.
+  EXPECT_FALSE(problem_of_new("a.json", numbers(2'000'000)));
 }
 
 TEST(CheckSyntax, StillChecksALargeFileOfRealCode) {

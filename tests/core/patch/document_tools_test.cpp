@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "core/patch/section_tools.h"
 #include "support/document_rules.h"
 #include "support/generators.h"
+#include "support/many_section_tools.h"
 
 namespace stet::patch {
 namespace {
@@ -199,6 +201,14 @@ RC_GTEST_PROP(DocumentTools, WritingBackWhatWasReadChangesNothing, ()) {
                             order(Do::Rename, section.header, std::string(section.head.in(text)))) == text);
     }
   }
+}
+
+RC_GTEST_PROP(DocumentTools, ExcerptsGiveWhatTheWholeTextDoes, ()) {
+  const Dialect& dialect = any_dialect();
+  std::mt19937 random(any_below(1'000'000));
+  const std::string difference =
+      excerpts_differ(outline::language_of(dialect.file), dialect.headings, dialect.blocks, dialect.scraps, random);
+  if (!difference.empty()) RC_FAIL(difference);
 }
 
 RC_GTEST_PROP(DocumentTools, AnyTextKeepsTheRules, ()) {

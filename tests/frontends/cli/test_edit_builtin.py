@@ -193,3 +193,15 @@ def test_a_deletion_that_quotes_a_part_takes_that(stet):
     stet.write("a.py", f'# DELETE THIS: ", timeout=5"\n{FETCH}')
     edit(stet, "a.py", "")
     assert stet.read("a.py") == FETCH.replace(", timeout=5", "")
+
+
+@pytest.mark.parametrize(
+    ("request_", "new"), [("Change Redis to Memcached", "Memcached"), ('Remove "Redis"', "")], ids=["change", "remove"]
+)
+def test_each_occurrence_in_a_long_line_is_replaced(stet, request_, new):
+    line = "".join(f"Cache {number} is Redis." for number in range(5000))
+    path = stet.write("long.md", f"{line}\r\nRedis\r\n{line}".encode())
+    assert edit(stet, "long.md", request_)["changeId"]
+    changed = line.replace("Redis", new)
+    alone = f"{new}\r\n" if new else ""
+    assert path.read_bytes() == f"{changed}\r\n{alone}{changed}".encode()

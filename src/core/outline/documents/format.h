@@ -58,6 +58,9 @@ struct DocumentFormat {
   std::vector<SharedLines> (*shared_lines)(std::string_view text, Span part, std::string_view replacement) = nullptr;
   /// The end of the line after which `addition` joins `part`, a heading and its text. Null for the end of `part`.
   std::size_t (*append_point)(std::string_view text, Span part, std::string_view addition) = nullptr;
+  /// Whether editing `part` takes a look at the rest of the text, as where a tag lacks its other half, or if text is
+  /// to be taken out, where it defines a name.
+  bool (*needs_context)(std::string_view part, bool takes_text_out) = nullptr;
 
   /// Whether it has headings, and they are not Markdown's.
   [[nodiscard]] constexpr bool has_own_headings() const { return read_heading != nullptr; }

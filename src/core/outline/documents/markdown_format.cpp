@@ -78,6 +78,7 @@ constinit const DocumentFormat kMarkdown = {.outline = outline_markdown,
                                             .literals = markdown_literals,
                                             .write_heading = write_markdown_heading,
                                             .shared_lines = markdown_shared_lines,
-                                            .append_point = markdown_append_point};
+                                            .append_point = markdown_append_point,
+                                            .needs_context = markdown_needs_context};
 
 }  // namespace stet::outline

@@ -14,6 +14,7 @@
 #include "core/patch/placing/readings.h"
 #include "core/patch/placing/splicing.h"
 #include "core/text/fold.h"
+#include "core/text/recent_line.h"
 
 namespace stet::patch {
 namespace {
@@ -150,8 +151,9 @@ void prefer_exact_depth(std::string_view text, std::vector<Span>& fits) {
 Placed splice_substrings(Draft& draft, const PairEdit& pair, const std::vector<Span>& fits) {
   const std::string_view text = draft.text();
   const bool has_breaks = pair.new_text.contains('\n');
+  RecentLine recent(text);
   const auto new_text = [&](Span fit) {
-    return has_breaks ? with_endings(pair.new_text, ending_near(text, fit.begin)) : pair.new_text;
+    return has_breaks ? with_endings(pair.new_text, recent.ending_near(fit.begin)) : pair.new_text;
   };
   const auto is_done = [&](Span fit) {
     return fit.end + 1 < text.size() || !pair.new_text.ends_with('\n') ? already_around(text, fit, new_text(fit))
@@ -187,8 +189,9 @@ std::optional<Placed> place_substring(Draft& draft, const PairEdit& given) {
   const std::string_view text = draft.text();
   std::vector<Span> fits = occurrences(text, pair.old_text, pair.hints.every_fit);
   if (pair.hints.starts_line) {
+    RecentLine recent(text);
     std::erase_if(fits,
-                  [&](Span fit) { return !is_blank(Span{line_around(text, fit.begin).begin, fit.begin}.in(text)); });
+                  [&](Span fit) { return !is_blank(Span{recent.line_around(fit.begin).begin, fit.begin}.in(text)); });
   }
   if (fits.empty()) return std::nullopt;
   if (pair.old_text == pair.new_text) return ChangeSet();

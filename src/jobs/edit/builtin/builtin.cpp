@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 #include "core/patch/edit.h"
 #include "core/text/lines.h"
+#include "core/text/recent_line.h"
 #include "infra/model/models.h"
 #include "jobs/edit/builtin/literal.h"
 #include "jobs/edit/builtin/occurrences.h"
@@ -34,7 +35,7 @@ std::unexpected<Error> needs_a_model(const std::string& what) {
 std::string sections_hint(const Source& source) {
   constexpr std::size_t kMostListed = 12;
   std::vector<std::string> titles;
-  for (const auto& block : source.outline.blocks()) {
+  for (const auto& block : source.outline().blocks()) {
     if (block.kind == outline::BlockKind::Section) titles.push_back(block.title);
   }
   if (titles.empty() || titles.size() > kMostListed) return {};
@@ -48,7 +49,7 @@ Result<std::vector<Scope>> scopes_named(const std::string& name, const Sources& 
   for (const auto& source : sources) {
     if (name.empty() || name == source.name) {
       scopes.push_back({&source, {.span = {0, source.text.size()}}});
-    } else if (auto block = outline::find_block(source.outline, source.text, name)) {
+    } else if (auto block = outline::find_block(source.outline(), source.text, name)) {
       scopes.push_back({&source, std::move(*block)});
     } else if (!missing) {
       missing = block.error();
@@ -73,16 +74,16 @@ Result<Scope> section_named(const std::string& name, const Sources& sources) {
 Result<Deed> replace_in(const LiteralRequest& request, const std::vector<Scope>& scopes, landing::Intent& intent) {
   std::vector<landing::PlacedEdit> edits;
   for (const auto& [source, block] : scopes) {
+    RecentLine recent(source->text);
     for (const Span span : occurrences_in(*source, block.span, request)) {
       const auto is_directive = [&](const auto& mark) {
         return mark.file == source->name && mark.comment.overlaps(span);
       };
       if (std::ranges::any_of(intent.marks, is_directive)) continue;
       const bool breaks_lines = request.text.contains('\n');
-      std::string text =
-          breaks_lines ? with_endings(request.text, ending_near(source->text, span.begin)) : request.text;
+      std::string text = breaks_lines ? with_endings(request.text, recent.ending_near(span.begin)) : request.text;
       // An empty line left behind would split a list or a table.
-      const Span lines = whole_lines(source->text, span);
+      const Span lines = recent.whole_lines(span);
       const bool empties_lines =
           text.empty() && !is_blank(request.find) && trim(lines.in(source->text)) == trim(span.in(source->text));
       edits.push_back({std::string(source->name), {empties_lines ? lines : span, std::move(text)}});

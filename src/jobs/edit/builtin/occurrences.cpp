@@ -42,7 +42,7 @@ std::optional<std::size_t> end_of_reading(const Source& source, std::size_t begi
     at += indent_of(text.substr(at)).size();
   }
   if (!wrapped) return at;
-  const auto* block = source.outline.innermost_around({begin, at});
+  const auto* block = source.outline().innermost_around({begin, at});
   const bool runs_on =
       block != nullptr && (block->kind == outline::BlockKind::Paragraph || block->kind == outline::BlockKind::Item);
   return runs_on ? std::optional(at) : std::nullopt;

@@ -59,7 +59,7 @@ Result<std::string> inner_path(const json::value& labels, std::string_view key) 
 
 Result<EvalPlace> place_in_text(const Snapshot& file, std::string_view block) {
   const Source source(file);
-  return EvalPlace{file.name, STET_TRY(outline::find_block(source.outline, source.text, block)).span};
+  return EvalPlace{file.name, STET_TRY(outline::find_block(source.outline(), source.text, block)).span};
 }
 
 /// Each is "FILE:BLOCK", a file or a glob.

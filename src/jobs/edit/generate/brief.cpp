@@ -123,7 +123,7 @@ ReplyForm Assignment::reply_form() const {
   if (plan.type == RequestType::New || is_blank(sources.front().text)) return ReplyForm::Whole;
   if (covers_whole(plan.request.message) && opens_whole_document(*this)) return ReplyForm::Pairs;
   // The tools cannot reach text above the first heading.
-  const auto& blocks = sources.front().outline.blocks();
+  const auto& blocks = sources.front().outline().blocks();
   const auto first = std::ranges::find(blocks, outline::BlockKind::Section, &outline::Block::kind);
   if (first == blocks.end()) return ReplyForm::Pairs;
   const auto above = [&](const fence::Mark& mark) {

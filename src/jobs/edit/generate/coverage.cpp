@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/base/secrets.h"
 #include "core/base/strings.h"
 #include "core/base/utf8.h"
+#include "core/outline/named_blocks.h"
 #include "core/text/lines.h"
 #include "jobs/edit/builtin/occurrences.h"
 #include "jobs/edit/prompting.h"
@@ -49,24 +52,24 @@ void check_replaced(const Plan& plan, const Sources& sources, landing::Proposal&
                     std::vector<std::string>& undone) {
   const auto literal = replaced_everywhere(plan.request.message);
   if (!literal || std::ranges::any_of(plan.marks, opens_by_hand)) return;
-  const Work work = work_of(plan, sources);
+  std::optional<Work> work;  // It takes an outline, which is not needed if nothing is left.
+  const std::vector<landing::FileChange> changes = landing::file_changes(proposal, proposal.all());
   std::vector<Reference> closed;
   std::vector<Reference> passed_over;
   for (const Source& source : sources) {
     const LineIndex index(source.text);
+    const auto changed = std::ranges::find(changes, source.name, [](const auto& file) { return file.before->name; });
+    Reference place{.file = std::string(source.name)};
     for (const Span span : occurrences_in(source, source.all(), *literal)) {
-      const auto alters_it = [&](const landing::Change& change) {
-        return proposal.bases[change.file].name == source.name && change.splices.alters(span);
-      };
       const auto opens_it = [&](const Task& task) {
         return task.mark.file == source.name && task.mark.span.contains(span);
       };
-      if (std::ranges::any_of(proposal.changes, alters_it)) continue;
-      const std::string_view line = trim(line_around(source.text, span.begin).in(source.text));
-      (std::ranges::any_of(work, opens_it) ? passed_over : closed)
-          .push_back({.file = std::string(source.name),
-                      .line = index.line_of(span.begin),
-                      .text = shortened(redact(line), 100)});
+      if (changed != changes.end() && changed->changes.alters(span)) continue;
+      if (const std::size_t line = index.line_of(span.begin); std::exchange(place.line, line) != line) {
+        place.text = shortened(redact(trim(index.span_of({line, line}).in(source.text))), 100);
+      }
+      if (!work) work = work_of(plan, sources);
+      (std::ranges::any_of(*work, opens_it) ? passed_over : closed).push_back(place);
     }
   }
   const std::string quoted = fmt::format("\"{}\"", redact(literal->find));
@@ -99,9 +102,11 @@ std::size_t times_in(std::string_view text, std::string_view word) {
 std::multimap<std::string, std::string> definitions_in(const Snapshot& file) {
   using enum outline::BlockKind;
   std::multimap<std::string, std::string> names;
-  const Source source(file);
-  for (const outline::Block& block : source.outline.blocks()) {
-    const outline::Block* parent = source.outline.parent_of(block);
+  const outline::Language& language = outline::language_of(file.name, file.text);
+  if (language.traits.is_json) return names;
+  const std::vector<outline::Block> blocks = outline::named_blocks(language, file.text);
+  for (const outline::Block& block : blocks) {
+    const outline::Block* parent = block.parent ? &blocks[*block.parent] : nullptr;
     const bool is_local = parent != nullptr && (parent->kind == Function || parent->kind == Method);
     const bool defines = block.kind == Function || block.kind == Method || block.kind == Class || block.kind == Type ||
                          block.kind == Variable;

@@ -49,7 +49,7 @@ bool is_asked_for(std::string_view message, const Source& source, std::size_t lo
   if (asks_to_cut(message, source.name.substr(source.name.rfind('/') + 1))) return true;
   const std::string words = to_lower(message);
   std::size_t named = 0;
-  for (std::size_t done = 0; const outline::Block& block : source.outline.blocks()) {
+  for (std::size_t done = 0; const outline::Block& block : source.outline().blocks()) {
     if (block.name.empty() || block.title.size() > kLongestNamed || block.span.begin < done ||
         !words.contains(to_lower(block.title)))
       continue;
@@ -66,7 +66,7 @@ std::optional<std::size_t> sweeping_loss(const Plan& plan, const Source& source,
   for (const Span region : open_regions(plan, source)) {
     if (2 * region.size() <= all) continue;
     const std::size_t lost = ink_lost(proposal, source, region);
-    const bool wipes_several = lost == all && source.outline.blocks().size() > 1;
+    const bool wipes_several = lost == all && source.outline().blocks().size() > 1;
     if (2 * lost <= all || (lost <= kSlightLoss && !wipes_several)) continue;
     if (!is_asked_for(plan.request.message, source, lost, all / 4)) return 100 * lost / all;
   }
@@ -77,7 +77,7 @@ std::optional<std::size_t> sweeping_loss(const Plan& plan, const Source& source,
 std::size_t count_blocks(const Source& source, const ChangeSet& changes, bool all_kinds) {
   const std::string text = changes.apply(source.text);
   return (all_kinds ? outline::Outline(*source.language, text)
-                    : outline::Outline::of_sections(text, source.outline.format()))
+                    : outline::Outline::of_sections(text, source.outline().format()))
       .blocks()
       .size();
 }

@@ -17,7 +17,7 @@ namespace {
 const outline::Block* only_open_section(const Plan& plan, const Source& source) {
   if (std::ranges::none_of(plan.marks, opens_by_hand)) return nullptr;
   const outline::Block* holder = nullptr;
-  for (const outline::Block& block : source.outline.blocks()) {
+  for (const outline::Block& block : source.outline().blocks()) {
     if (block.kind != outline::BlockKind::Section) continue;
     if (holder != nullptr && holder->span.contains(block.span)) holder = nullptr;
     const Span lines = with_blank_lines(source.text, block.span);
@@ -38,7 +38,7 @@ std::string new_title_in(const json::object& arguments, const outline::Block& op
     if (member.key() == "action") continue;
     if (!member.value().is_string()) return {};
     const std::string header(member.value().get_string());
-    const auto named = outline::match_sections(source.outline, std::array{header});
+    const auto named = outline::match_sections(source.outline(), std::array{header});
     if (named.empty()) {
       titles.insert(outline::read_header(header).title);
     } else if (named == std::vector{&open}) {
@@ -63,7 +63,7 @@ bool aim_tool(json::value& tool, std::string_view name, const outline::Block& op
     return false;
   }
   const std::string given = string_field(tool, "section_header").value_or("");
-  const auto named = outline::match_sections(source.outline, std::array{given});
+  const auto named = outline::match_sections(source.outline(), std::array{given});
   // Under any other key, a section's name would be overruled.
   const bool names_none = std::ranges::all_of(arguments, [](const auto& member) {
     return member.value().is_null() || member.value() == "" ||

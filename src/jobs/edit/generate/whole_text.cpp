@@ -20,7 +20,7 @@ bool marked_to(fence::Directive directive, const outline::Block& block, const Pl
 }
 
 bool is_what_remains(std::string_view text, const Plan& plan, const Source& source) {
-  auto remaining = top_blocks(source.outline);
+  auto remaining = top_blocks(source.outline());
   if (std::erase_if(remaining, [&](const auto* block) { return marked_to(fence::Directive::Delete, *block, plan); }) ==
       0) {
     return false;
@@ -35,7 +35,7 @@ bool is_what_remains(std::string_view text, const Plan& plan, const Source& sour
 }
 
 bool starts_afresh(const Plan& plan, const Source& source) {
-  const auto blocks = top_blocks(source.outline);
+  const auto blocks = top_blocks(source.outline());
   const auto is_rewritten = [&](const auto* block) { return marked_to(fence::Directive::Rewrite, *block, plan); };
   return !blocks.empty() && (plan.type == RequestType::New || std::ranges::all_of(blocks, is_rewritten));
 }

@@ -43,7 +43,7 @@ std::size_t place_to_cut(const Source& source, Span span) {
   const auto rank = [&](const outline::Block& block) {
     return std::pair(source.language->is_prose() && block.kind != outline::BlockKind::Section, block.level);
   };
-  for (const outline::Block& block : source.outline.blocks()) {
+  for (const outline::Block& block : source.outline().blocks()) {
     const bool is_late = block.span.begin > span.begin + span.size() / 2 && block.span.begin <= span.end;
     if (is_late && (best == nullptr || rank(block) <= rank(*best))) best = &block;
   }

@@ -29,13 +29,13 @@ struct Place {
 /// The largest block that opens on the line at `offset`, or else the smallest around it.
 Span block_at(const Source& source, std::size_t offset) {
   const Span line = line_around(source.text, offset);
-  const auto* below = source.outline.starting_from(LineIndex(source.text).line_of(offset));
+  const auto* below = source.outline().starting_from(LineIndex(source.text).line_of(offset));
   if (below != nullptr && below->span.begin <= line.begin) {
-    const auto* item = source.outline.innermost_around(line);
+    const auto* item = source.outline().innermost_around(line);
     const bool in_list = below->kind == outline::BlockKind::List && item != nullptr;
     return in_list ? item->span : below->span;
   }
-  const auto* around = source.outline.innermost_around({offset, offset});
+  const auto* around = source.outline().innermost_around({offset, offset});
   return around != nullptr ? around->span : line;
 }
 
@@ -56,7 +56,7 @@ std::optional<Place> find_place(const Source& source, const Annotation& annotati
   const std::string_view quote = trim(annotation.anchor.quote);
   const auto same_lines = lines_equal_to(source.text, quote);
   if (same_lines.size() == 1) return Place{blocks_over(source, same_lines.front()), 3};
-  if (const auto named = outline::find_block(source.outline, source.text, quote); named && !annotation.as_comment) {
+  if (const auto named = outline::find_block(source.outline(), source.text, quote); named && !annotation.as_comment) {
     return Place{named->span, 2};
   }
   auto anchor = annotation.anchor;
@@ -66,8 +66,8 @@ std::optional<Place> find_place(const Source& source, const Annotation& annotati
   // Twins within one function or paragraph all mean that block. One that only groups others is too wide a guess.
   if (location.status == anchor::Status::Ambiguous && location.candidates.size() > 1) {
     using enum outline::BlockKind;
-    const auto* block =
-        source.outline.innermost_around({location.candidates.front().span.begin, location.candidates.back().span.end});
+    const auto* block = source.outline().innermost_around(
+        {location.candidates.front().span.begin, location.candidates.back().span.end});
     if (block != nullptr && block->kind != Section && block->kind != Class && block->kind != Module) {
       return Place{block->span, 1};
     }
@@ -97,7 +97,7 @@ std::optional<Place> place_below_prefix(const Source& source, const Annotation& 
 Span numbered_block(const Source& source, std::size_t offset, Directive directive) {
   if (const auto* function = short_function_around(source, line_around(source.text, offset))) return function->span;
   Span span = block_at(source, offset);
-  const auto& blocks = source.outline.blocks();
+  const auto& blocks = source.outline().blocks();
   auto sections =
       blocks | std::views::filter([](const auto& block) { return block.kind == outline::BlockKind::Section; });
   const bool is_title = directive != Directive::Add && std::ranges::distance(sections) > 1 &&
@@ -137,7 +137,7 @@ std::optional<Place> place_in(const Source& source, const Annotation& annotation
 std::string target_of(const Source& source, Span span) {
   if (source.text.empty()) return "a new file";
   if (span.empty()) return span.begin == source.text.size() ? "the end" : "between blocks";
-  const auto* block = source.outline.innermost_around(span);
+  const auto* block = source.outline().innermost_around(span);
   const bool named = block != nullptr && block->span == span && !block->name.empty();
   return shortened(named ? block->name : trim(line_around(source.text, span.begin).in(source.text)), kTargetBytes);
 }
@@ -201,7 +201,7 @@ Result<std::vector<Mark>> place_choice(const MarkChoice& choice, const Sources& 
     const bool names_file = choice.block.starts_with(lead);
     if (!choice.file.empty() && choice.file != source.name) continue;
     const auto block =
-        outline::find_block(source.outline, source.text, choice.block.substr(names_file ? lead.size() : 0));
+        outline::find_block(source.outline(), source.text, choice.block.substr(names_file ? lead.size() : 0));
     if (block) {
       marks.push_back({.directive = choice.directive,
                        .file = std::string(source.name),
@@ -219,7 +219,7 @@ Result<std::vector<Mark>> place_choice(const MarkChoice& choice, const Sources& 
 Mark mark_of_line(const Source& source, std::size_t line) {
   Span span = LineIndex(source.text).span_of({line, line});
   // A longer name may need its statement wrapped anew.
-  const auto* block = source.outline.innermost_around(span);
+  const auto* block = source.outline().innermost_around(span);
   if (block != nullptr && block->span.size() <= kStatementBytes) span = block->span;
   return {Directive::Modify, fence::MarkSource::Model, std::string(source.name), span, target_of(source, span)};
 }

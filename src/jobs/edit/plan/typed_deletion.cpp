@@ -53,7 +53,7 @@ fence::Mark narrowed_to_its_reason(fence::Mark mark, const Source& source) {
   if (!match) return mark;
   const std::string words((*match)[3]);
   const std::string_view text = trim(Span{mark.comment.end, std::max(mark.comment.end, mark.span.end)}.in(source.text));
-  const auto* block = source.outline.starting_from(LineIndex(source.text).line_of(mark.comment.begin) + 1);
+  const auto* block = source.outline().starting_from(LineIndex(source.text).line_of(mark.comment.begin) + 1);
   const bool says_only = !(*match)[1].empty() || !(*match)[2].empty() || !(*match)[4].empty();
   const bool is_part = (says_only && thing.search(words)) || quotes_a_part(words, block, text) ||
                        names_a_part(words, block, split_lines(text).size() > 1);
