@@ -24,7 +24,7 @@ bool stands_alone(const Block& block) {
 class Chunker {
  public:
   Chunker(const outline::Language& language, std::string_view file, std::string_view text)
-      : file_(file), text_(text), outline_(language, text), index_(text) {}
+      : file_(file), text_(text), outline_(outline::Outline::coarse(language, text, kLargestChunk)), index_(text) {}
 
   std::vector<Chunk> run() && {
     add_blocks(outline_.children_of(nullptr));

@@ -1,6 +1,7 @@
 #include "infra/context/terms.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/base/strings.h"
@@ -25,7 +26,6 @@ constexpr std::string_view kStopWords =
 bool is_read_in_pairs(char32_t c) { return is_unspaced_script(c) || (c >= 0xAC00 && c <= 0xD7A3); }
 
 std::string folded_term(std::string_view word) {
-  if (std::ranges::all_of(word, is_ascii)) return to_lower(word);
   const std::string decomposed = fold_case(fold(word));
   std::string term;
   for (std::size_t at = 0; at < decomposed.size();) {
@@ -50,6 +50,7 @@ class TermWriter {
   explicit TermWriter(bool for_query) : for_query_(for_query) {}
 
   std::string read(std::string_view text) && {
+    terms_.reserve(text.size());
     for (std::size_t at = 0; at < text.size();) {
       const std::size_t begin = at;
       const Script script = script_at(text, at);
@@ -66,13 +67,24 @@ class TermWriter {
   enum class Script { None, Spaced, Paired };
 
   static Script script_at(std::string_view text, std::size_t at) {
-    if (is_ascii(text[at])) return is_alnum(text[at]) || text[at] == '_' ? Script::Spaced : Script::None;
-    const char32_t c = code_point_at(text, at).value;
+    if (!is_ascii(text[at])) return script_of(code_point_at(text, at).value);
+    static constexpr auto kAsciiScripts = [] {
+      std::array<Script, 128> scripts{};
+      for (std::size_t i = 0; i < scripts.size(); ++i) {
+        if (const auto c = static_cast<char>(i); is_alnum(c) || c == '_') scripts[i] = Script::Spaced;
+      }
+      return scripts;
+    }();
+    return kAsciiScripts[static_cast<unsigned char>(text[at])];
+  }
+
+  static Script script_of(char32_t c) {
     if (!is_word_character(c)) return Script::None;
     return is_read_in_pairs(c) ? Script::Paired : Script::Spaced;
   }
 
   void add_identifier(std::string_view word) {
+    if (std::ranges::none_of(word, [](char c) { return c == '_' || is_upper(c); })) return add(word);
     const auto parts = identifier_parts(word);
     for (const std::string_view part : parts) add(part);
     if (parts.size() > 1) add(join(parts, ""));
@@ -89,7 +101,13 @@ class TermWriter {
   }
 
   void add(std::string_view word) {
-    if (word.size() <= kLongestTerm) terms_.append(folded_term(word)).push_back(' ');
+    if (word.size() > kLongestTerm) return;
+    if (std::ranges::all_of(word, [](char c) { return is_ascii(c); })) {
+      for (const char c : word) terms_.push_back(to_lower(c));
+    } else {
+      terms_ += folded_term(word);
+    }
+    terms_.push_back(' ');
   }
 
   bool for_query_;
