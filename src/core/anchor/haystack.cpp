@@ -18,6 +18,7 @@ static_assert(kGram + kGramStep - 1 == Haystack::kPiece);
 constexpr std::size_t kScansBeforeIndex = 8;
 /// All the buckets are filled at once, so the end of each should stay in the cache.
 constexpr int kMostBucketBits = 12;
+constexpr std::size_t kMostPrefetched = 128;
 
 }  // namespace
 
@@ -69,9 +70,18 @@ bool Haystack::look_up(std::string_view needle, std::size_t most, std::vector<st
   const std::size_t piece = (needle.size() - kPiece) / 2;
   std::size_t budget = 4096 + bytes.size();
   for (std::size_t offset = piece; offset < piece + kGramStep; ++offset) {
+    __builtin_prefetch(entries_.data() + starts_[hashing_.key_of(needle.data() + offset).bucket]);
+  }
+  for (std::size_t offset = piece; offset < piece + kGramStep; ++offset) {
     const auto [bucket, tag] = hashing_.key_of(needle.data() + offset);
     const std::uint32_t tag_mask = hashing_.tag_mask();
-    for (const std::uint32_t entry : std::span(entries_).first(starts_[bucket + 1]).subspan(starts_[bucket])) {
+    const auto entries = std::span(entries_).first(starts_[bucket + 1]).subspan(starts_[bucket]);
+    // The places lie all over the text. Asked for together, they arrive in about the time of one.
+    for (const std::uint32_t entry : entries.first(std::min(entries.size(), kMostPrefetched))) {
+      const std::size_t wanted = (entry & tag_mask) == tag ? 1 : 0;
+      __builtin_prefetch(bytes.data() + (wanted * (entry >> hashing_.tag_bits) * kGramStep));
+    }
+    for (const std::uint32_t entry : entries) {
       if ((entry & tag_mask) != tag) continue;
       const std::size_t at = ((entry >> hashing_.tag_bits) * kGramStep) - offset;
       if (at > bytes.size() - needle.size()) continue;  // Also if it wrapped below 0.

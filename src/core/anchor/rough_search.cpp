@@ -106,7 +106,10 @@ class EndFinder {
     Offset distance = size;
     std::optional<Offset> best;
     std::pair best_rank(std::numeric_limits<Offset>::max(), Offset{0});
-    for (Offset at = inside(expected - (step_ * (size + band))); at != inside(expected + (step_ * band));) {
+    const Offset stop = inside(expected + (step_ * band));
+    // The distance falls by at most one a letter, so the last letters may be too few to matter.
+    for (Offset at = inside(expected - (step_ * (size + band))), left = std::abs(stop - at);
+         left > 0 && distance - left <= size / 2; --left) {
       const std::uint64_t equal = masks_[static_cast<unsigned char>(text[step_ > 0 ? at : at - 1])];
       at += step_;
       const std::uint64_t level = (((equal & rises) + rises) ^ rises) | equal | falls;

@@ -1,5 +1,6 @@
 #include "core/anchor/scan.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -62,12 +63,13 @@ char* compact_portably(const char* bytes, unsigned keep, char* out) {
 
 std::size_t find_bytes(std::string_view text, std::string_view needle, std::size_t from) {
   if (needle.size() < 2 || from >= text.size()) return text.find(needle, from);
-  const std::size_t middle = needle.size() / 2;
+  constexpr std::size_t kNearCopy = 4;
+  std::size_t middle = needle.size() / 2;
   const std::size_t last = needle.size() - 1;
   std::size_t at = from;
   // Compare only where three of the needle's bytes are in place. A text that keeps passing that test goes to memmem.
-  const auto fits = [=, head = needle.front(), centre = needle[middle], tail = needle.back()](const char* here) {
-    return Sixteen(here).equal(head) & Sixteen(here + middle).equal(centre) & Sixteen(here + last).equal(tail);
+  const auto fits = [&, head = needle.front(), tail = needle.back()](const char* here) {
+    return Sixteen(here).equal(head) & Sixteen(here + middle).equal(needle[middle]) & Sixteen(here + last).equal(tail);
   };
   for (std::size_t wasted = 0; at + last + kStride <= text.size(); at += kStride) {
     std::uint64_t bits = passing_in_stride(text.data() + at, fits);
@@ -78,6 +80,10 @@ std::size_t find_bytes(std::string_view text, std::string_view needle, std::size
       const std::size_t place = at + static_cast<std::size_t>(std::countr_zero(bits));
       if (std::memcmp(text.data() + place, needle.data(), needle.size()) == 0) return place;
       wasted += needle.size();
+      // A near copy seldom comes alone, and the byte that set it apart will do so for the others.
+      const auto same =
+          static_cast<std::size_t>(std::ranges::mismatch(needle, text.substr(place)).in1 - needle.begin());
+      if (same >= kNearCopy) middle = same;
     }
   }
   const void* found = memmem(text.data() + at, text.size() - at, needle.data(), needle.size());
