@@ -11,6 +11,8 @@ namespace stet::outline {
 namespace {
 
 constexpr std::size_t kDeepestBlock = 32;
+constexpr std::size_t kManyBlocks = 4096;
+constexpr std::size_t kMostReserved = 500'000;
 constexpr std::size_t kLongestHeader = 120;
 constexpr std::size_t kLongestFirstWords = 60;
 /// Children repeat their scope in names and ids, so a long one is cut.
@@ -52,10 +54,20 @@ Place Builder::add(Draft draft, Place parent) {
       block.name = scope ? shortened(at(*scope).name, kLongestScope) + "." + draft.name : std::move(draft.name);
     }
   }
+  // A vector that doubles holds its blocks twice for a moment, while room that is never used takes no memory.
+  if (blocks_.size() == kManyBlocks) blocks_.reserve(std::min(index_.count(), kMostReserved));
   blocks_.push_back(std::move(block));
   depths_.push_back(depth);
   scopes_.push_back(scope);
   return blocks_.size() - 1;
+}
+
+bool Builder::drop_if_last(std::size_t place) {
+  if (place + 1 != blocks_.size()) return false;
+  blocks_.pop_back();
+  depths_.pop_back();
+  scopes_.pop_back();
+  return true;
 }
 
 void Builder::extend(Place place, std::size_t line) {

@@ -41,6 +41,8 @@ class Builder {
 
   /// Blocks come in document order. One that is too deep, or not wanted, widens `parent` and gives that back.
   Place add(Draft draft, Place parent);
+  /// Takes the block out again if none has been added since. Gives whether it did.
+  bool drop_if_last(std::size_t place);
   /// Makes the block, and so its ancestors, reach to `line`.
   void extend(Place place, std::size_t line);
   [[nodiscard]] std::vector<Block> finish() &&;

@@ -119,7 +119,8 @@ class CodeOutliner {
     const std::size_t first_own = scope.decorated > 0 ? std::exchange(scope.decorated, 0) : lines.first;
     if (scope.leading.first > 0) lines.first = std::exchange(scope.leading, {}).first;
     scope.taken = lines.last;
-    if (wanted_ == Wanted::Names && is_one_line && symbol.name.empty()) return;
+    const bool is_wanted = wanted_ == Wanted::Blocks || !symbol.name.empty();
+    if (!is_wanted && is_one_line) return;
     scope.previous = builder_.add({symbol.kind,
                                    lines,
                                    {head, head},
@@ -139,6 +140,7 @@ class CodeOutliner {
     Scope inside{.parent = scope.previous, .is_local = runs || (scope.is_local && symbol.kind != BlockKind::Class)};
     find_bodies(node, inside, depth);
     flush_leading(inside);
+    if (!is_wanted && builder_.drop_if_last(*scope.previous)) scope.previous = {};
   }
 
   /// Siblings never share a line, so one that would becomes part of the block before.

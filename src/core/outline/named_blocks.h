@@ -7,7 +7,8 @@
 
 namespace stet::outline {
 
-/// As Outline::blocks(), but most statements of one line are left out. Only kinds, names and parents can be relied on.
+/// As Outline::blocks(), but most statements that hold no name are left out. Only kinds, names and parents can be
+/// relied on.
 [[nodiscard]] std::vector<Block> named_blocks(const Language& language, std::string_view text);
 
 }  // namespace stet::outline
