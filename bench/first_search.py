@@ -1,4 +1,4 @@
-"""Times the first `stet search` of 2,300 real files, which builds the index, beside SQLite's FTS5 on their bare text."""
+"""Times the first `stet search` of 2,300 real files, which builds the index, beside FTS5 on their bare text."""
 
 import argparse
 import random
