@@ -118,6 +118,8 @@ test-packages: test-setup package
 
 # The command line's and the servers' tests once more, on the binary that the packages hold.
 test-portable: test-setup portable
+	@$(call build,release,test_infra_store,-DSTET_TESTS=ON)
+	@ln -sfn ../release/tests build/portable/tests
 	@STET_BINARY=$(CURDIR)/build/portable/stet pytest -q -n $(JOBS)
 
 clean:

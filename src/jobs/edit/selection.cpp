@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -28,20 +29,50 @@ bool alters_only(Span open, const Splice& splice, std::string_view text) {
          splice.text.ends_with(tail);
 }
 
+/// How many more times each word occurs after a change than before.
+class WordGains {
+ public:
+  void add(std::string_view removed, std::string_view added) {
+    tally(removed, -1);
+    tally(added, 1);
+  }
+  [[nodiscard]] bool trades_with(const WordGains& other) const {
+    return std::ranges::any_of(gains_, [&](const auto& word) {
+      return other.gains_.contains(word.first) && word.second * other.gains_.at(word.first) < 0;
+    });
+  }
+
+ private:
+  void tally(std::string_view text, long sign) {
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
+      while (end < text.size() && (is_alnum(text[end]) || !is_ascii(text[end]))) ++end;
+      if (end > begin) gains_[std::string(text.substr(begin, end - begin))] += sign;
+    }
+  }
+
+  std::map<std::string, long> gains_;
+};
+
 std::optional<ChangeSet> part_in_selection(const ChangeSet& changes, std::string_view text, Span selection) {
   if (changes.splices().size() != 1) return std::nullopt;
   const auto& [span, lines_after] = changes.splices().front();
   const Span open = with_blanks_around(text, selection);
   ChangeSet inside;
+  WordGains gained_inside;
+  WordGains gained_outside;
   for (const ChangeSet phrases = diff_phrases(span.in(text), lines_after); const Splice& phrase : phrases.splices()) {
     const Span place{span.begin + phrase.span.begin, span.begin + phrase.span.end};
     if (alters_only(open, {place, phrase.text}, text)) {
       inside.append(phrase);
+      gained_inside.add(place.in(text), phrase.text);
     } else if (place.overlaps(selection)) {
       return std::nullopt;
+    } else {
+      gained_outside.add(place.in(text), phrase.text);
     }
   }
-  if (inside.empty()) return std::nullopt;
+  // Half of a move would lose the words, or double them.
+  if (inside.empty() || gained_inside.trades_with(gained_outside)) return std::nullopt;
   return ChangeSet(Splice{span, inside.apply(span.in(text))});
 }
 

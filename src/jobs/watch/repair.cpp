@@ -102,7 +102,7 @@ class Repairer {
     for (const Step& step : desk_.ledger.steps) {
       if (step.name == name && step.owner == turn_.session) earlier.push_back(&step);
     }
-    if (!earlier.empty() && turn_.git.head == turn_.first_head)
+    if (!earlier.empty())
       opened.original = desk_.versions.without(earlier, opened.rewrite.before).value_or(landing::Reversed()).content;
     return opened;
   }
@@ -117,6 +117,7 @@ class Repairer {
     }
     History history = history_of(desk_, turn_);
     history.new_head = git_.head;
+    history.first_head = turn_.first_head;
     return rule_on(cases, workspace_, history, terms);
   }
 
@@ -162,7 +163,7 @@ class Repairer {
                              ? ""
                              : fmt::format("Other changes in {} could not stand without that, and may have gone too.\n",
                                            shortened(join(with_more, ", "), 300));
-      if (git_.head != turn_.git.head) more += "A commit that this call made may still have the change.\n";
+      if (git_.head != turn_.git.head) more += "If this call made a commit, that may still have the change.\n";
       more += stash_advice(cases);
       say(fmt::format("Stet put back locked text that a call had changed:\n{}{}", listed_breaches(cases), more),
           "The rest of your work stands. Read the file again before you edit it. Do not make this change another way: "

@@ -93,6 +93,7 @@ class Court {
     std::erase_if(
         open_, [&](const Case* each) { return each->judgement.breaches.empty() || guards_locks(each->rewrite.name); });
     if (open_.empty() || history_.repository == nullptr) return {};
+    for (Case* each : open_) STET_TRY(judge_from_checked_out(*each));
     const Blobs versions = past_versions();
     for (Case* each : open_) STET_TRY(judge_by_history(*each, versions));
     return {};
@@ -186,14 +187,33 @@ class Court {
   /// A file that only follows HEAD to a trusted commit is free, even if it goes, or holds the locks.
   void dismiss_checked_out() {
     const git::Repository& repository = *history_.repository;
-    Blobs arrived;
     for (const std::string& commit :
          repository.latest_among(history_.new_head, trusted()).value_or(std::vector<std::string>())) {
-      arrived = by_path(repository.blobs_changed(history_.head, commit), std::move(arrived));
+      arrived_ = by_path(repository.blobs_changed(history_.head, commit), std::move(arrived_));
     }
     std::vector<Case*> left;
-    std::ranges::copy_if(open_, std::back_inserter(left), [&](const Case* each) { return !is_among(*each, arrived); });
+    std::ranges::copy_if(open_, std::back_inserter(left), [&](const Case* each) { return !is_among(*each, arrived_); });
     open_ = std::move(left);
+  }
+
+  /// If a call moved HEAD and then changed a clean file, what is put back is the new HEAD's text.
+  Result<> judge_from_checked_out(Case& each) {
+    const std::string& name = each.rewrite.name;
+    const auto blobs = arrived_.find(name);
+    if (history_.folder.empty() || blobs == arrived_.end() || blobs->second.size() != 1 || blobs->second[0].empty())
+      return {};
+    const auto was = history_.repository->read_filtered(history_.head + ":./" + name, name);
+    const auto came = history_.repository->read_filtered(blobs->second[0], name);
+    if (!was || !came || *was != each.rewrite.before) return {};
+    each.rewrite.before = *came;
+    return judge(each, {});
+  }
+
+  /// Then the file as the turn began may lack what git has brought since, such as a new test.
+  bool has_head_changed(const std::string& name) {
+    if (history_.first_head == history_.head && history_.head == history_.new_head) return false;
+    if (!since_first_) since_first_ = history_.repository->blobs_changed(history_.first_head, history_.new_head);
+    return !*since_first_ || std::ranges::count(**since_first_, name, &git::ChangedBlob::path) > 0;
   }
 
   /// A very long history is searched only at HEAD.
@@ -220,8 +240,8 @@ class Court {
     // locked as a whole.
     const bool is_old_file = is_among(each, versions) &&
                              (!STET_TRY(book_.why_closed(name)).empty() || is_among(each, staged()) || was_stashed());
-    if (is_old_file ||
-        (each.original && STET_TRY(landing::judge(workspace_, book_, {name, each.original, after})).breaches.empty())) {
+    if (is_old_file || (each.original && !has_head_changed(name) &&
+                        STET_TRY(landing::judge(workspace_, book_, {name, each.original, after})).breaches.empty())) {
       each.judgement = {};
       return {};
     }
@@ -246,6 +266,8 @@ class Court {
   std::map<std::string, std::string> ids_;
   std::optional<std::vector<std::string>> trusted_;
   std::optional<Blobs> staged_;
+  Blobs arrived_;
+  std::optional<Result<std::vector<git::ChangedBlob>>> since_first_;
 };
 
 std::int64_t git_stamp(const fs::path& folder) {

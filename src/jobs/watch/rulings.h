@@ -28,6 +28,7 @@ struct History {
   std::vector<std::string> tips;
   /// Git's own folder, for a turn that is under way. Then what git has fetched, merged or stashed in it counts too.
   fs::path folder;
+  std::string first_head;  ///< As that turn began.
 };
 
 struct Terms {

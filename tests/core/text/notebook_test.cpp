@@ -237,8 +237,10 @@ RC_GTEST_PROP(Notebook, AnyChangeIsRefusedOrReadsBackAsANotebookWithDistinctIds,
   for (const json::value parsed = parse_json(*bytes).value(); const json::value& cell : array_field(parsed, "cells")) {
     RC_ASSERT(ids.insert(string_field(cell, "id").value()).second);
   }
+  // A Markdown cell is shown fenced only where it must be.
   const auto ink_of = [](std::string text) {
-    for (const char* sign : {"<!-- cell -->", "`", " ", "\r", "\n"}) text = replace_all(text, sign, "");
+    for (const char* sign : {"<!-- cell -->", "markdown cell", "`", " ", "\r", "\n"})
+      text = replace_all(text, sign, "");
     return text;
   };
   const std::string after = change.apply(file.text);

@@ -66,6 +66,34 @@ def test_a_persons_work_goes_into_a_stash_and_comes_out_again(stet, agent, in_on
     assert not agent.runs("git stash pop") and stet.read("src/pay.py") == mine
 
 
+@pytest.mark.parametrize("between", ["git checkout ahead~", "git merge ahead", "git commit --allow-empty -m mine"])
+def test_a_persons_work_comes_out_of_a_stash_after_head_has_moved(stet, agent, between):
+    stet.git("checkout", "-qb", "ahead")
+    commit(stet, {"main.txt": "ahead\n"})
+    commit(stet, {"src/pay.py": "# Pays.\n" + PAY})
+    stet.git("checkout", "-q", "main")
+    stet.write("src/pay.py", mine := PAY.replace("bank.take", "bank.draw"))
+    agent.start()
+    assert not agent.runs("git stash") and not agent.runs(between) and not agent.runs("git stash pop")
+    assert stet.read("src/pay.py").endswith(mine)
+
+
+def test_a_test_that_was_merged_in_the_turn_may_not_go_again(stet, agent):
+    stet.git("checkout", "-qb", "ahead")
+    commit(stet, {"tests/test_pay.py": TEST + NEW_TEST})
+    stet.git("checkout", "-q", "main")
+    agent.start()
+    assert not agent.runs("git merge ahead")
+    assert agent.writes("tests/test_pay.py", TEST) and stet.read("tests/test_pay.py") == TEST + NEW_TEST
+
+
+@pytest.mark.parametrize("move", ["git checkout other", "git merge --no-edit other"])
+def test_a_breach_after_a_checkout_in_one_call_gets_the_new_heads_text_back(stet, agent, move):
+    agent.start()
+    assert "put back" in agent.runs(f"{move}; sed -i s/bank.verify/print/ src/pay.py").agent
+    assert stet.read("src/pay.py") == THEIRS
+
+
 def test_uncommitted_locks_stay_out_of_a_stash_and_the_agent_hears_how_to_go_on(stet, agent):
     stet.git("rm", "-q", "--cached", ".stetlocks", ".claude/settings.json")
     stet.git("commit", "-qm", "as before Stet")
