@@ -39,7 +39,7 @@ api-types: test-setup
 
 # `make TARGET` in a bare Debian or Ubuntu that has only make.
 test-fresh:
-	@scripts/test-fresh "$(SUITE)" "$(TARGET)"
+	@scripts/test-fresh "$(SUITE)" $(TARGET)
 
 # Each package, installed in such a root. WAYS=git has pip build the last commit there.
 test-installs: package
