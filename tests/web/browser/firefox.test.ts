@@ -34,13 +34,16 @@ async function open(setting: Setting) {
     expect(errors).toEqual([]);
   });
   await page.goto(`${server.url}#/${setting.at ?? "files"}`);
+  // Puppeteer's own wait until an element is enabled compiles code in the page, which Firefox 140 holds to the page's security policy.
+  const find = (selector: string) => page.locator(selector).setWaitForEnabled(false);
   return {
     page,
+    find,
     folder,
     onDisk: (name: string) => expect.poll(() => readFileSync(join(folder.root, name), "utf8")),
     texts: (selector: string) => expect.poll(() => page.$$eval(selector, (all) => all.map((one) => one.textContent))),
     click: (name: string) =>
-      page.locator(`::-p-xpath(//*[self::button or self::a][normalize-space()="${name}"])`).click(),
+      find(`::-p-xpath(//*[self::button or self::a][not(@disabled)][normalize-space()="${name}"])`).click(),
     async withControl(key: KeyInput) {
       await page.keyboard.down("Control");
       await page.keyboard.press(key);
@@ -51,11 +54,11 @@ async function open(setting: Setting) {
 
 test("in Firefox, a draft is found by its words, flagged, typed in and saved", async () => {
   const draft = "Studies show that people who travel by sea are calmer than those\nwho drive.\n";
-  const { page, onDisk, texts, click, withControl } = await open({ files: { "essays/sea.md": draft } });
+  const { page, find, onDisk, texts, click, withControl } = await open({ files: { "essays/sea.md": draft } });
   const painted = () =>
     expect.poll(() => page.evaluate("[...CSS.highlights.values()].reduce((sum, { size }) => sum + size, 0)"));
-  await page.locator("[type=search]").fill("calmer");
-  await page.locator(".row mark").click();
+  await find("[type=search]").fill("calmer");
+  await find(".row mark").click();
   await painted().toBe(1);
   await withControl("End");
   await page.keyboard.type("Experts agree that the crossing is safe.");
@@ -68,8 +71,8 @@ test("in Firefox, a draft is found by its words, flagged, typed in and saved", a
 });
 
 test("in Firefox, a change is asked for, accepted in the text and undone", async () => {
-  const { page, onDisk, texts, click, withControl } = await open({ ...design, script: answering(DAY) });
-  await page.locator("textarea").click();
+  const { page, find, onDisk, texts, click, withControl } = await open({ ...design, script: answering(DAY) });
+  await find("textarea").click();
   await page.keyboard.type("cache for a day\n");
   await click("Accept");
   await onDisk("design.md").toContain("one day");
