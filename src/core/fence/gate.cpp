@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 #include "core/fence/fence.h"
 #include "core/outline/bindings.h"
+#include "core/outline/documents/format.h"
 #include "core/text/lines.h"
 
 namespace stet::fence {
@@ -160,10 +161,24 @@ Gate::Gate(const Snapshot& file, const outline::OutlinedText& outlined, std::spa
   if (!closed_.empty() || !locks.add_only.empty() || !locks.names.empty()) definitions_.emplace(outlined);
 }
 
+/// A section is compared byte for byte, and in Markdown only sections hold sections or have names. The other blocks
+/// then decide nothing, and they are most of the cost of an outline.
+bool Gate::guards_only_sections() const {
+  const auto is_section = [](const Block* block) { return block != nullptr && block->kind == BlockKind::Section; };
+  const auto names_sections = [&](const LockedName& locked) {
+    return std::ranges::all_of(
+        locked.marks, [&](const Mark& mark) { return is_section(before_.outline().innermost_around(mark.span)); });
+  };
+  return before_.outline().format() == &outline::kMarkdown && locks_.add_only.empty() &&
+         std::ranges::all_of(closed_, is_section, &Closed::block) && std::ranges::all_of(locks_.names, names_sections);
+}
+
 std::optional<std::string> Gate::breach_by(const ChangeSet& change) const {
   if (is_idle() || change.empty()) return std::nullopt;
   const std::string changed = change.apply(before_.text());
-  const outline::OutlinedText after(before_, change, changed);
+  const auto after = guards_only_sections()
+                         ? outline::OutlinedText(before_.name(), changed, outline::Outline::of_sections(changed))
+                         : outline::OutlinedText(before_, change, changed);
   const Comparison comparison{before_, *definitions_, change, after};
   for (const Closed& closed : closed_) {
     const std::string_view harm = comparison.harm_to(closed);

@@ -41,6 +41,8 @@ class Gate {
   };
   struct Comparison;
 
+  [[nodiscard]] bool guards_only_sections() const;
+
   const outline::OutlinedText& before_;
   const FileLocks& locks_;
   std::vector<Closed> closed_;

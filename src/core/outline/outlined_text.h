@@ -2,6 +2,7 @@
 #pragma once
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/outline/outline.h"
@@ -13,6 +14,9 @@ class OutlinedText {
  public:
   OutlinedText(std::string_view name, std::string_view text) : name_(name), text_(text) {}
   OutlinedText(const Language& language, std::string_view text) : text_(text), language_(&language) {}
+  /// `outline` is the text's, and may lack blocks that its reader has no use for.
+  OutlinedText(std::string_view name, std::string_view text, Outline outline)
+      : name_(name), text_(text), outline_(std::move(outline)) {}
   /// `changed` is what `change` makes of `before`.
   OutlinedText(const OutlinedText& before, const ChangeSet& change, std::string_view changed)
       : name_(before.name_), text_(changed), outline_(before.outline().after(language(), change, changed)) {}

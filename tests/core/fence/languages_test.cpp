@@ -46,6 +46,18 @@ TEST(GateInEachLanguage, FindsABlockThatGrowsOrIsSwallowed) {
               HasSubstr("another parent"));
 }
 
+TEST(GateInEachLanguage, JudgesAMarkdownSectionByWhatAllTheTextAboveMakesOfIt) {
+  const std::string text = "# A\n\nOne.\n\n⟦⟧## B\n\nTwo.\n\n## C\n\nThree.\n\n## D\n\n{% endhighlight %}\n\n-->\n";
+  for (const std::string kept : {"C", "paragraph:c:1"}) {
+    for (const std::string opener : {"<!--\n", "```\n", "{% highlight sh %}\n"}) {
+      EXPECT_THAT(harm_of("a.md", kept, text, opener), HasSubstr("alters")) << kept << opener;
+    }
+    EXPECT_THAT(harm_of("a.md", kept, text, "# Z\n\n"), HasSubstr("another parent")) << kept;
+    EXPECT_EQ(harm_of("a.md", kept, text, "- More.\n\n## Z\n\n"), "") << kept;
+  }
+  EXPECT_THAT(harm_of("a.md", "C", text, "## C\n\n"), HasSubstr("defines it again"));
+}
+
 TEST(GateInEachLanguage, FindsAYamlKeyInAStringABracketOrAnotherDocument) {
   for (const auto& [above, below] : {std::pair{"n: \"\n", "\"\n"}, {"n: &x 'it''s\n", "' # c\n"}, {"n: {\n", "}\n"}}) {
     const Marked code("a: 1\n⟦⟧b: 2\n⟦⟧c: 3\n");
