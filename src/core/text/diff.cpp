@@ -154,19 +154,6 @@ class Aligner {
   std::vector<DiffRun> runs_;
 };
 
-/// Words, runs of spaces, line breaks, and each other character alone.
-std::vector<std::string_view> split_words(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at + (text.substr(at, 2) == "\r\n" ? 2 : code_point_at(text, at).size);
-    if (const auto gap = indent_of(text.substr(at)); !gap.empty()) end = at + gap.size();
-    while (is_inside_word(text, end)) end += code_point_at(text, end).size;
-    words.push_back(text.substr(at, end - at));
-    at = end;
-  }
-  return words;
-}
-
 std::vector<DiffRun> diff_from_end(std::vector<std::string_view> before, std::vector<std::string_view> after) {
   std::ranges::reverse(before);
   std::ranges::reverse(after);
@@ -208,6 +195,18 @@ std::vector<DiffRun> diff_items(std::span<const std::string_view> before, std::s
   auto runs = Aligner(before.first(before.size() - tail), after.first(after.size() - tail)).runs();
   for (DiffRun& run : runs) run = {run.old_begin + head, run.old_end + head, run.new_begin + head, run.new_end + head};
   return runs;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < text.size();) {
+    std::size_t end = at + (text.substr(at, 2) == "\r\n" ? 2 : code_point_at(text, at).size);
+    if (const auto gap = indent_of(text.substr(at)); !gap.empty()) end = at + gap.size();
+    while (is_inside_word(text, end)) end += code_point_at(text, end).size;
+    words.push_back(text.substr(at, end - at));
+    at = end;
+  }
+  return words;
 }
 
 ChangeSet diff_lines(std::string_view before, std::string_view after, MatchFrom from) {

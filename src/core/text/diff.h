@@ -24,6 +24,9 @@ struct DiffRun {
 /// Where items repeat, a difference could lie in several places. This says which end of the texts is matched first.
 enum class MatchFrom { Start, End };
 
+/// Words, runs of spaces, line breaks, and each other character alone. So is each one of a script without spaces.
+[[nodiscard]] std::vector<std::string_view> split_words(std::string_view text);
+
 /// Splices of whole lines that turn `before` into `after`.
 [[nodiscard]] ChangeSet diff_lines(std::string_view before, std::string_view after, MatchFrom from = MatchFrom::Start);
 /// The line diff, refined to the words that differ.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/strings.h"
+#include "core/base/utf8.h"
 #include "core/text/diff.h"
 #include "core/text/lines.h"
 
@@ -44,9 +45,8 @@ class WordGains {
 
  private:
   void tally(std::string_view text, long sign) {
-    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = ++end) {
-      while (end < text.size() && (is_alnum(text[end]) || !is_ascii(text[end]))) ++end;
-      if (end > begin) gains_[std::string(text.substr(begin, end - begin))] += sign;
+    for (const std::string_view word : split_words(text)) {
+      if (is_word_character(code_point_at(word, 0).value)) gains_[std::string(word)] += sign;
     }
   }
 

@@ -113,6 +113,7 @@ def test_what_cannot_be_done_is_named(select, marked, asked, reason):
         ("A red «cat» sat.\n", "A blue fox sat.\n", None),
         ("One cat sat. «Two cat ran.» Three cat hid.\n", "One cat sat. Three cat hid. Two cat ran.\n", None),
         ("One cat sat. «Two cat ran.» Three cat hid.\n", "Two cat ran. One cat sat. Three cat hid.\n", None),
+        ("«张三»在公园里遇见了老朋友李四。\n", "李四昨天在公园里遇见了老朋友小张三。\n", None),
         ("«Ann» met the old man and then Bob.\n", "Bob met the old man and then Ann.\n", None),
         (
             "«Ann» met the old man and then Ann.\n",
