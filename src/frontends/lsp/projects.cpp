@@ -22,10 +22,11 @@ Result<> Projects::add(const std::string& folder, const Run& run) {
 }
 
 const Services& Projects::around(const std::optional<std::string>& path) const {
+  const fs::path real = path ? real_path(*path) : fs::path();
   const Services* innermost = nullptr;
   for (const Services* services : all_) {
     const fs::path& root = services->workspace.root();
-    if (!path || !is_within(real_path(*path), root)) continue;
+    if (!path || !is_within(real, root)) continue;
     if (innermost == nullptr || is_within(root, innermost->workspace.root())) innermost = services;
   }
   if (innermost != nullptr) return *innermost;

@@ -203,8 +203,9 @@ class Court {
     if (history_.folder.empty() || blobs == arrived_.end() || blobs->second.size() != 1 || blobs->second[0].empty())
       return {};
     const auto was = history_.repository->read_filtered(history_.head + ":./" + name, name);
+    if (!was || *was != each.rewrite.before) return {};
     const auto came = history_.repository->read_filtered(blobs->second[0], name);
-    if (!was || !came || *was != each.rewrite.before) return {};
+    if (!came) return {};
     each.rewrite.before = *came;
     return judge(each, {});
   }
