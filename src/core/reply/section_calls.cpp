@@ -76,12 +76,40 @@ std::expected<SectionTool, Refusal> unless_contradicted(SectionTool read, const 
   return read;
 }
 
+std::expected<SectionTool, Refusal> read_as(const SectionToolShape& shape, const json::value& tool) {
+  using enum SectionTool::Action;
+  const auto lacks = [&](std::string_view key) {
+    return malformed_section_tool(fmt::format("{} lacks `{}`", shape.name, key),
+                                  fmt::format("Give `{}` as a string.", key));
+  };
+  SectionTool read{.action = shape.action};
+  read.header = STET_TRY(header_path_in(tool, "section_header"));
+  read.insert_after = STET_TRY(header_path_in(tool, "insert_after"));
+  read.find_text = string_field(tool, "find_text").value_or("");
+  if (read.header.empty()) return lacks("section_header");
+  if (read.action == Update && read.find_text.empty()) return lacks("find_text");
+  if ((read.action == Add || read.action == Move) && !field(tool, "insert_before").is_null()) {
+    return malformed_section_tool(fmt::format("{} has no `insert_before`", shape.name),
+                                  "Give `insert_after` the header of the section that should come before it.");
+  }
+  for (const std::string_view key : shape.text_keys) {
+    if (auto text = key.empty() ? std::nullopt : string_field(tool, key)) {
+      read.text = *std::move(text);
+      return unless_contradicted(std::move(read), tool, shape.name);
+    }
+  }
+  // Text under another tool's field would be lost without a word.
+  const bool may_be_bare = read.action == Add && field(tool, "content").is_null() &&
+                           is_blank(string_field(tool, "replace_text").value_or(""));
+  if (!shape.text_keys[0].empty() && !may_be_bare) return lacks(shape.text_keys[0]);
+  return unless_contradicted(std::move(read), tool, shape.name);
+}
+
 }  // namespace
 
 bool is_section_action(std::string_view action) { return section_tool_named(action) != nullptr; }
 
 std::expected<SectionTool, Refusal> read_section_tool(const json::value& tool) {
-  using enum SectionTool::Action;
   const std::string action = string_field(tool, "action").value_or("");
   const SectionToolShape* shape = section_tool_named(action);
   if (shape == nullptr) {
@@ -90,31 +118,13 @@ std::expected<SectionTool, Refusal> read_section_tool(const json::value& tool) {
         "Use update_section, replace_section, append_section, delete_section, add_section, rename_section or "
         "move_section.");
   }
-  const auto lacks = [&](std::string_view key) {
-    return malformed_section_tool(fmt::format("{} lacks `{}`", shape->name, key),
-                                  fmt::format("Give `{}` as a string.", key));
-  };
-  SectionTool read{.action = shape->action};
-  read.header = STET_TRY(header_path_in(tool, "section_header"));
-  read.insert_after = STET_TRY(header_path_in(tool, "insert_after"));
-  read.find_text = string_field(tool, "find_text").value_or("");
-  if (read.header.empty()) return lacks("section_header");
-  if (read.action == Update && read.find_text.empty()) return lacks("find_text");
-  if ((read.action == Add || read.action == Move) && !field(tool, "insert_before").is_null()) {
-    return malformed_section_tool(fmt::format("{} has no `insert_before`", shape->name),
-                                  "Give `insert_after` the header of the section that should come before it.");
+  auto read = read_as(*shape, tool);
+  // Small models take replace_section for "replace in the section". Their arguments tell, and that reading changes
+  // less.
+  if (!read && shape->action == SectionTool::Action::Replace && string_field(tool, "replace_text")) {
+    if (auto update = read_as(*section_tool_named("update_section"), tool)) return update;
   }
-  for (const std::string_view key : shape->text_keys) {
-    if (auto text = key.empty() ? std::nullopt : string_field(tool, key)) {
-      read.text = *std::move(text);
-      return unless_contradicted(std::move(read), tool, shape->name);
-    }
-  }
-  // Text under another tool's field would be lost without a word.
-  const bool may_be_bare = read.action == Add && field(tool, "content").is_null() &&
-                           is_blank(string_field(tool, "replace_text").value_or(""));
-  if (!shape->text_keys[0].empty() && !may_be_bare) return lacks(shape->text_keys[0]);
-  return unless_contradicted(std::move(read), tool, shape->name);
+  return read;
 }
 
 }  // namespace stet::reply
