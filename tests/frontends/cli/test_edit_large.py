@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.editing import DESIGN, edit, mark, tool, tools, triage, whole
+from support.editing import block, DESIGN, edit, mark, tool, tools, triage, whole
 from support.scripted_model import Fault, call
 
 CACHE = DESIGN[DESIGN.index("### Redis Cache") : DESIGN.index("### Tracking Database")] + (
@@ -30,7 +30,8 @@ def test_tokens_for_one_section(stet, model, kilobytes):
     stet.configure(model.config())
     stet.write("design.md", text)
     stet.write("notes.md", "# Caching\n\nMemcached has no persistence, unlike Redis.\n")
-    model.on("small", triage("MODIFY", mark("MODIFY", "### Redis Cache", "Replace Redis with Memcached")))
+    number = text[: text.index("### Redis Cache")].count("\n") + 1
+    model.on("small", triage("MODIFY", block(number, quote="Redis Cache", reason="Replace Redis with Memcached")))
     update = tool("update", "### Redis Cache", find_text="Redis", replace_text="Memcached")
     model.on("main", call("edit_document", **tools(update, explanation="Changed the cache from Redis to Memcached.")))
     edit(stet, "design.md", REQUEST)

@@ -116,6 +116,16 @@ std::optional<Place> place_by_number(const Source& source, const Annotation& ann
       {first.begin, std::max(first.end, numbered_block(source, index.start_of(last), annotation.directive).end)}};
 }
 
+/// A small model copies words better than it picks a number. So words that the numbered block lacks, and that fit just
+/// one other place, move the mark there.
+std::optional<Place> place_by_number_and_words(const Source& source, const Annotation& annotation) {
+  const auto place = place_by_number(source, annotation);
+  if (annotation.words.empty() || (place && place->span.in(source.text).contains(annotation.words))) return place;
+  const auto quoted = anchor::locate(source.text, {.quote = annotation.words});
+  if (!quoted.writable() || (place && place->span.overlaps(quoted.span))) return place;
+  return Place{numbered_block(source, quoted.span.begin, annotation.directive)};
+}
+
 std::optional<Place> place_in(const Source& source, const Annotation& annotation) {
   if (annotation.is_whole_file || (source.text.empty() && annotation.file == source.name)) return Place{source.all()};
   if (!is_blank(annotation.anchor.quote)) {
@@ -123,7 +133,7 @@ std::optional<Place> place_in(const Source& source, const Annotation& annotation
     return place ? place : place_below_prefix(source, annotation);
   }
   if (annotation.line != 0) {
-    auto place = place_by_number(source, annotation);
+    auto place = place_by_number_and_words(source, annotation);
     // The gap below a block goes with it, even if the next block changes too.
     if (place && annotation.directive == Directive::Delete)
       place->span.end = with_blank_lines(source.text, place->span).end;

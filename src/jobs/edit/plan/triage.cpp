@@ -24,7 +24,7 @@ namespace {
 
 // An outline says much about prose and little about code, so more of a code file is shown.
 constexpr std::size_t kWholeProseBytes = 3800;
-constexpr std::size_t kTriageProseBytes = 2000;
+constexpr std::size_t kTriageProseBytes = 1800;
 constexpr std::size_t kTriageCodeBytes = 12'000;
 constexpr std::size_t kGuessedFileBytes = 1600;
 constexpr std::size_t kFileListBytes = 3000;
@@ -46,11 +46,12 @@ struct AnnotatorAnswer {
   bool saw_all = true;
 };
 
-/// The reason comes first, so that a small model has said what it is after by the time that it picks a number.
+/// The number comes last, so that a small model has said and quoted what it is after by the time that it picks one.
 json::value triage_schema(bool names_files) {
   const json::value text = text_schema();
   json::object mark{{"reason", text}};
   if (names_files) mark["file"] = text;
+  mark["quote"] = text;
   mark["block"] = text;
   mark["directive"] = choice_schema({"MODIFY", "DELETE", "ADD", "KEEP", "REWRITE"});
   return closed_object({{"type", choice_schema({"NEW", "ADD", "MODIFY", "DELETE", "QUESTION"})},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 #include "core/base/regex.h"
 #include "core/base/strings.h"
@@ -39,6 +40,13 @@ std::size_t take_option(std::string& text) {
   return number;
 }
 
+/// A quote from the start of a block may have the number that it was shown with.
+std::string without_number(std::string_view quote) {
+  static const Regex number(R"(^\s*\[\d+\] )");
+  const auto match = number.search(quote);
+  return std::string(trim(quote.substr(match ? (*match)[0].size() : 0)));
+}
+
 /// A block is chosen by its number, a range of numbers, "all" or "end". Anything else is its name or its first line.
 void read_block(const json::value& block, Annotation& annotation) {
   static const Regex numbers(R"(^\[?(\d+)(?:\]? ?- ?\[?(\d+))?(?:\]|$))");
@@ -46,8 +54,11 @@ void read_block(const json::value& block, Annotation& annotation) {
   if (const auto match = numbers.search(text)) {
     annotation.line = parse_count((*match)[1]).value_or(0);
     annotation.last_line = parse_count((*match)[2]).value_or(0);
+    annotation.words = without_number(std::exchange(annotation.anchor.quote, {}));
   } else if (text == "all") {
     annotation.is_whole_file = true;
+  } else if (text == "end" && annotation.directive == fence::Directive::Add) {
+    annotation.anchor.quote.clear();
   } else if (text != "end" && annotation.anchor.quote.empty()) {
     annotation.anchor.quote = text;
   }

@@ -19,6 +19,7 @@ struct Annotation {
   anchor::Anchor anchor;      ///< The start of the block, or its name. Empty below the last line.
   std::size_t line = 0;       ///< The block's number, or beside a quote a hint; 0 for none.
   std::size_t last_line = 0;  ///< Of a range of blocks.
+  std::string words;          ///< Quoted from the block that `line` numbers.
   bool is_whole_file = false;
   std::string reason;
   std::size_t option = 0;   ///< The reading that it belongs to, from 1; 0 for all.
