@@ -12,6 +12,8 @@ from properties import following, gate, turns
 from properties.rounds import driving, play_all, report, seeds_from_environment
 
 PROPERTIES = {"gate": gate, "following": following, "turns": turns}
+# An undo reads the whole history, so a long one would take most of the time.
+ROUNDS_IN_A_WORKSPACE = 200
 
 
 def main():
@@ -26,9 +28,11 @@ def main():
             for seed in arguments.seeds:
                 print(checked.play(seed, driver))
         return 0
-    shares = [seeds_from_environment()[job::jobs] for job in range(jobs)]
+    seeds = seeds_from_environment()
+    count = max(jobs, len(seeds) // ROUNDS_IN_A_WORKSPACE)
+    shares = [seeds[share::count] for share in range(count)]
     with ProcessPoolExecutor(jobs) as pool:
-        rounds = [each for share in pool.map(play_all, [checked.play] * jobs, shares) for each in share]
+        rounds = [each for share in pool.map(play_all, [checked.play] * count, shares) for each in share]
     print(report(rounds))
     return 0 if checked.holds(rounds) else 1
 

@@ -278,10 +278,15 @@ Result<> Journal::keep(std::string_view token) {
       database_.run("DELETE FROM writes WHERE NOT pending AND (change_id = '' OR (token != ?1 AND change_id = "
                     "(SELECT change_id FROM writes WHERE token = ?1)))",
                     {token}));
+  std::int64_t excess = -as_integer(kHistoryBytes);
+  STET_TRY(database_.run("SELECT sum(size) FROM writes", {}, [&](const Row& row) { excess += row.integer(0); }));
+  if (excess <= 0) return {};
+  // A running sum over a full history would cost more than the write, so it covers only as many as could have to go.
   return database_.run(
-      "DELETE FROM writes WHERE token != ? AND sequence IN (SELECT sequence FROM (SELECT sequence, "
-      "sum(size) OVER (ORDER BY sequence DESC) AS total FROM writes) WHERE total > ?)",
-      {token, as_integer(kHistoryBytes)});
+      "DELETE FROM writes WHERE token != ? AND sequence IN (SELECT sequence FROM (SELECT sequence, sum(size) OVER "
+      "(ORDER BY "
+      "sequence) - size AS older FROM (SELECT sequence, size FROM writes ORDER BY sequence LIMIT ?)) WHERE older < ?)",
+      {token, excess / as_integer(kLeastEntryBytes) + 1, excess});
 }
 
 Result<> Journal::settle_pending() {

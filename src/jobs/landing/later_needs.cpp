@@ -53,13 +53,13 @@ std::string text_in(const std::string& name, const workspace::Content& content) 
 }  // namespace
 
 Result<std::vector<std::string>> later_needs(const workspace::Workspace& workspace, workspace::Journal& journal,
+                                             std::vector<workspace::JournalEntry> entries,
                                              const workspace::JournalEntry& undone,
                                              const std::vector<const Reversal*>& reversals) {
-  auto later = STET_TRY(journal.entries());
-  std::erase_if(later, [&](const auto& entry) { return entry.undone || entry.time_ms <= undone.time_ms; });
+  std::erase_if(entries, [&](const auto& entry) { return entry.undone || entry.time_ms <= undone.time_ms; });
   const auto is_untouched = [](const Reversal* file) { return file->now.text == file->written.text; };
   std::vector<std::string> warnings;
-  if (later.empty() && std::ranges::all_of(reversals, is_untouched)) return warnings;
+  if (entries.empty() && std::ranges::all_of(reversals, is_untouched)) return warnings;
 
   std::vector<std::string> removed;
   std::map<std::string, std::string> present;
@@ -70,7 +70,7 @@ Result<std::vector<std::string>> later_needs(const workspace::Workspace& workspa
   }
   if (removed.empty()) return warnings;
   std::set<std::string> warned_of;
-  for (const workspace::JournalEntry& entry : later) {
+  for (const workspace::JournalEntry& entry : entries) {
     for (const workspace::FileWrite& write : STET_TRY(journal.writes_of(entry.change_id))) {
       const std::string file = workspace.name_of_typed(write.path.native());
       if (!present.contains(file)) present[file] = workspace.snapshot(file).value_or(Snapshot()).text;

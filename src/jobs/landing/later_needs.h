@@ -12,6 +12,7 @@ namespace stet::landing {
 /// One warning for each. It goes by the spelling of names, so it may miss a use or see one too many.
 [[nodiscard]] Result<std::vector<std::string>> later_needs(const workspace::Workspace& workspace,
                                                            workspace::Journal& journal,
+                                                           std::vector<workspace::JournalEntry> entries,
                                                            const workspace::JournalEntry& undone,
                                                            const std::vector<const Reversal*>& reversals);
 

@@ -163,12 +163,13 @@ Result<workspace::Content> content_without(const Services& services, const works
 
 Result<Reverted> reverse_change(const Services& services, std::string_view id, bool undone, const UndoTerms& terms) {
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
-  const auto entries = STET_TRY(journal.entries());
+  auto entries = STET_TRY(journal.entries());
   JournalEntry entry = STET_TRY(entry_to_reverse(entries, id, undone));
   STET_TRY(journal.lock(entry.paths));
   std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(entry.change_id))));
   STET_TRY(check_reversible(services, files, terms));
-  Reverted reverted{.warnings = STET_TRY(later_needs(services.workspace, journal, entry, reversals_in(files)))};
+  Reverted reverted{
+      .warnings = STET_TRY(later_needs(services.workspace, journal, std::move(entries), entry, reversals_in(files)))};
   std::vector<workspace::FileWrite> writes;
   for (FileUndo& file : files) {
     const auto& [written, now, wanted, changes, obstacle] = file.reversal;
@@ -243,13 +244,13 @@ Result<> join_changes(const Services& services, std::string_view earlier_id, std
 
 Result<ProposedUndo> propose_undo(const Services& services, std::string_view change_id) {
   auto journal = STET_TRY(workspace::Journal::open(services.store, services.workspace.root()));
-  const auto entries = STET_TRY(journal.entries());
+  auto entries = STET_TRY(journal.entries());
   const JournalEntry entry = STET_TRY(entry_to_reverse(entries, change_id, false));
   const std::vector<FileUndo> files = STET_TRY(file_undos(services, STET_TRY(journal.writes_of(entry.change_id))));
   Proposal proposal = STET_TRY(as_proposal(services, files, {}));
   // All the hunks together give what was there before, but some of them alone may not parse.
   proposal.intent.check = true;
-  std::ranges::move(STET_TRY(later_needs(services.workspace, journal, entry, reversals_in(files))),
+  std::ranges::move(STET_TRY(later_needs(services.workspace, journal, std::move(entries), entry, reversals_in(files))),
                     std::back_inserter(proposal.notices));
   return ProposedUndo{history_entry(services, entry), std::move(proposal)};
 }
