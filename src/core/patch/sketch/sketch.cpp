@@ -277,8 +277,9 @@ class SketchReader {
       return refusal(RefusalCode::Ambiguous, "the block can be read in many ways", {best.change});
     if (all.size() > 1 && (is_close(best, all[1]) || has_more)) {
       const auto omissions = omissions_of(file_, *best.block, best.script);
-      const ChangeSet other =
+      ChangeSet other =
           omissions.empty() ? all[1].change : change_of(file_, *best.block, keeping(best.script, omissions));
+      if (other == best.change) other = all[1].change;
       return unless_whole(block,
                           refusal(RefusalCode::Ambiguous, "the block can be read in two ways", {best.change, other}));
     }
