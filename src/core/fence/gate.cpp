@@ -6,6 +6,7 @@
 
 #include "core/base/strings.h"
 #include "core/fence/fence.h"
+#include "core/fence/markdown_reach.h"
 #include "core/outline/bindings.h"
 #include "core/outline/documents/format.h"
 #include "core/text/lines.h"
@@ -33,6 +34,7 @@ struct Gate::Comparison {
     if (guards_its_parts && parts_added_from_outside(after, *now) > parts_added_from_outside(before, *old)) {
       return "adds to it from outside";
     }
+    if (closed.lock != nullptr && rebound.contains(now->name + "[]")) return "sets one of its items";
     while (old != nullptr && now != nullptr && old->conditions == now->conditions) {
       const bool has_left_its_branch = closed.lock != nullptr && !is_in_same_branch(*old, *now);
       old = before.parent_of(*old);
@@ -197,6 +199,24 @@ std::optional<std::string> Gate::breach_by(const ChangeSet& change) const {
       const Block* block = lock.within ? before_.outline().innermost_around(*lock.within) : nullptr;
       return fmt::format("{} is add-only by {}, and this {}", block != nullptr ? block->label() : before_.name(),
                          lock.origin, *breach);
+    }
+  }
+  return before_.outline().format() == &outline::kMarkdown ? breach_beside_outline(change, changed) : std::nullopt;
+}
+
+std::optional<std::string> Gate::breach_beside_outline(const ChangeSet& change, std::string_view changed) const {
+  MarkdownReach reach(before_.text(), change, changed);
+  for (const auto& [block, lock] : closed_) {
+    const std::string_view harm = lock != nullptr ? reach.harm_to(block->own_span()) : "";
+    if (!harm.empty()) return fmt::format("{}, and this change {}", why_kept(*lock), harm);
+  }
+  for (const AddOnly& lock : locks_.add_only) {
+    for (const Block& block : before_.blocks()) {
+      // What the change alters was free to change, or the lock would have objected.
+      if ((lock.within && !lock.within->contains(block.span)) || change.alters(block.span)) continue;
+      if (const std::string_view harm = reach.harm_to(block.span); !harm.empty()) {
+        return fmt::format("{} is add-only by {}, and this change {}", block.label(), lock.origin, harm);
+      }
     }
   }
   return std::nullopt;

@@ -13,6 +13,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/fence/file_locks.h"
@@ -42,6 +43,8 @@ class Gate {
   struct Comparison;
 
   [[nodiscard]] bool guards_only_sections() const;
+  [[nodiscard]] std::optional<std::string> breach_beside_outline(const ChangeSet& change,
+                                                                 std::string_view changed) const;
 
   const outline::OutlinedText& before_;
   const FileLocks& locks_;

@@ -24,12 +24,20 @@ bool opens_a_scope(const NodeTypes& nodes, std::string_view type) {
          type.contains("function") || is_among(type, "lambda func_literal closure_expression class");
 }
 
-/// The names in a target such as `a`, `(a, *b)`, `{ key: a = 1 }`, `Cart.total` or `other::{a, b as c}`.
+bool is_an_item(TSNode node) { return type_of(node).contains("subscript") || type_of(node) == "element_reference"; }
+
+/// The names in a target such as `a`, `(a, *b)`, `{ key: a = 1 }`, `Cart.total` or `other::{a, b as c}`. `a[1]` does
+/// not bind `a`, and counts as `a[]`.
 void count_targets(TSNode target, std::string_view text, const std::string& scope, BindingCounts& counts) {
   for (std::vector<TSNode> waiting{target}; !waiting.empty();) {
     const TSNode node = waiting.back();
     waiting.pop_back();
-    if (type_of(node).contains("subscript") || type_of(node) == "element_reference") continue;
+    if (is_an_item(node)) {
+      TSNode holder = node;
+      while (is_an_item(holder) && ts_node_named_child_count(holder) > 0) holder = ts_node_named_child(holder, 0);
+      ++counts[scope + std::string(source_in(holder, text)) + "[]"];
+      continue;
+    }
     if (ts_node_named_child_count(node) == 0 || !ts_node_is_null(field_of(node, "object"))) {
       ++counts[scope + replace_all(source_in(node, text), ".prototype.", ".")];
       continue;

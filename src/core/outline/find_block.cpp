@@ -60,7 +60,7 @@ Result<Block> block_of_lines(std::string_view text, LineRange lines) {
 /// "Cache::get", "Cache#get()", "def get" and "Cache > get" as the outline spells them.
 std::string as_symbol(std::string_view argument) {
   const std::string_view keyword = leading_identifier(argument);
-  if (is_among(keyword, "def fn func function class struct method") &&
+  if (is_among(keyword, "def fn func function class struct method export") &&
       argument.substr(keyword.size()).starts_with(' ')) {
     argument = trim_start(argument.substr(keyword.size()));
   }

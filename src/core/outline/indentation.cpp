@@ -56,11 +56,12 @@ class IndentationOutliner {
     for (; number_ <= last_; ++number_) {
       const std::string_view line = builder_.line(number_);
       if (!is_blank(line)) {
-        scan(trim(line), column_of(line));
+        scan(trim(line), std::max(column_of(line), least_column_));
         join_extents();
       } else if (!in_comment_ && annotated_ == 0) {
         flush_comments();
       }
+      note_continuation(line);
     }
     flush_comments();
   }
@@ -99,6 +100,18 @@ class IndentationOutliner {
   [[nodiscard]] const Extent* extent_here() const {
     const auto& extents = survey_.extents;
     return extent_ < extents.size() && line_at(extents[extent_].span.begin) <= number_ ? &extents[extent_] : nullptr;
+  }
+
+  /// Where lines are the shell's, or like them, a backslash joins the next to this one, however it is indented. A
+  /// Dockerfile does that across comments.
+  void note_continuation(std::string_view line) {
+    if (!language_.traits.has_targets && !language_.traits.has_here_documents) return;
+    if (opens_comment(language_, trim(line))) return;
+    if (!trim_end(line).ends_with('\\')) {
+      least_column_ = 0;
+    } else if (least_column_ == 0) {
+      least_column_ = column_of(line) + 1;
+    }
   }
 
   void scan(std::string_view line, std::size_t column) {
@@ -267,6 +280,10 @@ class IndentationOutliner {
   }
 
   [[nodiscard]] Declared describe(std::string_view line) const {
+    // In a .env file, `export KEY=1` sets what `KEY=1` does.
+    constexpr std::string_view kExport = "export ";
+    if (has_tables_ && line.starts_with(kExport) && !leading_identifier(line.substr(kExport.size())).empty())
+      line.remove_prefix(kExport.size());
     if (has_tables_) return held_.empty() ? key_before(line, '=') : Declared{};
     if (language_.traits.declares_nothing) return {};
     if (is_import_line(language_, line)) return {BlockKind::Import};
@@ -330,8 +347,9 @@ class IndentationOutliner {
   bool has_tables_;
   std::size_t number_ = 0;
   std::size_t last_ = 0;
-  std::size_t extent_ = 0;    ///< How many of the survey's extents have been taken.
-  std::size_t embedded_ = 0;  ///< And how many of its scripts and styles.
+  std::size_t extent_ = 0;        ///< How many of the survey's extents have been taken.
+  std::size_t embedded_ = 0;      ///< And how many of its scripts and styles.
+  std::size_t least_column_ = 0;  ///< Of a line that goes on with the one above.
   std::vector<Open> open_;
   std::vector<Held> held_;
   LineRange leading_;

@@ -177,6 +177,15 @@ std::optional<Span> stranded_markdown_link(std::string_view before, std::string_
   return use == uses.end() ? std::nullopt : std::optional(use->span);
 }
 
+std::vector<Span> shadowed_markdown_links(std::string_view text) {
+  std::vector<Span> shadowed;
+  std::set<std::string> defined;
+  for (const auto& [name, span] : names_defined(text)) {
+    if (name.starts_with('[') && !defined.insert(name).second) shadowed.push_back(span);
+  }
+  return shadowed;
+}
+
 std::size_t markdown_append_point(std::string_view text, Span part, std::string_view addition) {
   const bool adds_definition = !definition_label(trim_start(addition)).empty();
   const Outline outline(*language_named("markdown"), part.in(text));

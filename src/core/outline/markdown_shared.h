@@ -17,6 +17,8 @@ namespace stet::outline {
 [[nodiscard]] bool markdown_needs_context(std::string_view part, bool takes_text_out);
 /// A link or a footnote mark in `after` whose definition only `before` has.
 [[nodiscard]] std::optional<Span> stranded_markdown_link(std::string_view before, std::string_view after);
+/// The lines that define a link or a footnote in vain, since one above them has the same label.
+[[nodiscard]] std::vector<Span> shadowed_markdown_links(std::string_view text);
 /// Above a closing rule and definitions, unless `addition` is a definition too.
 [[nodiscard]] std::size_t markdown_append_point(std::string_view text, Span part, std::string_view addition);
 

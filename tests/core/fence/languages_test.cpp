@@ -58,6 +58,43 @@ TEST(GateInEachLanguage, JudgesAMarkdownSectionByWhatAllTheTextAboveMakesOfIt) {
   EXPECT_THAT(harm_of("a.md", "C", text, "## C\n\n"), HasSubstr("defines it again"));
 }
 
+TEST(GateInEachLanguage, FindsAnHtmlElementAroundMarkdown) {
+  const std::string text = "# A\n\n⟦⟧## B\n\nTwo.\n\n## C\n\n</del>\n";
+  for (const std::string opener : {"<details>\n\n", "<DIV hidden>\n\n", "<del>\n\n", "<div>\n<div></div>\n\n"}) {
+    EXPECT_THAT(harm_of("a.md", "B", text, opener), HasSubstr("HTML elements")) << opener;
+    EXPECT_THAT(harm_of("a.md", "paragraph:b:1", text, opener), HasSubstr("HTML elements")) << opener;
+  }
+  for (const std::string harmless :
+       {"<details>\n\nOne.\n\n</details>\n\n", "<div>One\nmore.</div>\n\n", "<hr>\n\n", "<p align=center>\n\n",
+        "<your-token>\n\n", "```\n<div>\n```\n\n", "<!-- <div> -->\n\n", "A `<div>` or a <div> tag.\n\n",
+        "- `<div>`\n\n", "<br/> `<div>`\n\n"}) {
+    EXPECT_EQ(harm_of("a.md", "B", text, harmless), "") << harmless;
+  }
+}
+
+TEST(GateInEachLanguage, FindsALinkThatIsDefinedAgainAbove) {
+  const std::string section = "## B\n\nSee [t].\n\n[t]: /a\n\n## C\n\n";
+  EXPECT_THAT(harm_of("a.md", "B", "⟦⟧" + section, "[T]: /b\n\n"), HasSubstr("links again"));
+  EXPECT_EQ(harm_of("a.md", "B", "⟦⟧" + section, "[u]: /b\n\n"), "");
+  EXPECT_EQ(harm_of("a.md", "B", section + "⟦⟧", "[t]: /b\n"), "");
+}
+
+TEST(GateInEachLanguage, FindsALineThatABackslashJoinsToAnother) {
+  EXPECT_THAT(harm_of("Dockerfile", "USER app", "RUN a⟦⟧\n# Why.\nUSER app\n", " && \\"), HasSubstr("another parent"));
+  EXPECT_NE(harm_of("Makefile", "all", "SRC = a.c⟦⟧\nall: a\n", " \\"), "");
+  EXPECT_EQ(harm_of("Dockerfile", "USER app", "RUN a⟦⟧\nUSER app\n", " && \\\nb"), "");
+  EXPECT_EQ(harm_of("a.ini", "b", "a = C:⟦⟧\nb = 1\n", "\\"), "");
+}
+
+TEST(GateInEachLanguage, FindsAValueThatIsSetFromBelow) {
+  EXPECT_THAT(harm_of(".env", "DEBUG", "DEBUG=0\n⟦⟧", "export DEBUG=1\n"), HasSubstr("defines it again"));
+  EXPECT_THAT(harm_of(".env", "export DEBUG", "export DEBUG=0\n⟦⟧", "DEBUG=1\n"), HasSubstr("defines it again"));
+  EXPECT_EQ(harm_of("a.toml", "export", "export = 0\n⟦⟧", "a = 1\n"), "");
+  EXPECT_THAT(harm_of("a.py", "R", "R = {}\n⟦⟧", "R['a']['b'] = 1\n"), HasSubstr("its items"));
+  EXPECT_THAT(harm_of("a.js", "r", "const r = {};\n⟦⟧", "r['a'] = 1;\n"), HasSubstr("its items"));
+  EXPECT_EQ(harm_of("a.py", "R", "R = {}\nS = {}\n⟦⟧", "S[R['a']] = R['b']\n"), "");
+}
+
 TEST(GateInEachLanguage, FindsAYamlKeyInAStringABracketOrAnotherDocument) {
   for (const auto& [above, below] : {std::pair{"n: \"\n", "\"\n"}, {"n: &x 'it''s\n", "' # c\n"}, {"n: {\n", "}\n"}}) {
     const Marked code("a: 1\n⟦⟧b: 2\n⟦⟧c: 3\n");
