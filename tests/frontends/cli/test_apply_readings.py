@@ -75,3 +75,12 @@ def test_a_terminal_asks(stet, chooses):
     terminal.expect(pexpect.EOF)
     terminal.close()
     assert (terminal.exitstatus, stet.read("a.py")) == ((0, JOINED) if chooses else (1, FILE))
+
+
+def test_a_block_that_is_called_the_whole_file_has_no_rival_if_its_best_reading_agrees(stet):
+    page = "---\ntitle: Deploy\nposition: 2\n---\n\n# Deploy\n\nYou need an account.\n\n<!-- check this -->\n"
+    page += "It deletes all data.\nThat is final.\n\n## Steps\n\n1. Build.\n2. Push.\n"
+    shorter = page.replace("<!-- check this -->\n", "")
+    stet.write("deploy.md", page)
+    stet.run("apply", "-", stdin=f"Here is the full updated `deploy.md`:\n\n````\n{shorter}````\n")
+    assert stet.read("deploy.md") == shorter

@@ -275,11 +275,10 @@ class SketchReader {
     }
     if (has_more && all.size() == 1)
       return refusal(RefusalCode::Ambiguous, "the block can be read in many ways", {best.change});
-    if (all.size() > 1 && (is_close(best, all[1]) || has_more)) {
+    if (all.size() > 1 && (is_close(best, all[1]) || has_more) && !is_as_said(*best.block, best.change)) {
       const auto omissions = omissions_of(file_, *best.block, best.script);
-      ChangeSet other =
+      const ChangeSet other =
           omissions.empty() ? all[1].change : change_of(file_, *best.block, keeping(best.script, omissions));
-      if (other == best.change) other = all[1].change;
       return unless_whole(block,
                           refusal(RefusalCode::Ambiguous, "the block can be read in two ways", {best.change, other}));
     }
@@ -353,10 +352,20 @@ class SketchReader {
 
   /// A block that the prose calls the whole file can be chosen as that, however little it has of it.
   [[nodiscard]] Verdict unless_whole(const Block& block, Verdict verdict) const {
-    if (sketch_.claim != SketchEdit::Claim::Described || block.is_marked()) return verdict;
+    if (!is_said_to_be_whole(block) || (!verdict.changes.empty() && is_as_said(block, verdict.changes.front())))
+      return verdict;
     verdict.changes.resize(std::min<std::size_t>(verdict.changes.size(), 1));
     verdict.changes.push_back(as_whole_file(block));
     return verdict;
+  }
+
+  [[nodiscard]] bool is_said_to_be_whole(const Block& block) const {
+    return sketch_.claim == SketchEdit::Claim::Described && !block.is_marked();
+  }
+
+  /// The prose calls the block the whole file, and `change` makes it that.
+  [[nodiscard]] bool is_as_said(const Block& block, const ChangeSet& change) const {
+    return is_said_to_be_whole(block) && change.apply(file_.text()) == as_whole_file(block).apply(file_.text());
   }
 
   Draft& draft_;
