@@ -103,10 +103,10 @@ class IndentationOutliner {
   }
 
   /// Where lines are the shell's, or like them, a backslash joins the next to this one, however it is indented. A
-  /// Dockerfile does that across comments.
+  /// Dockerfile does that across comments and blank lines.
   void note_continuation(std::string_view line) {
     if (!language_.traits.has_targets && !language_.traits.has_here_documents) return;
-    if (opens_comment(language_, trim(line))) return;
+    if (opens_comment(language_, trim(line)) || (is_blank(line) && !language_.traits.has_targets)) return;
     if (!trim_end(line).ends_with('\\')) {
       least_column_ = 0;
     } else if (least_column_ == 0) {

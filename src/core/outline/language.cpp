@@ -134,7 +134,11 @@ const Language* by_file_name(std::string_view path) {
     return is_well_known ? with_extension(name) : nullptr;
   }
   if (const auto* whole = with_extension(name)) return whole;
-  return with_extension(std::string_view(name).substr(dot + 1));
+  if (const auto* last = with_extension(std::string_view(name).substr(dot + 1))) return last;
+  // `.env.local` and `Dockerfile.dev` name their kind first.
+  if (name.starts_with(".env.")) return with_extension("env");
+  const std::string_view stem = std::string_view(name).substr(0, name.find('.'));
+  return stem.ends_with("file") ? with_extension(stem) : nullptr;
 }
 
 const Language* by_interpreter(std::string_view text) {

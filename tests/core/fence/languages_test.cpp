@@ -80,14 +80,16 @@ TEST(GateInEachLanguage, FindsALinkThatIsDefinedAgainAbove) {
 }
 
 TEST(GateInEachLanguage, FindsALineThatABackslashJoinsToAnother) {
-  EXPECT_THAT(harm_of("Dockerfile", "USER app", "RUN a⟦⟧\n# Why.\nUSER app\n", " && \\"), HasSubstr("another parent"));
+  EXPECT_THAT(harm_of("Dockerfile.dev", "USER app", "RUN a⟦⟧\n\n# Why.\nUSER app\n", " && \\"),
+              HasSubstr("another parent"));
   EXPECT_NE(harm_of("Makefile", "all", "SRC = a.c⟦⟧\nall: a\n", " \\"), "");
   EXPECT_EQ(harm_of("Dockerfile", "USER app", "RUN a⟦⟧\nUSER app\n", " && \\\nb"), "");
+  EXPECT_EQ(harm_of("Makefile", "all", "SRC = a.c⟦⟧\n\nall: a\n", " \\"), "");
   EXPECT_EQ(harm_of("a.ini", "b", "a = C:⟦⟧\nb = 1\n", "\\"), "");
 }
 
 TEST(GateInEachLanguage, FindsAValueThatIsSetFromBelow) {
-  EXPECT_THAT(harm_of(".env", "DEBUG", "DEBUG=0\n⟦⟧", "export DEBUG=1\n"), HasSubstr("defines it again"));
+  EXPECT_THAT(harm_of(".env.local", "DEBUG", "DEBUG=0\n⟦⟧", "export DEBUG=1\n"), HasSubstr("defines it again"));
   EXPECT_THAT(harm_of(".env", "export DEBUG", "export DEBUG=0\n⟦⟧", "DEBUG=1\n"), HasSubstr("defines it again"));
   EXPECT_EQ(harm_of("a.toml", "export", "export = 0\n⟦⟧", "a = 1\n"), "");
   EXPECT_THAT(harm_of("a.py", "R", "R = {}\n⟦⟧", "R['a']['b'] = 1\n"), HasSubstr("its items"));
