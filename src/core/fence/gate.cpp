@@ -34,7 +34,7 @@ struct Gate::Comparison {
     if (guards_its_parts && parts_added_from_outside(after, *now) > parts_added_from_outside(before, *old)) {
       return "adds to it from outside";
     }
-    if (closed.lock != nullptr && rebound.contains(now->name + "[]")) return "sets one of its items";
+    if (closed.lock != nullptr && has_an_item_set(*now)) return "sets one of its items";
     while (old != nullptr && now != nullptr && old->conditions == now->conditions) {
       const bool has_left_its_branch = closed.lock != nullptr && !is_in_same_branch(*old, *now);
       old = before.parent_of(*old);
@@ -68,6 +68,12 @@ struct Gate::Comparison {
     const auto replaces_it = [&](const std::string& name) { return (now.name + '.').starts_with(name + '.'); };
     return std::ranges::any_of(rebound, replaces_it) ||
            new_names.count_of(now) > std::max<std::size_t>(old_names.count_of(old), 1);
+  }
+
+  [[nodiscard]] bool has_an_item_set(const Block& now) const {
+    return !now.name.empty() && std::ranges::any_of(rebound, [&](const std::string& name) {
+      return name.starts_with(now.name + '.') || name.starts_with(now.name + '[');
+    });
   }
 
   /// `Cart.total = ...` after a class, or `[tool.ruff.lint]` after the table `[tool.ruff]`.

@@ -94,6 +94,8 @@ TEST(GateInEachLanguage, FindsAValueThatIsSetFromBelow) {
   EXPECT_EQ(harm_of("a.toml", "export", "export = 0\n⟦⟧", "a = 1\n"), "");
   EXPECT_THAT(harm_of("a.py", "R", "R = {}\n⟦⟧", "R['a']['b'] = 1\n"), HasSubstr("its items"));
   EXPECT_THAT(harm_of("a.js", "r", "const r = {};\n⟦⟧", "r['a'] = 1;\n"), HasSubstr("its items"));
+  EXPECT_THAT(harm_of("a.ts", "r", "const r = {};\n⟦⟧", "if (ci) {\n  r.a = 1;\n}\n"), HasSubstr("its items"));
+  EXPECT_EQ(harm_of("a.py", "C", "class C:\n    a = 1\n⟦⟧", "\n\na = C.a\n"), "");
   EXPECT_EQ(harm_of("a.py", "R", "R = {}\nS = {}\n⟦⟧", "S[R['a']] = R['b']\n"), "");
 }
 
