@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.editing import block, DESIGN, edit, mark, tool, tools, triage, whole
+from support.editing import DESIGN, block, edit, mark, tool, tools, triage, whole
 from support.scripted_model import Fault, call
 
 CACHE = DESIGN[DESIGN.index("### Redis Cache") : DESIGN.index("### Tracking Database")] + (
