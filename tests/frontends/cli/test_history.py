@@ -104,6 +104,17 @@ def test_an_unwritable_state_folder_falls_back_to_the_temporary_one(stet, tmp_pa
     assert stet.read("a.txt") == "old\n"
 
 
+@pytest.mark.parametrize(("mebibytes", "kept"), [(60, 4), (100, 2), (200, 1), (300, 0)])
+def test_the_oldest_changes_are_forgotten_once_the_history_passes_256_mib(stet, changed, mebibytes, kept):
+    earlier = [changed, change(stet, "fox", "cat"), change(stet, "dog", "hen"), change(stet, "lazy", "calm")]
+    database = sqlite3.connect(stet.state / "journal.db")
+    with database:
+        database.execute("UPDATE writes SET size = ?", [mebibytes << 20])
+    database.close()
+    newest = change(stet, "Second", "Next")
+    assert {entry["id"] for entry in stet.run("log", "--json").json["changes"]} == {newest, *earlier[4 - kept :]}
+
+
 def test_a_store_from_a_newer_stet_is_refused_untouched(stet, changed):
     database = sqlite3.connect(stet.state / "journal.db")
     database.execute("PRAGMA user_version = 999")
