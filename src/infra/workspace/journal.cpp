@@ -284,8 +284,8 @@ Result<> Journal::keep(std::string_view token) {
   // A running sum over a full history would cost more than the write, so it covers only as many as could have to go.
   return database_.run(
       "DELETE FROM writes WHERE token != ? AND sequence IN (SELECT sequence FROM (SELECT sequence, sum(size) OVER "
-      "(ORDER BY "
-      "sequence) - size AS older FROM (SELECT sequence, size FROM writes ORDER BY sequence LIMIT ?)) WHERE older < ?)",
+      "(ORDER BY sequence) - size AS older FROM (SELECT sequence, size FROM writes ORDER BY sequence LIMIT ?)) "
+      "WHERE older < ?)",
       {token, excess / as_integer(kLeastEntryBytes) + 1, excess});
 }
 
